@@ -1,0 +1,1 @@
+account_dep = declare_dependency(dependencies: base_dep)

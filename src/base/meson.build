@@ -1,0 +1,9 @@
+base_deps = [dependency('glib-2.0', version: '>= 2.74'), dependency('libcrypto', version: '>= 3.0')]
+
+base_lib = static_library('base',
+  'digest.c', 'fail.c', 'parallel.c', 'progress.c', 'relpath.c', 'units.c', 'wire.c',
+  include_directories: src_include,
+  dependencies: base_deps,
+)
+base_dep = declare_dependency(
+  link_with: base_lib, include_directories: src_include, dependencies: base_deps)

@@ -1,0 +1,1 @@
+delta_dep = declare_dependency(dependencies: base_dep)

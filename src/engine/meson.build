@@ -1,0 +1,1 @@
+engine_dep = declare_dependency(dependencies: base_dep)

@@ -1,0 +1,1 @@
+format_dep = declare_dependency(dependencies: base_dep)

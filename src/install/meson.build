@@ -1,0 +1,1 @@
+install_dep = declare_dependency(dependencies: base_dep)

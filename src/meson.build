@@ -1,0 +1,20 @@
+# In the order of the module table in docs/architecture.md. Each module declares NAME_dep.
+src_include = include_directories('.')
+
+subdir('base')
+subdir('platform')
+subdir('format')
+subdir('trust')
+subdir('delta')
+subdir('net')
+subdir('repo')
+subdir('install')
+subdir('account')
+subdir('engine')
+subdir('release')
+subdir('term')
+subdir('cli')
+subdir('publish')
+if get_option('gui')
+  subdir('gui')
+endif

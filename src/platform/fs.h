@@ -1,0 +1,105 @@
+/*
+ * Files and folders. Paths are UTF-8 with "/" or the system's separator, and of any length.
+ *
+ * Errors name the path and a remedy: FAIL_MISSING, FAIL_DISK_FULL, FAIL_BUSY (another program
+ * holds the file) or FAIL_DISK. Nothing here is durable until it is flushed.
+ */
+#pragma once
+
+#include "base/digest.h"
+#include "base/progress.h"
+
+typedef enum {
+    FS_ABSENT,
+    FS_FILE,
+    FS_FOLDER,
+    FS_LINK,
+    FS_OTHER,
+} FsType;
+
+typedef struct {
+    FsType type;
+    gboolean executable; /* always FALSE on Windows */
+    guint64 size;
+    gint64 modified; /* nanoseconds since 1970 */
+} FsInfo;
+
+/* Follows no link in the last name. A path that is not there, or is under a file, is FS_ABSENT. */
+MUST_CHECK gboolean fs_stat(const char *path, FsInfo *info, GError **error);
+/* The same, with FS_ABSENT for any error. */
+FsType fs_type(const char *path);
+/* The names in a folder as they are spelt on disk, sorted by bytes. */
+GStrv fs_list(const char *folder, GError **error);
+/* An absolute path with its links resolved, as far as it exists. */
+char *fs_resolve(const char *path);
+
+/* Makes the missing parents too; a folder that is already there is no error. */
+MUST_CHECK gboolean fs_make_folders(const char *path, GError **error);
+/* A new folder that only this user can read, under `parent` or the system's place for them. */
+char *fs_make_temporary_folder(const char *parent, GError **error);
+MUST_CHECK gboolean fs_make_link(const char *path, const char *target, GError **error);
+char *fs_read_link(const char *path, GError **error);
+/* Does nothing on a file system that has no modes. */
+MUST_CHECK gboolean fs_set_executable(const char *path, gboolean executable, GError **error);
+
+/* Both retry for a while when another program holds the file. The first replaces nothing. */
+MUST_CHECK gboolean fs_rename(const char *from, const char *to, GError **error);
+MUST_CHECK gboolean fs_rename_over(const char *from, const char *to, GError **error);
+/* Removes a file, a link or an empty folder; one that is not there is no error. */
+MUST_CHECK gboolean fs_remove(const char *path, GError **error);
+/* For Outrider's own folders only. Follows no link. */
+MUST_CHECK gboolean fs_remove_tree(const char *path, GError **error);
+
+MUST_CHECK gboolean fs_flush_folder(const char *path, GError **error);
+/* Flushes files that lie on the volume of `folder`, all at once where the system can. */
+MUST_CHECK gboolean fs_flush_files(const char *folder, const char *const *paths, gsize count,
+                                   Progress *progress, GError **error);
+/* What this user may still write on the volume of `path`, or of its nearest existing parent. */
+MUST_CHECK gboolean fs_free_space(const char *path, guint64 *bytes, GError **error);
+
+/* A whole small file; FAIL_DAMAGED when it is longer than `limit`. */
+GBytes *fs_read_all(const char *path, gsize limit, GError **error);
+
+typedef enum {
+    FS_SAVE_DURABLE = 0,       /* temporary file, flush, rename, folder flush */
+    FS_SAVE_NO_FLUSH = 1 << 0, /* for caches: whole after a kill, but not after a power cut */
+    FS_SAVE_PRIVATE = 1 << 1,  /* only this user can read it, from its first byte on */
+    FS_SAVE_NEW = 1 << 2,      /* FAIL_BUSY when the path exists */
+} FsSaveFlags;
+
+/* The path holds the new bytes or is as it was. Its folder must exist. */
+MUST_CHECK gboolean fs_save(const char *path, const void *data, gsize size, FsSaveFlags flags,
+                            GError **error);
+
+/* Both add what they read to `progress` and heed its cancel. `size` may be NULL. */
+MUST_CHECK gboolean fs_hash(const char *path, Digest *hash, guint64 *size, Progress *progress,
+                            GError **error);
+/* Replaces the contents of `to`, and gives the hash of what it wrote. Does not flush. */
+MUST_CHECK gboolean fs_copy(const char *from, const char *to, Digest *hash, Progress *progress,
+                            GError **error);
+
+/* An open regular file. Threads may read and write through one at once. */
+typedef struct File File;
+
+typedef enum {
+    FILE_MODE_READ,
+    FILE_MODE_UPDATE,  /* read and write; made when absent, and its bytes are kept */
+    FILE_MODE_REPLACE, /* the same, but emptied */
+} FileMode;
+
+/* The writing modes follow no link in the last name. A pipe or device is refused, not waited on. */
+File *file_open(const char *path, FileMode mode, GError **error);
+void file_close(File *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(File, file_close)
+
+MUST_CHECK gboolean file_size(File *file, guint64 *size, GError **error);
+MUST_CHECK gboolean file_set_size(File *file, guint64 size, GError **error);
+/* Fewer than `size` bytes only at the end of the file; -1 on error. */
+gssize file_read_some(File *file, guint64 offset, void *buffer, gsize size, GError **error);
+/* Exactly `size` bytes; FAIL_DAMAGED when the file ends first. */
+MUST_CHECK gboolean file_read(File *file, guint64 offset, void *buffer, gsize size, GError **error);
+MUST_CHECK gboolean file_write(File *file, guint64 offset, const void *data, gsize size,
+                               GError **error);
+/* A hint: starts writing a range to the disk now, so that the flush has less to wait for. */
+void file_start_flush(File *file, guint64 offset, guint64 size);
+MUST_CHECK gboolean file_flush(File *file, GError **error);

@@ -1,0 +1,1 @@
+platform_dep = declare_dependency(dependencies: base_dep)

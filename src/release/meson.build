@@ -1,0 +1,1 @@
+release_dep = declare_dependency(dependencies: base_dep)

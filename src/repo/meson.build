@@ -1,0 +1,1 @@
+repo_dep = declare_dependency(dependencies: base_dep)

@@ -1,0 +1,1 @@
+term_dep = declare_dependency(dependencies: base_dep)

@@ -1,0 +1,1 @@
+trust_dep = declare_dependency(dependencies: base_dep)

@@ -1,0 +1,16 @@
+# One folder a module; each holds GLib test programs.
+subdir('base')
+subdir('platform')
+subdir('format')
+subdir('trust')
+subdir('delta')
+subdir('net')
+subdir('repo')
+subdir('install')
+subdir('account')
+subdir('engine')
+subdir('release')
+subdir('term')
+if get_option('gui')
+  subdir('gui')
+endif
