@@ -1,0 +1,34 @@
+/*
+ * Sign-in against the account server of the chosen channel. Any of these may wait for the network
+ * or a keyring, and none takes the folder's lock. They give FAIL_USAGE when there is no server.
+ */
+#pragma once
+
+#include "engine/launcher.h"
+
+typedef struct {
+    const char *user, *password;
+    const char *code;  /* the second factor, or NULL */
+    gboolean remember; /* else the session ends with this Launcher */
+} SignIn;
+
+/* FAIL_SIGN_IN with the server's reason; *needs_code says that it wants the second factor. */
+MUST_CHECK gboolean launcher_sign_in(Launcher *launcher, const SignIn *form, gboolean *needs_code,
+                                     Progress *progress, GError **error);
+/* Forgets one account's session, or with NULL the current one's. */
+MUST_CHECK gboolean launcher_sign_out(Launcher *launcher, const char *user, GError **error);
+/* The accounts that have a session here, the current one first. Uses no network. */
+GStrv launcher_accounts(Launcher *launcher);
+
+typedef enum {
+    ACCOUNT_CREATE,
+    ACCOUNT_FORGOT_PASSWORD,
+} AccountHelp;
+
+/* The profile's web page for it, or NULL when the two functions below do the job. */
+const char *launcher_account_link(Launcher *launcher, AccountHelp help);
+MUST_CHECK gboolean launcher_create_account(Launcher *launcher, const char *user,
+                                            const char *password, Progress *progress,
+                                            GError **error);
+MUST_CHECK gboolean launcher_forgot_password(Launcher *launcher, const char *user,
+                                             Progress *progress, GError **error);

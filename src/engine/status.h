@@ -1,0 +1,45 @@
+/* What is installed, what the channel last said, and the choice of channel. */
+#pragma once
+
+#include "engine/launcher.h"
+
+typedef struct {
+    char *dir;
+    char *channel;            /* chosen for the next update */
+    gboolean private_channel; /* joined by an access code */
+    char *pin;                /* the version that is held, or NULL */
+    GStrv channels;           /* the known choices: the public channels and the joined ones */
+
+    char *version; /* installed; NULL, with the next five unset, when nothing is */
+    char *installed_channel;
+    char *manifest; /* the build's identity, in hexadecimal */
+    guint64 size;
+    char *previous;       /* what a rollback would bring, or NULL */
+    gboolean unsupported; /* known to be too old to start */
+
+    guint64 free_space;
+    gboolean needs_account; /* the channel has an account server */
+
+    /* From the last channel file seen. */
+    char *notice;                              /* in the current language, or NULL */
+    gint64 maintenance_start, maintenance_end; /* Unix time; an end of 0 for none */
+    gboolean expired;
+} Status;
+
+/* Uses no network and scans nothing. Works while another Outrider holds the folder. */
+Status *launcher_status(Launcher *launcher, Progress *progress, GError **error);
+void status_free(Status *status);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Status, status_free)
+
+/* Whether the game runs, whoever started it. */
+gboolean launcher_game_running(Launcher *launcher);
+
+/* Asks the mirrors for the newest root, so that Status lists today's channels. */
+MUST_CHECK gboolean launcher_refresh_channels(Launcher *launcher, Progress *progress,
+                                              GError **error);
+/* Chooses a public or joined channel for the next update, and drops any pin. */
+MUST_CHECK gboolean launcher_choose_channel(Launcher *launcher, const char *name,
+                                            Progress *progress, GError **error);
+/* Finds the private channel of an access code, remembers the code, and chooses the channel. */
+MUST_CHECK gboolean launcher_join_channel(Launcher *launcher, const char *code, Progress *progress,
+                                          GError **error);

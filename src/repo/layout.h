@@ -1,0 +1,47 @@
+/*
+ * A build as one run of bytes: its distinct, non-empty file contents end to end, in the order of
+ * the manifest. Chunk indexes and patches address these spaces and never name a file, so a renamed
+ * or repeated file costs nothing. A layout keeps no reference to its manifest.
+ */
+#pragma once
+
+#include "delta/delta.h"
+#include "format/manifest.h"
+
+typedef struct {
+    Digest hash;
+    guint64 offset, size;
+    guint entry; /* the first manifest entry that has it */
+} Content;
+
+typedef struct {
+    Content *contents;
+    guint count;
+    guint64 size;
+    GHashTable *by_hash; /* private */
+} Layout;
+
+/* What the chunk index covers. */
+Layout *layout_whole(const Manifest *manifest);
+/* What a patch reads: all but keep files, which belong to the player. */
+Layout *layout_patch_source(const Manifest *old);
+/* What a patch writes: the contents of `manifest` that `source` lacks. */
+Layout *layout_patch_output(const Manifest *manifest, const Layout *source);
+void layout_free(Layout *layout);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
+
+const Content *layout_find(const Layout *layout, const Digest *hash);
+/* The index of the content that holds the byte at `offset`, which is below the layout's size. */
+guint layout_index_at(const Layout *layout, guint64 offset);
+
+/* A new string with the path of a file that holds `content`, or NULL. Called from any thread. */
+typedef char *(*ContentLocator)(gpointer user, const Content *content);
+
+/* Reads a layout's space from files, a few of which it keeps open. */
+typedef struct LayoutReader LayoutReader;
+
+/* The layout must outlive it. Reading a content that has no file, or a short one, fails. */
+LayoutReader *layout_reader_new(const Layout *layout, ContentLocator locate, gpointer user);
+const DeltaInput *layout_reader_input(LayoutReader *reader);
+void layout_reader_free(LayoutReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LayoutReader, layout_reader_free)

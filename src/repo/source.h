@@ -1,0 +1,21 @@
+/*
+ * Where a repository's objects come from: mirrors for a player, storage for the publisher.
+ * Whatever the source, no byte is handed on before its hash has matched.
+ */
+#pragma once
+
+#include "base/digest.h"
+#include "base/progress.h"
+
+/* `data` holds pieces[index].size bytes, and lasts until the function returns. */
+typedef gboolean (*SourceDeliver)(gpointer user, guint index, const guint8 *data, GError **error);
+
+typedef struct {
+    /*
+     * Checks and delivers, in order, non-empty pieces that ascend within the one object at `path`
+     * ("objects/xx/….bin"). Called from several threads. FAIL_DAMAGED for wrong or missing bytes.
+     */
+    gboolean (*fetch)(gpointer self, const char *path, const Piece *pieces, guint count,
+                      SourceDeliver deliver, gpointer user, Progress *progress, GError **error);
+    gpointer self;
+} RepoSource;
