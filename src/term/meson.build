@@ -1,1 +1,1 @@
-term_dep = declare_dependency(dependencies: base_dep)
+term_dep = declare_dependency(dependencies: [base_dep, dependency('jansson')])

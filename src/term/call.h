@@ -1,0 +1,60 @@
+/*
+ * What a running command reads and says. The command line has already been checked against the
+ * tables: required options are there, and the number of arguments is right.
+ *
+ * A command says everything twice, with call_say for people and in call_result for scripts, and
+ * term shows the one that was asked for. Strings are UTF-8 and belong to the call.
+ */
+#pragma once
+
+#include "base/progress.h"
+#include "term/command.h"
+
+#include <jansson.h>
+
+/* NULL past the last one. */
+const char *call_argument(const Call *call, guint index);
+/* What followed "--", ending in NULL. Never NULL itself. */
+const char *const *call_rest(const Call *call);
+
+/* An option that is not in this command's tables is simply absent, so commands can share code. */
+gboolean call_has(const Call *call, const char *option);
+/* NULL when it was not given. A value is never empty. */
+const char *call_value(const Call *call, const char *option);
+/* The values of a repeating option in order, ending in NULL. Never NULL itself. */
+const char *const *call_values(const Call *call, const char *option);
+/* Both leave the output as it is when the option was not given; FAIL_USAGE for a bad value. */
+MUST_CHECK gboolean call_number(const Call *call, const char *option, gint64 min, gint64 max,
+                                gint64 *number, GError **error);
+MUST_CHECK gboolean call_size(const Call *call, const char *option, guint64 *bytes, GError **error);
+
+/* Shown while the command runs, with its notices. Ctrl-C cancels it. */
+Progress *call_progress(Call *call);
+gboolean call_wants_json(const Call *call);
+
+/* A line on standard output, its control characters made harmless. Nothing with --json. */
+void call_say(Call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Rows (each a GStrv) in aligned columns, after `indent` spaces. Nothing with --json. */
+void call_say_table(Call *call, guint indent, const GPtrArray *rows);
+/* Shows the waiting notices and takes the bar away, before another program uses the terminal. */
+void call_hide_progress(Call *call);
+
+/* The object that --json prints last. On failure its keys join the `error` line instead. */
+json_t *call_result(Call *call);
+/* Each sets one key of the result. A NULL text gives null. */
+void call_set_text(Call *call, const char *key, const char *text);
+void call_set_number(Call *call, const char *key, gint64 number);
+void call_set_flag(Call *call, const char *key, gboolean flag);
+void call_set_texts(Call *call, const char *key, const char *const *texts);
+
+/* The exit code of a command that succeeds, in place of 0. */
+void call_set_exit(Call *call, int code);
+
+/*
+ * Reads a password or code, and gives a string for the caller to free. When the switch
+ * `stdin_option` was given, that is the first line of standard input; else a terminal is asked with
+ * `prompt` and no echo. FAIL_USAGE when there is neither, or the answer is empty.
+ */
+char *call_read_secret(Call *call, const char *stdin_option, const char *prompt, GError **error);
+/* Whether there is a terminal to ask. */
+gboolean call_can_prompt(const Call *call);
