@@ -1,0 +1,36 @@
+/*
+ * A build as it lies on the engineer's disk, and the manifest that describes it.
+ *
+ *   open -> scan -> free
+ *
+ * An archive is unpacked into a temporary folder, which goes when the build is freed. Whatever is
+ * wrong with a build is FAIL_USAGE, and names the path.
+ */
+#pragma once
+
+#include "format/manifest.h"
+
+#include "base/progress.h"
+
+typedef struct {
+    char *folder;  /* the top of the tree */
+    char *scratch; /* the temporary folder of an archive, else NULL */
+} Build;
+
+typedef struct {
+    const char *executable; /* inside the build; either separator */
+    const char *const *arguments;
+    const char *const *excludes; /* globs, beside the default ones */
+    const char *const *keeps;    /* globs */
+} BuildRules;
+
+/* `path` is a folder or an archive. `executable` tells whether an archive has a wrapping folder. */
+Build *build_open(const char *path, const char *executable, Progress *progress, GError **error);
+void build_free(Build *build);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
+
+/* Checks and hashes the tree. What it leaves out or finds suspect is told in notices. */
+Manifest *build_scan(const Build *build, const BuildRules *rules, Progress *progress,
+                     GError **error);
+/* The platform that the executable's header names, else the host's. A static string. */
+const char *build_platform(const Build *build, const Manifest *manifest);

@@ -1,0 +1,11 @@
+/* Builds that come as a zip, 7z or tar. */
+#pragma once
+
+#include "base/progress.h"
+
+/*
+ * Unpacks `archive` into the empty `folder` as it is, any wrapping folder included, with UTF-8
+ * names. Nothing is written outside `folder`. FAIL_USAGE for what is no archive, or a broken one.
+ */
+MUST_CHECK gboolean build_unpack_archive(const char *archive, const char *folder,
+                                         Progress *progress, GError **error);

@@ -1,0 +1,90 @@
+/*
+ * Where a repository is kept: a folder, or s3://BUCKET/PREFIX.
+ *
+ * Paths are relative to the repository's top and use "/". Every function may be called from
+ * several threads at once. A file is always whole: a reader sees its old bytes or its new ones,
+ * and a kill leaves the same.
+ */
+#pragma once
+
+#include "base/progress.h"
+
+/* How long caches may keep a file. */
+typedef enum {
+    STORAGE_CACHE_FOREVER, /* objects and roots */
+    STORAGE_CACHE_BRIEFLY, /* channel files */
+    STORAGE_CACHE_NEVER,   /* the lease */
+} StorageCache;
+
+typedef struct {
+    char *path;
+    guint64 size;
+    gint64 modified; /* seconds since 1970 */
+} StorageEntry;
+
+typedef struct Storage Storage;
+
+/* Each does what the function of its name below says. */
+typedef struct {
+    GBytes *(*get)(Storage *storage, const char *path, gsize limit, char **tag, Progress *progress,
+                   GError **error);
+    gboolean (*get_range)(Storage *storage, const char *path, guint64 offset, void *buffer,
+                          gsize size, Progress *progress, GError **error);
+    gboolean (*put)(Storage *storage, const char *path, GBytes *bytes, StorageCache cache,
+                    Progress *progress, GError **error);
+    gboolean (*replace)(Storage *storage, const char *path, GBytes *bytes, StorageCache cache,
+                        char **tag, Progress *progress, GError **error);
+    /* Appends with storage_entries_add, in any order. */
+    gboolean (*list)(Storage *storage, const char *folder, GPtrArray *entries, Progress *progress,
+                     GError **error);
+    gboolean (*remove)(Storage *storage, const char *path, Progress *progress, GError **error);
+    /* Frees the whole struct, but not `location` and `folder`. */
+    void (*free)(Storage *storage);
+} StorageOps;
+
+/* The first member of each kind's own struct. */
+struct Storage {
+    const StorageOps *ops;
+    char *location; /* as the user gave it, for messages; storage_open sets it */
+    char *folder;   /* the absolute path of a folder repository, else NULL */
+};
+
+/* Reads and writes nothing yet. FAIL_USAGE for a location that is neither kind. */
+Storage *storage_open(const char *location, GError **error);
+void storage_free(Storage *storage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Storage, storage_free)
+
+/*
+ * A whole file. FAIL_MISSING when there is none, FAIL_DAMAGED when it is longer than `limit`.
+ * `tag`, which may be NULL, gets a new string that stands for these bytes in storage_replace.
+ */
+GBytes *storage_get(Storage *storage, const char *path, gsize limit, char **tag, Progress *progress,
+                    GError **error);
+/* Exactly `size` (above 0) bytes. FAIL_MISSING, or FAIL_DAMAGED when the file ends first. */
+MUST_CHECK gboolean storage_get_range(Storage *storage, const char *path, guint64 offset,
+                                      void *buffer, gsize size, Progress *progress, GError **error);
+/* Writes a file whatever was there. It is durable on return. */
+MUST_CHECK gboolean storage_put(Storage *storage, const char *path, GBytes *bytes,
+                                StorageCache cache, Progress *progress, GError **error);
+/*
+ * Writes a file only if it still has `*tag`, or with a NULL `*tag` only if it is absent; else
+ * FAIL_BUSY. On success the old `*tag` is freed and replaced by the new one.
+ */
+MUST_CHECK gboolean storage_replace(Storage *storage, const char *path, GBytes *bytes,
+                                    StorageCache cache, char **tag, Progress *progress,
+                                    GError **error);
+/*
+ * Every file at any depth under `folder` ("" for the top, else ending in "/"), as StorageEntry
+ * with paths from the top, sorted by path. An absent folder is empty.
+ */
+GPtrArray *storage_list(Storage *storage, const char *folder, Progress *progress, GError **error);
+/* A file that is not there is no error. */
+MUST_CHECK gboolean storage_remove(Storage *storage, const char *path, Progress *progress,
+                                   GError **error);
+
+/* For the kinds of storage. */
+void storage_entries_add(GPtrArray *entries, const char *path, guint64 size, gint64 modified);
+/* The value of the Cache-Control header. */
+const char *storage_cache_control(StorageCache cache);
+Storage *storage_folder_new(const char *path, GError **error);
+Storage *storage_s3_new(const char *location, GError **error);
