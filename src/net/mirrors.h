@@ -1,0 +1,82 @@
+/*
+ * One repository behind several addresses (http, https or file), any of which may be dead, slow,
+ * stale or lying.
+ *
+ * A fetch blocks, and several threads may fetch at once. It goes to the best mirror, and leaves
+ * one that fails, which is then not tried first again. When none is left, the patience decides.
+ * A path is relative to the repository. It may hold an access code, and so is never shown.
+ */
+#pragma once
+
+#include "base/digest.h"
+#include "net/http.h"
+
+typedef enum {
+    /*
+     * Tries again after 0, 2, 10 and 30 s, with a "retry" notice for each wait; then FAIL_NETWORK.
+     * OUTRIDER_RETRY_DELAYS gives other seconds, as in "0,0".
+     */
+    PATIENCE_NORMAL,
+    /* All fetches together wait 3.5 s at most. Pieces that keep arriving are not cut short. */
+    PATIENCE_QUICK,
+    /* As NORMAL, but repeats the last wait until it is cancelled. */
+    PATIENCE_FOREVER,
+} Patience;
+
+typedef struct Mirrors Mirrors;
+
+/* `urls` ends with NULL, and has the preferred mirror first. Starts with PATIENCE_NORMAL. */
+Mirrors *mirrors_new(Http *http, const char *const *urls);
+void mirrors_free(Mirrors *mirrors);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mirrors, mirrors_free)
+
+/* Puts `urls` before the known mirrors, in their order. One that has failed stays behind. */
+void mirrors_add(Mirrors *mirrors, const char *const *urls);
+void mirrors_set_patience(Mirrors *mirrors, Patience patience);
+
+/* What the fetches so far have shown of the way to the mirrors. */
+typedef struct {
+    double speed;      /* bytes a second, at most the speed limit; 0 until enough has come */
+    double round_trip; /* seconds from a request to its answer; 0 before the first */
+    gboolean nearby;   /* the best mirror is a folder, this machine or a private address */
+} LinkQuality;
+
+LinkQuality mirrors_link_quality(Mirrors *mirrors);
+
+/* `date` is the server's clock as Unix time, or 0. Runs in the thread that called the fetch. */
+typedef gboolean (*DocumentAccept)(gpointer user, GBytes *document, gint64 date, GError **error);
+
+typedef struct {
+    const char *path;
+    gsize limit;           /* a longer answer is refused as FAIL_UNTRUSTED */
+    gboolean optional;     /* the first 403 or 404 is believed, and gives FAIL_MISSING */
+    DocumentAccept accept; /* or NULL; a refusal moves on to the next mirror */
+    gpointer user;
+} DocumentFetch;
+
+/*
+ * A small JSON file that may change. When every mirror that answers is refused, gives the error of
+ * `accept`, without waiting for the others; when they all lack the file, FAIL_MISSING. `date` may
+ * be NULL.
+ */
+GBytes *mirrors_fetch_document(Mirrors *mirrors, const DocumentFetch *fetch, gint64 *date,
+                               Progress *progress, GError **error);
+
+/* `data` holds pieces[index].size bytes, and lasts until the function returns. */
+typedef gboolean (*PieceDeliver)(gpointer user, guint index, const guint8 *data, GError **error);
+
+typedef struct {
+    const char *path;    /* of one object */
+    const Piece *pieces; /* not empty, ascending and not overlapping */
+    guint count;
+    PieceDeliver deliver; /* may take its time; its error ends the fetch */
+    gpointer user;
+    gboolean add_progress; /* progress_add each byte of the pieces as it arrives, once */
+} PieceFetch;
+
+/*
+ * Asks for one range over all the pieces, and delivers each once, in order, after its hash has
+ * matched. FAIL_DAMAGED when every mirror has wrong bytes or lacks the object.
+ */
+MUST_CHECK gboolean mirrors_fetch_pieces(Mirrors *mirrors, const PieceFetch *fetch,
+                                         Progress *progress, GError **error);
