@@ -1,0 +1,50 @@
+/*
+ * Other programs: starting one, and finding one that is running.
+ *
+ *   process_start -> process_wait... -> process_free
+ *
+ * A child outlives this process, and inherits no lock or open file but the three standard streams.
+ */
+#pragma once
+
+#include "base/fail.h"
+
+typedef enum {
+    PROCESS_OUTPUT_OURS,
+    PROCESS_OUTPUT_TO_STDERR, /* its standard output goes to our standard error */
+    PROCESS_OUTPUT_DISCARD,   /* both streams; its input is empty too */
+} ProcessOutput;
+
+typedef struct {
+    const char *const *arguments;   /* the first is the program's path; no shell, no PATH search */
+    const char *const *environment; /* "NAME=value"; NULL for ours */
+    const char *folder;             /* its working folder; NULL for ours */
+    ProcessOutput output;
+    const char *output_file; /* when set, its standard output replaces this file instead */
+} ProcessOptions;
+
+typedef struct Process Process;
+
+/* FAIL_MISSING: no such program. FAIL_DISK: no permission. FAIL_OTHER: not one for this system. */
+Process *process_start(const ProcessOptions *options, GError **error);
+/*
+ * TRUE as soon as it has ended, with its exit code, or 128 plus the signal that ended it; FALSE
+ * when `milliseconds` pass first. Negative waits for ever.
+ */
+gboolean process_wait(Process *process, gint64 milliseconds, int *exit_code);
+/* Ends it at once, and waits for that. */
+void process_kill(Process *process);
+/* Leaves it running. */
+void process_free(Process *process);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Process, process_free)
+
+/* The path of a program on PATH, or NULL. */
+char *process_find_program(const char *name);
+
+/*
+ * The name of a running program that lies at or under `path` (a folder or one executable), or
+ * NULL. Scripts and programs under Wine count; a program that merely has a file open there, or
+ * works in that folder, does not. Nor does Outrider, which may live in the game's folder: this
+ * process, those that started it, and others of the same executable.
+ */
+char *process_find_running(const char *path);
