@@ -1,0 +1,35 @@
+/*
+ * A channel's retained releases and its news. Which releases are unsupported follows from their
+ * serials and the channel file: see trust/offer.h.
+ */
+#pragma once
+
+#include "format/release_ref.h"
+
+#define HISTORY_MAX_SIZE (16u << 20)
+#define HISTORY_MAX_RELEASES 10000
+#define HISTORY_MAX_NEWS 1000
+
+typedef struct {
+    char *id; /* the publisher's handle on it; or NULL */
+    gint64 date;
+    Texts *title, *body; /* the body is Markdown */
+    char *link;          /* http(s); or NULL */
+} News;
+
+typedef struct {
+    GArray *releases; /* ReleaseRef, newest first; removing one clears it */
+    GPtrArray *news;  /* News, newest first; removing one frees it */
+} History;
+
+History *history_new(void);
+/* Puts a copy first, in place of any release of the same version. */
+void history_add(History *history, const ReleaseRef *release);
+const ReleaseRef *history_find(const History *history, const char *version);
+/* Puts an empty item first, for the caller to fill in. */
+News *history_add_news(History *history);
+
+History *history_parse(GBytes *bytes, GError **error);
+GBytes *history_write(const History *history);
+void history_free(History *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)

@@ -1,0 +1,72 @@
+/*
+ * One build, whole. A Manifest never changes, is shared by reference count, and always holds that:
+ *
+ * - paths pass relpath_problem, are sorted by bytes, and differ even when case is ignored;
+ * - every parent of an entry is a folder entry, so nothing lies under a link;
+ * - no link leads out of the tree or into .outrider, by itself or through other links;
+ * - the executable is a file entry with the exec bit and without the keep flag;
+ * - files of one hash have one size.
+ */
+#pragma once
+
+#include "base/digest.h"
+#include "base/fail.h"
+
+#define MANIFEST_MAX_SIZE (256u << 20)
+#define MANIFEST_MAX_ENTRIES 2000000
+#define MANIFEST_MAX_ARGUMENTS 1000
+#define MANIFEST_MAX_BUILD_SIZE (G_GUINT64_CONSTANT(1) << 50)
+
+typedef enum {
+    ENTRY_FILE,
+    ENTRY_FOLDER,
+    ENTRY_LINK,
+} EntryType;
+
+typedef struct {
+    const char *path;
+    const char *target; /* of a link; else NULL */
+    EntryType type;
+    gboolean executable, keep; /* these four are zero but for files */
+    guint64 size;
+    Digest hash;
+} ManifestEntry;
+
+typedef struct {
+    Digest id;     /* the SHA-256 of `plain` */
+    GBytes *plain; /* the strings point into it */
+    const char *executable;
+    const char *const *arguments; /* ends with NULL, and is never NULL itself */
+    const ManifestEntry *entries;
+    guint count;
+    guint files;  /* how many of the entries are files */
+    guint64 size; /* of all files */
+} Manifest;
+
+/* Keeps a reference to `plain`. FAIL_DAMAGED, or FAIL_TOO_OLD. */
+Manifest *manifest_parse(GBytes *plain, GError **error);
+Manifest *manifest_ref(const Manifest *manifest);
+void manifest_unref(Manifest *manifest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_unref)
+
+/* The entry with exactly this path, or NULL. Its index is `entry - manifest->entries`. */
+const ManifestEntry *manifest_find(const Manifest *manifest, const char *path);
+
+/* The zstd form, which a repository stores. */
+GBytes *manifest_pack(const Manifest *manifest);
+/* Unpacks no more than `size` bytes, and parses them only when their hash is `id`. */
+Manifest *manifest_unpack(GBytes *packed, const Digest *id, guint64 size, GError **error);
+
+/* Takes entries in any order, copies their strings, and adds the parent folders that they lack. */
+typedef struct ManifestBuilder ManifestBuilder;
+
+ManifestBuilder *manifest_builder_new(void);
+void manifest_builder_add(ManifestBuilder *builder, const ManifestEntry *entry);
+/*
+ * Gives the executable its exec bit and takes its keep flag. `arguments` may be NULL. FAIL_USAGE,
+ * naming the path, for a build that breaks a rule above.
+ */
+Manifest *manifest_builder_finish(ManifestBuilder *builder, const char *executable,
+                                  const char *const *arguments, GError **error);
+void manifest_builder_free(ManifestBuilder *builder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ManifestBuilder, manifest_builder_free)

@@ -1,0 +1,43 @@
+/* A release record: one version of the game and the ways to get it. It owns all it points to. */
+#pragma once
+
+#include "format/blob.h"
+#include "format/names.h"
+#include "format/texts.h"
+
+#define RECORD_MAX_SIZE (4u << 20)
+#define RECORD_MAX_PATCHES 1000
+/* The one kind of patch so far: its table is a PatchTable. */
+#define PATCH_KIND_SEGMENTS "segments"
+
+typedef struct {
+    Digest from;   /* a manifest's id */
+    GStrv uses;    /* the transforms that it needs; NULL for none */
+    Blob table;    /* a PatchTable */
+    guint64 bytes; /* the table and all payloads */
+    guint64 work;  /* CPU milliseconds to apply, estimated */
+} RecordPatch;
+
+typedef struct {
+    char *version;
+    gint64 created; /* Unix time */
+    Texts *notes;   /* Markdown */
+
+    Digest manifest_id;    /* the SHA-256 of the plain manifest */
+    guint64 manifest_size; /* plain */
+    Blob manifest;         /* as manifest_pack makes it */
+
+    guint64 size, files;   /* of the build */
+    guint64 install_bytes; /* what a first install downloads */
+    Blob chunk_index;
+    GPtrArray *patches; /* RecordPatch; those of unknown kinds are left out */
+} Record;
+
+Record *record_new(const char *version);
+/* Appends a patch, for the caller to fill in. */
+RecordPatch *record_add_patch(Record *record, const Digest *from);
+
+Record *record_parse(GBytes *bytes, GError **error);
+GBytes *record_write(const Record *record);
+void record_free(Record *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)

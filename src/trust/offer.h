@@ -1,0 +1,22 @@
+/* What a trusted channel file means for one install. `now` is the server's time where known. */
+#pragma once
+
+#include "format/channel.h"
+
+/* The pointers lead into the channel file. */
+typedef struct {
+    const ReleaseRef *release;  /* to be installed now */
+    const ReleaseRef *upcoming; /* to be downloaded ahead of file->next->start; or NULL */
+} Offer;
+
+Offer offer_for(const ChannelFile *file, const char *install_id, gint64 now);
+
+/* 0 to 99. An install is in a rollout when its bucket is below the percent. */
+guint offer_bucket(const char *install_id, const char *salt);
+
+/*
+ * Whether a release of this same channel may no longer be played. A build that the file itself
+ * offers is always supported, whatever serial it was installed under; so is a serial of 0.
+ */
+gboolean offer_is_unsupported(const ChannelFile *file, const char *install_id, gint64 now,
+                              const Digest *manifest, guint64 serial);
