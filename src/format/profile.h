@@ -27,7 +27,8 @@ typedef struct {
     char *token_field;           /* in answers: "accessToken" */
     char *refresh_field;         /* "refreshToken" */
     char *expires_field;         /* "expiresIn" */
-    char *message_field;         /* "detail" */
+    char *error_field;           /* "detail" */
+    char *code_needed;           /* the error that asks for a second factor: "RequiresTwoFactor" */
 
     Texts *user_label;                  /* what the sign-in form calls the user's name */
     Texts *register_link, *forgot_link; /* web pages, in place of the two endpoints */
@@ -55,7 +56,7 @@ typedef struct {
     Texts *logo, *art; /* paths, joined to the profile's folder */
     char *icon;        /* the same */
     char *accent;      /* "#rrggbb" */
-    Texts *headline, *disclaimer;
+    Texts *headline, *tagline, *disclaimer;
     GPtrArray *links; /* ProfileLink, in the file's order */
 
     GPtrArray *warnings; /* translated: one for each key that was skipped as a later release's */
