@@ -57,9 +57,9 @@ typedef struct {
 typedef gboolean (*DeltaEmit)(gpointer user, const DeltaSegment *segment, GError **error);
 
 /*
- * Emits the segments of the wanted `variants`, those of each in ascending order, and adds
- * new->size to `progress` in all. The same inputs give the same segments, whatever the number of
- * cores. Memory stays under 700 MiB at any size.
+ * Emits the plain variant's segments in ascending order and then, if `variants` asks for it, those
+ * that only the smallest has, again ascending. Adds new->size to `progress` in all. The same inputs
+ * give the same segments, whatever the number of cores. Memory stays under 700 MiB at any size.
  */
 MUST_CHECK gboolean delta_make(const DeltaInput *old, const DeltaInput *new, DeltaVariant variants,
                                DeltaEmit emit, gpointer user, Progress *progress, GError **error);
