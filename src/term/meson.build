@@ -1,1 +1,7 @@
-term_dep = declare_dependency(dependencies: [base_dep, dependency('jansson')])
+term_deps = [base_dep, platform_dep, dependency('jansson', version: '>= 2.13')]
+
+term_lib = static_library('term',
+  'bar.c', 'call.c', 'display.c', 'exit.c', 'help.c', 'parse.c', 'secret.c', 'term.c', 'text.c',
+  dependencies: term_deps,
+)
+term_dep = declare_dependency(link_with: term_lib, dependencies: term_deps)
