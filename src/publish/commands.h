@@ -1,0 +1,12 @@
+/* The commands of outrider-publish. Each has a file, and a place in the table in main.c. */
+#pragma once
+
+#include "term/command.h"
+
+extern const Command command_init;
+extern const Command command_push;
+extern const Command command_promote;
+extern const Command command_rollout;
+extern const Command command_rollback;
+extern const Command command_status;
+extern const Command command_verify;

@@ -1,0 +1,21 @@
+/* The options that several commands share, and the repository that they name. */
+#pragma once
+
+#include "release/repository.h"
+#include "term/call.h"
+
+/* clang-format off */
+#define OPTION_KEYS {"keys", "KEYS", N_("The folder with the private keys")}
+#define OPTION_DRY_RUN {"dry-run", NULL, N_("Say what would happen, and write nothing")}
+#define OPTION_WAIT {"wait", "SECONDS", N_("Wait this long for another writer to finish")}
+/* Every command that changes a repository takes these. */
+#define OPTIONS_OF_WRITERS OPTION_KEYS, OPTION_DRY_RUN, OPTION_WAIT
+/* clang-format on */
+
+/* The keys of --keys, which ask the terminal for any passphrase. */
+Keyring *open_keyring(Call *call);
+/* Both open the first argument. The second heeds OPTIONS_OF_WRITERS. */
+Repository *open_to_read(Call *call, GError **error);
+Repository *open_to_write(Call *call, GError **error);
+/* A writer's last words: under --dry-run, that nothing was written. Gives TRUE. */
+gboolean finish_writing(Call *call);

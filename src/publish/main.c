@@ -1,0 +1,33 @@
+#include "publish/commands.h"
+#include "term/term.h"
+
+static const Command *const commands[] = {
+    &command_init,
+    &command_push,
+    &command_promote,
+    &command_rollout,
+    &command_rollback,
+    &command_status,
+    &command_verify,
+    NULL,
+};
+
+static const Program program = {
+    .name = "outrider-publish",
+    .summary = N_("Turn a game's build into a signed release"),
+    .description = N_("A repository is a set of static files that any web server, CDN or bucket "
+                      "can serve. REPO is its folder, or s3://BUCKET/PREFIX with the usual AWS_* "
+                      "variables."),
+    .commands = commands,
+    .examples = "outrider-publish init repo --game mygame --keys keys --url "
+                "https://cdn.example.com/mygame --profile outrider.ini\n"
+                "outrider-publish push repo Build --keys keys --channel beta --version 1.0.0 "
+                "--exec MyGame.exe\n"
+                "outrider-publish promote repo --keys keys --from beta --to stable\n"
+                "outrider-publish status repo",
+};
+
+int main(int argc, char **argv)
+{
+    return term_main(&program, argc, argv);
+}

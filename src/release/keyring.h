@@ -1,0 +1,37 @@
+/*
+ * The private keys: KEYS/root/NAME.pem and KEYS/release/NAME.pem, which only their owner can read.
+ *
+ * Each folder is read when a key of its kind is first needed, so everyday commands never touch
+ * root/. Keys belong to the keyring. A key file is never overwritten.
+ */
+#pragma once
+
+#include "format/root.h"
+#include "trust/key.h"
+
+typedef enum {
+    KEYRING_ROOT,
+    KEYRING_RELEASE,
+} KeyringShelf;
+
+/* Asks the user for the passphrase of `origin`, and gives a string for the keyring to free. */
+typedef char *(*KeyringAsk)(gpointer user, const char *origin, GError **error);
+
+typedef struct Keyring Keyring;
+
+/* Reads nothing yet. `folder` and `ask` may be NULL. */
+Keyring *keyring_new(const char *folder, KeyringAsk ask, gpointer user);
+void keyring_free(Keyring *keyring);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Keyring, keyring_free)
+
+/* FAIL_USAGE when the keys lie inside `repository_folder`, from where they would be served. */
+MUST_CHECK gboolean keyring_check_outside(const Keyring *keyring, const char *repository_folder,
+                                          GError **error);
+/* FAIL_USAGE when there is no release key at all, FAIL_UNTRUSTED when none may sign `channel`. */
+const PrivateKey *keyring_release_key(Keyring *keyring, const Root *root, const char *channel,
+                                      GError **error);
+/* Every root key at hand, as PrivateKey. FAIL_USAGE when there is none. */
+const GPtrArray *keyring_root_keys(Keyring *keyring, GError **error);
+/* The key of that name, which is made and saved if it is not there. So a killed command reruns. */
+const PrivateKey *keyring_ensure(Keyring *keyring, KeyringShelf shelf, const char *name,
+                                 GError **error);

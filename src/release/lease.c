@@ -1,0 +1,152 @@
+#include "release/lease.h"
+
+#include "platform/fs.h"
+#include "platform/lock.h"
+
+#include <string.h>
+
+#define LOCK_NAME ".lock"
+#define LEASE_PATH "lease.txt"
+#define LEASE_MOST_SIZE 4096
+#define BEAT_SECONDS 2
+#define POLL_MILLISECONDS 500
+
+struct Lease {
+    Storage *storage;
+    Lock *lock; /* a folder's; all that follows is a bucket's */
+    GThread *heart;
+    GMutex mutex;
+    GCond released;
+    gboolean stopping;
+    char *tag;
+};
+
+static gboolean fail_held(const Storage *storage, GError **error)
+{
+    return fail(error, FAIL_BUSY,
+                _("Another command is writing to %s. Run this one again when it has finished, or "
+                  "add --wait SECONDS."),
+                storage->location);
+}
+
+static gboolean try_lock(Lease *lease, GError **error)
+{
+    g_autofree char *path = g_build_filename(lease->storage->folder, LOCK_NAME, NULL);
+    if (!fs_make_folders(lease->storage->folder, error))
+        return FALSE;
+    lease->lock = lock_take(path, error);
+    return lease->lock != NULL;
+}
+
+/* The text differs each time, as a bucket's tags are hashes of the bytes. */
+static gboolean beat(Lease *lease, Progress *progress, GError **error)
+{
+    char *text = g_uuid_string_random();
+    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
+    return storage_replace(lease->storage, LEASE_PATH, bytes, STORAGE_CACHE_NEVER, &lease->tag,
+                           progress, error);
+}
+
+static gpointer keep_beating(gpointer data)
+{
+    Lease *lease = data;
+    g_mutex_lock(&lease->mutex);
+    while (!lease->stopping) {
+        gint64 next = g_get_monotonic_time() + BEAT_SECONDS * G_TIME_SPAN_SECOND;
+        if (!g_cond_wait_until(&lease->released, &lease->mutex, next))
+            beat(lease, NULL, NULL); /* lease_confirm reports a failure that lasts */
+    }
+    g_mutex_unlock(&lease->mutex);
+    return NULL;
+}
+
+/* Gives NULL in *tag when nobody holds the lease. */
+static gboolean read_tag(Storage *storage, char **tag, Progress *progress, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_clear_pointer(tag, g_free);
+    g_autoptr(GBytes) bytes =
+        storage_get(storage, LEASE_PATH, LEASE_MOST_SIZE, tag, progress, &cause);
+    return bytes || fail_is(cause, FAIL_MISSING) || fail_with(error, &cause);
+}
+
+static gboolean try_lease(Lease *lease, Progress *progress, GError **error)
+{
+    if (!read_tag(lease->storage, &lease->tag, progress, error))
+        return FALSE;
+    g_autofree char *first = g_strdup(lease->tag);
+    gint64 dead = g_get_monotonic_time() + LEASE_SECONDS * G_TIME_SPAN_SECOND;
+    while (lease->tag && g_get_monotonic_time() < dead) {
+        if (!progress_sleep(progress, POLL_MILLISECONDS, error) ||
+            !read_tag(lease->storage, &lease->tag, progress, error))
+            return FALSE;
+        if (lease->tag && !g_str_equal(lease->tag, first))
+            return fail_held(lease->storage, error);
+    }
+    if (!beat(lease, progress, error))
+        return FALSE;
+    lease->heart = g_thread_new("lease", keep_beating, lease);
+    return TRUE;
+}
+
+Lease *lease_take(Storage *storage, gint64 wait, Progress *progress, GError **error)
+{
+    g_autoptr(Lease) lease = g_new0(Lease, 1);
+    lease->storage = storage;
+    g_mutex_init(&lease->mutex);
+    g_cond_init(&lease->released);
+    gint64 deadline = g_get_monotonic_time() + wait * G_TIME_SPAN_SECOND;
+    do {
+        g_autoptr(GError) cause = NULL;
+        if (storage->folder ? try_lock(lease, &cause) : try_lease(lease, progress, &cause))
+            return g_steal_pointer(&lease);
+        if (!fail_is(cause, FAIL_BUSY)) {
+            fail_with(error, &cause);
+            return NULL;
+        }
+        if (g_get_monotonic_time() >= deadline) {
+            fail_held(storage, error);
+            return NULL;
+        }
+    } while (progress_sleep(progress, POLL_MILLISECONDS, error));
+    return NULL;
+}
+
+gboolean lease_confirm(Lease *lease, GError **error)
+{
+    if (lease->lock)
+        return TRUE;
+    g_autoptr(GError) cause = NULL;
+    g_mutex_lock(&lease->mutex);
+    gboolean held = beat(lease, NULL, &cause);
+    g_mutex_unlock(&lease->mutex);
+    if (fail_is(cause, FAIL_BUSY))
+        return fail_held(lease->storage, error);
+    return held || fail_with(error, &cause);
+}
+
+static void give_up_lease(Lease *lease)
+{
+    g_mutex_lock(&lease->mutex);
+    lease->stopping = TRUE;
+    g_cond_signal(&lease->released);
+    g_mutex_unlock(&lease->mutex);
+    g_thread_join(lease->heart);
+
+    g_autoptr(GError) error = NULL;
+    if (!beat(lease, NULL, &error) || !storage_remove(lease->storage, LEASE_PATH, NULL, &error))
+        g_debug("the lease is left to run out: %s", error->message);
+}
+
+void lease_release(Lease *lease)
+{
+    if (!lease)
+        return;
+    if (lease->heart)
+        give_up_lease(lease);
+    g_clear_pointer(&lease->lock, lock_release);
+    g_mutex_clear(&lease->mutex);
+    g_cond_clear(&lease->released);
+    g_free(lease->tag);
+    g_free(lease);
+}

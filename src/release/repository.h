@@ -1,0 +1,70 @@
+/*
+ * A repository as one command sees it.
+ *
+ *   open -> [add objects, edit lanes]... -> commit -> free
+ *
+ * Opening takes the lease, verifies the chain of roots, and reads every channel file under the
+ * launcher's own rules. Players see nothing until the commit replaces a channel file, which it
+ * does after every object is stored and only if nobody else has changed that file. So a kill at any
+ * point leaves each channel on a whole release, old or new.
+ */
+#pragma once
+
+#include "release/keyring.h"
+#include "release/lane.h"
+#include "release/lease.h"
+
+typedef enum {
+    REPOSITORY_READ,
+    REPOSITORY_DRY_RUN, /* signs as a writer does, but takes no lease and writes nothing */
+    REPOSITORY_WRITE,
+} RepositoryMode;
+
+typedef struct {
+    Storage *storage;
+    RepositoryMode mode;
+    Keyring *keyring; /* NULL for a reader */
+    Progress *progress;
+    gint64 now;
+
+    GPtrArray *entries; /* StorageEntry: every file of the repository when it was opened */
+    GPtrArray *roots;   /* GBytes: the envelopes, from root 1 on */
+    Root *root;         /* the newest */
+    GPtrArray *areas;   /* Area: the public one, then each private channel's under its live code */
+    GPtrArray *lanes;   /* Lane */
+    Lease *lease;       /* a writer's */
+} Repository;
+
+/*
+ * Takes the keyring, even on failure. A writer waits up to `wait` seconds for the lease.
+ * FAIL_USAGE when there is no repository at `location`.
+ */
+Repository *repository_open(const char *location, RepositoryMode mode, Keyring *keyring,
+                            gint64 wait, Progress *progress, GError **error);
+void repository_free(Repository *repository);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repository, repository_free)
+
+/* A private channel's area, or the public one for any other name. */
+Area *repository_area(const Repository *repository, const char *channel);
+Lane *repository_find_lane(const Repository *repository, const char *channel, const char *platform);
+/*
+ * A channel's lanes on `platform`, or with NULL on all; loaded and settled. Free only the array.
+ * FAIL_USAGE, naming the channels that there are, when it has none.
+ */
+GPtrArray *repository_lanes(Repository *repository, const char *channel, const char *platform,
+                            GError **error);
+/* One such lane. A new one takes its settings, notice and news from another platform's. */
+Lane *repository_ensure_lane(Repository *repository, const char *channel, const char *platform,
+                             GError **error);
+
+/* Fails now, before any long work, if the commit could not sign this channel. */
+MUST_CHECK gboolean repository_check_key(Repository *repository, const char *channel,
+                                         GError **error);
+/* Signs each changed lane with the next sequence and a fresh expiry, then writes them all. */
+MUST_CHECK gboolean repository_commit(Repository *repository, GError **error);
+/*
+ * Signs a root_successor with `keys` (PrivateKey), writes it, and makes it the repository's root.
+ * Lanes are not touched; those that a commit writes afterwards are signed under it.
+ */
+MUST_CHECK gboolean repository_add_root(Repository *repository, const Root *successor,
+                                        const GPtrArray *keys, GError **error);
