@@ -1,0 +1,71 @@
+/*
+ * A game's folder, and what Outrider knows about it in the folder's ".outrider".
+ *
+ *   install_open -> survey_take -> stage_open -> (fill the slots) -> stage_seal -> stage_commit
+ *
+ * Opening settles any commit that a crash cut short, so the folder is then exactly one release.
+ * Anything of ours that is torn or lost reads as absent, and the next commit adopts the files that
+ * are there. Nothing stored names the folder's own path. An Install is for one thread at a time.
+ */
+#pragma once
+
+#include "base/progress.h"
+#include "format/manifest.h"
+
+typedef struct Install Install;
+
+typedef enum {
+    INSTALL_CREATE,   /* makes the folder if need be, and takes its lock */
+    INSTALL_EXISTING, /* takes the lock; a folder that is not ours yet opens as INSTALL_LOOK does */
+    /* Only reads, even beside another Outrider. It locks just to settle a commit that is nobody's.
+     */
+    INSTALL_LOOK,
+} InstallMode;
+
+/* FAIL_BUSY when another Outrider holds the folder; FAIL_USAGE when it is another game's. */
+Install *install_open(const char *dir, const char *game, InstallMode mode, Progress *progress,
+                      GError **error);
+void install_close(Install *install);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Install, install_close)
+
+/* The id of the game that a folder belongs to, as a new string; NULL for none. Takes no lock. */
+char *install_find_game(const char *dir);
+
+/* Absolute, with links resolved. */
+const char *install_dir(const Install *install);
+/* Whether the lock is held. Everything that changes the folder needs it. */
+gboolean install_is_locked(const Install *install);
+/* 32 random hexadecimal digits that place this install in rollouts. Lasting once it is locked. */
+const char *install_id(const Install *install);
+
+/* A release that the folder holds, or once held. */
+typedef struct {
+    char *version, *channel;
+    guint64 serial;
+    Digest manifest;
+    GBytes *record; /* the caller's own, kept unread; may be NULL */
+} Installed;
+
+/* Both give NULL for none, and are good until the next commit or store_trim. */
+const Installed *install_current(const Install *install);
+/* What a rollback brings. It is never a release that was itself left by a rollback. */
+const Installed *install_previous(const Install *install);
+/* The releases that the store keeps for switching back, from 0, the latest; NULL past the last. */
+const Installed *install_earlier(const Install *install, guint index);
+
+/* A new reference to an installed, earlier or staged release's manifest; NULL when we lack it. */
+Manifest *install_manifest(Install *install, const Digest *id);
+/*
+ * Puts back the manifest of install_current when install_manifest lacks it. Without it, an update
+ * to another build has to take the old build's files for the player's.
+ */
+MUST_CHECK gboolean install_save_manifest(Install *install, Manifest *manifest, GError **error);
+
+/* Notes are small, durable and private to the user. A name is a plain file name of our own. */
+GBytes *install_note(const Install *install, const char *name);
+/* NULL removes the note. Saving what it already holds writes nothing. */
+MUST_CHECK gboolean install_save_note(Install *install, const char *name, GBytes *value,
+                                      GError **error);
+
+/* Whether the installed game runs, whoever started it. */
+gboolean install_game_running(Install *install);

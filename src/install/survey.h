@@ -1,0 +1,48 @@
+/*
+ * How a game's folder differs from a target build, and which of the target's contents are at hand.
+ *
+ * A survey changes nothing but our cache of stamps (each file's size and time when it was last
+ * seen to be right), and that only when the lock is held and a stamp has changed.
+ */
+#pragma once
+
+#include "install/install.h"
+
+typedef struct Survey Survey;
+
+typedef enum {
+    SURVEY_STAMPS, /* hashes only the files whose stamps have changed */
+    SURVEY_HASHES, /* hashes every file, on all cores */
+} SurveyDepth;
+
+/* The install must outlive it. It is out of date after a commit. */
+Survey *survey_take(Install *install, Manifest *target, SurveyDepth depth, Progress *progress,
+                    GError **error);
+void survey_free(Survey *survey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+
+/* Whether a commit would add, replace or remove anything in the folder. */
+gboolean survey_changes_tree(const Survey *survey);
+/*
+ * Whether the target's entry of this index has to be made. When the tree changes at all, the
+ * executable is incoming even if it is right; survey_locate then finds it.
+ */
+gboolean survey_is_incoming(const Survey *survey, guint entry);
+/* The target's paths that are missing or wrong. Keep files are the player's, so never among them.
+ */
+GStrv survey_damage(const Survey *survey);
+
+/*
+ * A new string with the path of a file, in the folder or the store, that is believed to hold the
+ * content; NULL for none. Whoever reads it must check it. Safe from any thread.
+ */
+char *survey_locate(const Survey *survey, const Digest *content);
+/* The same, or else the installed file that ought to hold it, though it is damaged or edited. */
+char *survey_locate_suspect(const Survey *survey, const Digest *content);
+/* Says that the file which survey_locate gave was wrong, so that it is not believed again. */
+void survey_distrust(Survey *survey, const Digest *content);
+/*
+ * The paths of files that probably share chunks with the incoming ones: installed files that are
+ * damaged, replaced or dropped, and unlisted files at paths that the target wants.
+ */
+GStrv survey_seeds(const Survey *survey);
