@@ -1,0 +1,112 @@
+"""The fixtures of every scenario. OUTRIDER_BUILD names the build folder; the default is build/."""
+
+import contextlib
+import itertools
+import shutil
+
+import pytest
+
+pytest.register_assert_rewrite("support.machine")
+
+from support import BUILD  # noqa: E402
+from support.actors import Player, Studio  # noqa: E402
+from support.machine import Machine  # noqa: E402
+from support.nginx import Nginx  # noqa: E402
+from support.programs import Programs  # noqa: E402
+from support.xvfb import xvfb  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption("--outside", action="store_true", help="also run the tests marked `outside`")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--outside"):
+        left_out = [item for item in items if item.get_closest_marker("outside")]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if item not in left_out]
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = (yield).get_result()
+    folder = getattr(item, "funcargs", {}) and item.funcargs.get("tmp_path")
+    if report.failed:
+        item.keep_files = True
+    if report.when == "teardown" and folder and not hasattr(item, "keep_files"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture
+def cleanup():
+    """An ExitStack that closes when the test ends."""
+    with contextlib.ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture(scope="session")
+def programs():
+    """A test file overrides this to run the same fixtures on a package, or under Wine."""
+    return Programs.built(BUILD)
+
+
+@pytest.fixture
+def new_machine(programs, tmp_path, cleanup):
+    numbers = itertools.count(1)
+
+    def make(name="machine", programs=programs):
+        machine = Machine(programs, tmp_path / f"{name}-{next(numbers)}")
+        cleanup.callback(machine.close)
+        return machine
+
+    return make
+
+
+@pytest.fixture
+def machine(new_machine):
+    return new_machine()
+
+
+@pytest.fixture
+def new_nginx(tmp_path, cleanup):
+    numbers = itertools.count(1)
+
+    def make(root, extra=""):
+        return cleanup.enter_context(Nginx(root, tmp_path / f"nginx-{next(numbers)}", extra))
+
+    return make
+
+
+@pytest.fixture
+def bare_studio(new_machine):
+    """Before `init`."""
+    return Studio(new_machine("studio"))
+
+
+@pytest.fixture
+def nginx(bare_studio, new_nginx):
+    """Serves the studio's repository."""
+    return new_nginx(bare_studio.repo)
+
+
+@pytest.fixture
+def studio(bare_studio, nginx):
+    """After `init`, with nginx as its only mirror and no account server."""
+    bare_studio.init(nginx.url)
+    return bare_studio
+
+
+@pytest.fixture
+def new_player(bare_studio, new_machine):
+    return lambda name="player": Player(new_machine(name), bare_studio.profile)
+
+
+@pytest.fixture
+def player(new_player):
+    return new_player()
+
+
+@pytest.fixture(scope="session")
+def display():
+    with xvfb() as name:
+        yield name
