@@ -57,7 +57,7 @@ MUST_CHECK gboolean fs_flush_files(const char *folder, const char *const *paths,
 /* What this user may still write on the volume of `path`, or of its nearest existing parent. */
 MUST_CHECK gboolean fs_free_space(const char *path, guint64 *bytes, GError **error);
 
-/* A whole small file; FAIL_DAMAGED when it is longer than `limit`. */
+/* A whole small file, with a NUL after its last byte; FAIL_DAMAGED when longer than `limit`. */
 GBytes *fs_read_all(const char *path, gsize limit, GError **error);
 
 typedef enum {
@@ -67,11 +67,14 @@ typedef enum {
     FS_SAVE_NEW = 1 << 2,      /* FAIL_BUSY when the path exists */
 } FsSaveFlags;
 
+/* How the temporary file's name starts, for whoever tidies up after a kill. */
+#define FS_SAVE_PREFIX ".saving-"
+
 /* The path holds the new bytes or is as it was. Its folder must exist. */
 MUST_CHECK gboolean fs_save(const char *path, const void *data, gsize size, FsSaveFlags flags,
                             GError **error);
 
-/* Both add what they read to `progress` and heed its cancel. `size` may be NULL. */
+/* Both add what they read to `progress` and heed its cancel. Either result may be NULL. */
 MUST_CHECK gboolean fs_hash(const char *path, Digest *hash, guint64 *size, Progress *progress,
                             GError **error);
 /* Replaces the contents of `to`, and gives the hash of what it wrote. Does not flush. */
@@ -92,6 +95,7 @@ File *file_open(const char *path, FileMode mode, GError **error);
 void file_close(File *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(File, file_close)
 
+const char *file_path(File *file);
 MUST_CHECK gboolean file_size(File *file, guint64 *size, GError **error);
 MUST_CHECK gboolean file_set_size(File *file, guint64 size, GError **error);
 /* Fewer than `size` bytes only at the end of the file; -1 on error. */

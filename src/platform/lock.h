@@ -1,12 +1,14 @@
-/* An exclusive lock between processes. The system drops it with its holder; no child inherits it.
- */
+/* An exclusive lock between processes. It ends with its holder, and no child inherits it. */
 #pragma once
 
 #include "base/fail.h"
 
 typedef struct Lock Lock;
 
-/* Makes the file when absent. FAIL_BUSY at once when it is held, even by this process. */
+/*
+ * Makes the file when absent. FAIL_BUSY at once when it is held, even by this process. The holder
+ * may remove the file.
+ */
 Lock *lock_take(const char *path, GError **error);
 void lock_release(Lock *lock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lock, lock_release)

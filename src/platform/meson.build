@@ -1,1 +1,11 @@
-platform_dep = declare_dependency(dependencies: base_dep)
+platform_sources = files('common.c', 'environment.c', 'fs.c', 'language.c', 'trouble.c', 'vault.c')
+subdir(windows ? 'win32' : 'posix')
+
+platform_lib = static_library('platform', platform_sources,
+  c_args: [
+    '-DHOST_CPU="@0@"'.format(host_machine.cpu_family()),
+    '-DLOCALEDIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  ],
+  dependencies: [base_dep, system_deps],
+)
+platform_dep = declare_dependency(link_with: platform_lib, dependencies: base_dep)

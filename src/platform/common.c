@@ -1,0 +1,68 @@
+/* Small pieces that both systems use. */
+#include "platform/backend.h"
+#include "platform/system.h"
+
+#include <string.h>
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GStrv names_finish(GPtrArray *names)
+{
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+char *path_with_random_name(const char *folder, const char *prefix)
+{
+    guint32 random[2];
+    system_random(random, sizeof random);
+    g_autofree char *name = g_strdup_printf("%s%08x%08x", prefix, random[0], random[1]);
+    return g_build_filename(folder, name, NULL);
+}
+
+gboolean path_is_within(const char *path, const char *top)
+{
+    gsize length = strlen(top);
+    if (length == 0 || strncmp(path, top, length) != 0)
+        return FALSE;
+    return path[length] == '\0' || G_IS_DIR_SEPARATOR(path[length]) ||
+           G_IS_DIR_SEPARATOR(top[length - 1]);
+}
+
+gboolean path_is_outrider(const char *program, const char *own_executable)
+{
+    if (g_str_equal(program, own_executable))
+        return TRUE;
+    g_autofree char *name = g_path_get_basename(program);
+    g_autofree char *folder = g_path_get_dirname(program);
+    g_autofree char *own_folder = g_path_get_dirname(own_executable);
+    return g_str_has_prefix(name, "outrider") && g_str_equal(folder, own_folder);
+}
+
+gboolean is_showable(const char *address_or_folder)
+{
+    if (g_path_is_absolute(address_or_folder))
+        return g_file_test(address_or_folder, G_FILE_TEST_IS_DIR);
+    const char *scheme = g_uri_peek_scheme(address_or_folder);
+    return g_strcmp0(scheme, "https") == 0 || g_strcmp0(scheme, "http") == 0;
+}
+
+gboolean fail_to_show(GError **error, const char *address_or_folder)
+{
+    return fail(error, FAIL_OTHER, _("Cannot open “%s”. Open it in your browser or file manager."),
+                address_or_folder);
+}
+
+char *line_finish(GString *line)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (g_str_has_suffix(line->str, "\r"))
+        g_string_truncate(line, line->len - 1);
+    if (g_str_has_prefix(line->str, byte_order_mark))
+        g_string_erase(line, 0, sizeof byte_order_mark - 1);
+    return g_string_free(line, FALSE);
+}

@@ -1,0 +1,286 @@
+#include "base/relpath.h"
+#include "platform/posix/errors.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+/* syncfs also waits for other programs' writes, so it pays only for many files. */
+#define MOST_FILES_FLUSHED_SINGLY 64
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
+
+static FsType type_of(mode_t mode)
+{
+    if (S_ISREG(mode))
+        return FS_FILE;
+    if (S_ISDIR(mode))
+        return FS_FOLDER;
+    return S_ISLNK(mode) ? FS_LINK : FS_OTHER;
+}
+
+gboolean fs_stat(const char *path, FsInfo *info, GError **error)
+{
+    struct stat status;
+    *info = (FsInfo){.type = FS_ABSENT};
+    if (lstat(path, &status) != 0)
+        return errno == ENOENT || errno == ENOTDIR || fail_errno(error, ACT_READ, path, errno);
+    info->type = type_of(status.st_mode);
+    info->executable = info->type == FS_FILE && (status.st_mode & S_IXUSR) != 0;
+    info->size = (guint64)status.st_size;
+    /* Unsigned, so that an absurd date wraps. */
+    info->modified =
+        (gint64)((guint64)status.st_mtim.tv_sec * 1000000000 + (guint64)status.st_mtim.tv_nsec);
+    return TRUE;
+}
+
+GStrv fs_list(const char *folder, GError **error)
+{
+    g_autoptr(DIR) listing = opendir(folder);
+    if (!listing) {
+        fail_errno(error, ACT_READ, folder, errno);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(listing);
+        if (!entry)
+            break;
+        if (!g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, ".."))
+            g_ptr_array_add(names, g_strdup(entry->d_name));
+    }
+    if (errno != 0) {
+        fail_errno(error, ACT_READ, folder, errno);
+        return NULL;
+    }
+    return names_finish(g_steal_pointer(&names));
+}
+
+char *fs_resolve(const char *path)
+{
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved))
+        return g_strdup(resolved);
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (g_str_equal(parent, path))
+        return g_canonicalize_filename(path, NULL);
+    g_autofree char *resolved_parent = fs_resolve(parent);
+    if (g_str_has_suffix(path, "/"))
+        return g_steal_pointer(&resolved_parent);
+    g_autofree char *name = g_path_get_basename(path);
+    return g_canonicalize_filename(name, resolved_parent);
+}
+
+static int make_folder(const char *path)
+{
+    if (mkdir(path, 0777) == 0)
+        return 0;
+    int number = errno;
+    return number != ENOENT && g_file_test(path, G_FILE_TEST_IS_DIR) ? 0 : number;
+}
+
+gboolean fs_make_folders(const char *path, GError **error)
+{
+    int number = make_folder(path);
+    if (number == ENOENT) {
+        g_autofree char *parent = g_path_get_dirname(path);
+        if (!g_str_equal(parent, path) && !fs_make_folders(parent, error))
+            return FALSE;
+        number = make_folder(path);
+    }
+    return number == 0 || fail_errno(error, ACT_WRITE, path, number);
+}
+
+char *fs_make_temporary_folder(const char *parent, GError **error)
+{
+    const char *place = parent ? parent : g_get_tmp_dir();
+    g_autofree char *path = path_with_random_name(place, "outrider-");
+    if (mkdir(path, 0700) != 0) {
+        fail_errno(error, ACT_WRITE, place, errno);
+        return NULL;
+    }
+    return g_steal_pointer(&path);
+}
+
+static gboolean is_unsupported(int number)
+{
+    return number == EOPNOTSUPP || number == ENOSYS;
+}
+
+gboolean fs_make_link(const char *path, const char *target, GError **error)
+{
+    if (symlink(target, path) == 0)
+        return TRUE;
+    if (errno == EPERM || is_unsupported(errno))
+        return fail_path(error, ACT_WRITE, path, CAUSE_NO_LINKS);
+    return fail_errno(error, ACT_WRITE, path, errno);
+}
+
+char *fs_read_link(const char *path, GError **error)
+{
+    char target[PATH_MAX];
+    ssize_t length = readlink(path, target, sizeof target);
+    if (length < 0) {
+        fail_errno(error, ACT_READ, path, errno);
+        return NULL;
+    }
+    return g_strndup(target, (gsize)length);
+}
+
+gboolean fs_set_executable(const char *path, gboolean executable, GError **error)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return fail_errno(error, ACT_WRITE, path, errno);
+    mode_t old = status.st_mode & 0777;
+    mode_t mode = executable ? old | S_IXUSR | (old & 0044) >> 2 : old & 0666;
+    if (!S_ISREG(status.st_mode) || mode == old || chmod(path, mode) == 0)
+        return TRUE;
+    /* FAT and exFAT answer EPERM, though the file is ours to write. */
+    int number = errno;
+    if (is_unsupported(number) || (number == EPERM && access(path, W_OK) == 0))
+        return TRUE;
+    return fail_errno(error, ACT_WRITE, path, number);
+}
+
+/* Whether two paths are one entry of a file system that ignores case. */
+static gboolean is_respelling(const char *from, const char *to)
+{
+    struct stat a;
+    struct stat b;
+    if (lstat(from, &a) != 0 || lstat(to, &b) != 0 || a.st_dev != b.st_dev ||
+        a.st_ino != b.st_ino || (!S_ISDIR(a.st_mode) && a.st_nlink > 1))
+        return FALSE;
+    g_autofree char *valid_from = g_utf8_make_valid(from, -1);
+    g_autofree char *valid_to = g_utf8_make_valid(to, -1);
+    g_autofree char *folded_from = relpath_fold(valid_from);
+    g_autofree char *folded_to = relpath_fold(valid_to);
+    return g_str_equal(folded_from, folded_to);
+}
+
+/* These three give 0 or an errno value. */
+static int try_rename_over(const char *from, const char *to)
+{
+    return rename(from, to) == 0 ? 0 : errno;
+}
+
+static int try_rename(const char *from, const char *to)
+{
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+        return 0;
+    int number = errno;
+    /* NFS and most FUSE file systems lack the flag, which leaves a look before the leap. */
+    if (number == EINVAL || is_unsupported(number))
+        number = fs_type(to) == FS_ABSENT ? 0 : EEXIST;
+    if (number == 0 || (number == EEXIST && is_respelling(from, to)))
+        return try_rename_over(from, to);
+    return number;
+}
+
+static int try_remove(const char *path, const char *unused)
+{
+    return remove(path) == 0 || errno == ENOENT || errno == ENOTDIR ? 0 : errno;
+}
+
+/* On an SMB share, a file that a Windows program holds gives EBUSY or ETXTBSY. */
+static int with_patience(int (*attempt)(const char *, const char *), const char *a, const char *b)
+{
+    Retry retry = {0};
+    for (;;) {
+        int number = attempt(a, b);
+        if ((number != EBUSY && number != ETXTBSY && number != EINTR) || !retry_wait(&retry))
+            return number;
+    }
+}
+
+gboolean fs_rename(const char *from, const char *to, GError **error)
+{
+    int number = with_patience(try_rename, from, to);
+    if (number == EEXIST)
+        return fail_path(error, ACT_WRITE, to, CAUSE_IN_THE_WAY);
+    return number == 0 || fail_errno(error, ACT_MOVE, from, number);
+}
+
+gboolean fs_rename_over(const char *from, const char *to, GError **error)
+{
+    int number = with_patience(try_rename_over, from, to);
+    if (number == ENOENT)
+        return fail_path(error, ACT_MOVE, from, CAUSE_MISSING);
+    return number == 0 || fail_errno(error, ACT_WRITE, to, number);
+}
+
+gboolean backend_claim_name(const char *from, const char *to, GError **error)
+{
+    /* A hard link is atomic even over NFS; where there are none, a rename has to do. */
+    int number = link(from, to) == 0 ? 0 : errno;
+    if (number == 0)
+        unlink(from);
+    else if (number == EPERM || is_unsupported(number))
+        number = with_patience(try_rename, from, to);
+    if (number == EEXIST)
+        return fail_path(error, ACT_WRITE, to, CAUSE_LOCKED);
+    return number == 0 || fail_errno(error, ACT_WRITE, to, number);
+}
+
+gboolean fs_remove(const char *path, GError **error)
+{
+    int number = with_patience(try_remove, path, NULL);
+    return number == 0 || fail_errno(error, ACT_REMOVE, path, number);
+}
+
+static gboolean flush_path(const char *path, int flags, int (*flush)(int), GError **error)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | flags);
+    if (fd < 0)
+        return fail_errno(error, ACT_WRITE, path, errno);
+    int number = flush(fd) == 0 ? 0 : errno;
+    close(fd);
+    /* EINVAL: this file system has nothing of the kind to flush. */
+    return number == 0 || number == EINVAL || is_unsupported(number) ||
+           fail_errno(error, ACT_WRITE, path, number);
+}
+
+gboolean fs_flush_folder(const char *path, GError **error)
+{
+    return flush_path(path, O_DIRECTORY, fsync, error);
+}
+
+gboolean backend_flush_file(const char *path, GError **error)
+{
+    return flush_path(path, 0, fsync, error);
+}
+
+gboolean fs_flush_files(const char *folder, const char *const *paths, gsize count,
+                        Progress *progress, GError **error)
+{
+    /* syncfs does not reach a FUSE daemon, such as the one for NTFS. */
+    struct statfs volume;
+    if (count <= MOST_FILES_FLUSHED_SINGLY || statfs(folder, &volume) != 0 ||
+        volume.f_type == FUSE_SUPER_MAGIC)
+        return fs_flush_each(paths, count, progress, error);
+    return progress_check(progress, error) && flush_path(folder, O_DIRECTORY, syncfs, error);
+}
+
+gboolean fs_free_space(const char *path, guint64 *bytes, GError **error)
+{
+    struct statvfs volume;
+    if (statvfs(path, &volume) == 0) {
+        /* Some file systems, ramfs and FUSE ones among them, report no size at all. */
+        *bytes = volume.f_blocks == 0 ? G_MAXINT64 : (guint64)volume.f_bavail * volume.f_frsize;
+        return TRUE;
+    }
+    int number = errno;
+    g_autofree char *parent = g_path_get_dirname(path);
+    if ((number == ENOENT || number == ENOTDIR) && !g_str_equal(parent, path))
+        return fs_free_space(parent, bytes, error);
+    return fail_errno(error, ACT_READ, path, number);
+}

@@ -1,0 +1,97 @@
+#include "platform/system.h"
+
+#include "platform/backend.h"
+#include "platform/environment.h"
+#include "platform/process.h"
+
+#include <errno.h>
+#include <sys/auxv.h>
+#include <sys/random.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+const char *system_platform(void)
+{
+    return "linux-" HOST_CPU;
+}
+
+const char *system_program_suffix(void)
+{
+    return "";
+}
+
+char *system_description(void)
+{
+    g_autofree char *distribution = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
+    struct utsname kernel = {0};
+    uname(&kernel);
+    return g_strdup_printf("%s, %s %s %s", distribution ? distribution : "Linux", kernel.sysname,
+                           kernel.release, kernel.machine);
+}
+
+char *system_executable(void)
+{
+    char *path = g_file_read_link("/proc/self/exe", NULL);
+    /* A chroot may have no /proc. */
+    return path ? path : fs_resolve(GSIZE_TO_POINTER(getauxval(AT_EXECFN)));
+}
+
+char *system_user_folder(UserFolder kind)
+{
+    static const struct {
+        const char *variable, *under_home;
+    } places[] = {
+        [USER_FOLDER_CONFIG] = {"XDG_CONFIG_HOME", ".config"},
+        [USER_FOLDER_DATA] = {"XDG_DATA_HOME", ".local/share"},
+        [USER_FOLDER_CACHE] = {"XDG_CACHE_HOME", ".cache"},
+        [USER_FOLDER_STATE] = {"XDG_STATE_HOME", ".local/state"},
+    };
+    const char *chosen = g_getenv(places[kind].variable);
+    if (chosen && g_path_is_absolute(chosen))
+        return g_build_filename(chosen, "outrider", NULL);
+    return g_build_filename(g_get_home_dir(), places[kind].under_home, "outrider", NULL);
+}
+
+char *system_proxy(const char *url)
+{
+    return NULL;
+}
+
+const char *system_ca_file(void)
+{
+    static const char *const bundles[] = {
+        "/etc/ssl/certs/ca-certificates.crt",                /* Debian, Ubuntu, Arch, SteamOS */
+        "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", /* Fedora */
+        "/etc/ssl/ca-bundle.pem",                            /* openSUSE */
+        "/etc/ssl/cert.pem",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(bundles); i++)
+        if (access(bundles[i], R_OK) == 0)
+            return bundles[i];
+    return NULL;
+}
+
+void system_random(void *buffer, gsize size)
+{
+    for (gsize done = 0; done < size;) {
+        ssize_t got = TEMP_FAILURE_RETRY(getrandom((char *)buffer + done, size - done, 0));
+        if (got < 0)
+            g_error("getrandom: %s", g_strerror(errno));
+        done += (gsize)got;
+    }
+}
+
+gboolean system_show(const char *address_or_folder, GError **error)
+{
+    g_autofree char *opener = process_find_program("xdg-open");
+    if (!opener || !is_showable(address_or_folder))
+        return fail_to_show(error, address_or_folder);
+    g_auto(GStrv) environment = environment_of_user();
+    ProcessOptions options = {
+        .arguments = (const char *[]){opener, address_or_folder, NULL},
+        .environment = (const char *const *)environment,
+        .output = PROCESS_OUTPUT_DISCARD,
+    };
+    g_autoptr(Process) process = process_start(&options, error);
+    return process != NULL;
+}
