@@ -52,6 +52,8 @@ char *line_finish(GString *line);
 GStrv names_finish(GPtrArray *names);
 /* `prefix` and a random ending, under `folder`. */
 char *path_with_random_name(const char *folder, const char *prefix);
+/* `path` itself if it exists, else the nearest folder above it that does. */
+char *path_nearest_existing(const char *path);
 /* Whether `path` is `top` or lies under it. Both are resolved and spelt alike. */
 gboolean path_is_within(const char *path, const char *top);
 /* Whether `program` is this executable, or another of Outrider's beside it. */

@@ -24,6 +24,14 @@ char *path_with_random_name(const char *folder, const char *prefix)
     return g_build_filename(folder, name, NULL);
 }
 
+char *path_nearest_existing(const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (fs_type(path) != FS_ABSENT || g_str_equal(parent, path))
+        return g_strdup(path);
+    return path_nearest_existing(parent);
+}
+
 gboolean path_is_within(const char *path, const char *top)
 {
     gsize length = strlen(top);

@@ -6,6 +6,7 @@
 #define STREAM_BUFFER ((gsize)128 * 1024)
 #define EARLY_FLUSH_STEP ((guint64)8 * 1024 * 1024)
 #define FLUSH_THREADS 8
+#define SAVE_PREFIX ".saving-"
 
 FsType fs_type(const char *path)
 {
@@ -71,7 +72,7 @@ static gboolean write_new_file(const char *temporary, const char *path, const vo
 gboolean fs_save(const char *path, const void *data, gsize size, FsSaveFlags flags, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *temporary = path_with_random_name(folder, FS_SAVE_PREFIX);
+    g_autofree char *temporary = path_with_random_name(folder, SAVE_PREFIX);
     gboolean placed = write_new_file(temporary, path, data, size, flags, error) &&
                       ((flags & FS_SAVE_NEW) ? backend_claim_name(temporary, path, error)
                                              : fs_rename_over(temporary, path, error));
@@ -81,6 +82,11 @@ gboolean fs_save(const char *path, const void *data, gsize size, FsSaveFlags fla
         return FALSE;
     }
     return (flags & FS_SAVE_NO_FLUSH) || fs_flush_folder(folder, error);
+}
+
+gboolean fs_is_temporary(const char *name)
+{
+    return g_str_has_prefix(name, SAVE_PREFIX);
 }
 
 /* Hashes all of `from`, and writes it to `to` when there is one. */

@@ -21,7 +21,8 @@ typedef struct {
     FsType type;
     gboolean executable; /* always FALSE on Windows */
     guint64 size;
-    gint64 modified; /* nanoseconds since 1970 */
+    guint64 allocated; /* bytes on the disk, fewer for a sparse file; `size` where unknown */
+    gint64 modified;   /* nanoseconds since 1970 */
 } FsInfo;
 
 /* Follows no link in the last name. A path that is not there, or is under a file, is FS_ABSENT. */
@@ -42,6 +43,11 @@ char *fs_read_link(const char *path, GError **error);
 /* Does nothing on a file system that has no modes. */
 MUST_CHECK gboolean fs_set_executable(const char *path, gboolean executable, GError **error);
 
+/* Permission bits and modification time, of a file or folder, as far as the volume holds them. */
+MUST_CHECK gboolean fs_copy_attributes(const char *from, const char *to, GError **error);
+
+/* Whether a rename between the two can work; judged by their nearest existing parents. */
+gboolean fs_same_volume(const char *a, const char *b);
 /* Both retry for a while when another program holds the file. The first replaces nothing. */
 MUST_CHECK gboolean fs_rename(const char *from, const char *to, GError **error);
 MUST_CHECK gboolean fs_rename_over(const char *from, const char *to, GError **error);
@@ -54,6 +60,9 @@ MUST_CHECK gboolean fs_flush_folder(const char *path, GError **error);
 /* Flushes files that lie on the volume of `folder`, all at once where the system can. */
 MUST_CHECK gboolean fs_flush_files(const char *folder, const char *const *paths, gsize count,
                                    Progress *progress, GError **error);
+/* The same for folders. One that is gone, or is a folder no longer, is no error. */
+MUST_CHECK gboolean fs_flush_folders(const char *folder, const char *const *paths, gsize count,
+                                     GError **error);
 /* What this user may still write on the volume of `path`, or of its nearest existing parent. */
 MUST_CHECK gboolean fs_free_space(const char *path, guint64 *bytes, GError **error);
 
@@ -67,12 +76,12 @@ typedef enum {
     FS_SAVE_NEW = 1 << 2,      /* FAIL_BUSY when the path exists */
 } FsSaveFlags;
 
-/* How the temporary file's name starts, for whoever tidies up after a kill. */
-#define FS_SAVE_PREFIX ".saving-"
-
 /* The path holds the new bytes or is as it was. Its folder must exist. */
 MUST_CHECK gboolean fs_save(const char *path, const void *data, gsize size, FsSaveFlags flags,
                             GError **error);
+
+/* Whether a file's name is one that fs_save uses on the way, and a kill may leave. */
+gboolean fs_is_temporary(const char *name);
 
 /* Both add what they read to `progress` and heed its cancel. Either result may be NULL. */
 MUST_CHECK gboolean fs_hash(const char *path, Digest *hash, guint64 *size, Progress *progress,

@@ -36,6 +36,7 @@ gboolean fs_stat(const char *path, FsInfo *info, GError **error)
     info->type = type_of(status.st_mode);
     info->executable = info->type == FS_FILE && (status.st_mode & S_IXUSR) != 0;
     info->size = (guint64)status.st_size;
+    info->allocated = (guint64)status.st_blocks * 512;
     /* Unsigned, so that an absurd date wraps. */
     info->modified =
         (gint64)((guint64)status.st_mtim.tv_sec * 1000000000 + (guint64)status.st_mtim.tv_nsec);
@@ -136,6 +137,13 @@ char *fs_read_link(const char *path, GError **error)
     return g_strndup(target, (gsize)length);
 }
 
+/* TRUE when the volume just has no such attribute. FAT and exFAT answer EPERM for that. */
+static gboolean excuse_attribute(const char *path, int number, GError **error)
+{
+    return is_unsupported(number) || (number == EPERM && access(path, W_OK) == 0) ||
+           fail_errno(error, ACT_WRITE, path, number);
+}
+
 gboolean fs_set_executable(const char *path, gboolean executable, GError **error)
 {
     struct stat status;
@@ -143,13 +151,18 @@ gboolean fs_set_executable(const char *path, gboolean executable, GError **error
         return fail_errno(error, ACT_WRITE, path, errno);
     mode_t old = status.st_mode & 0777;
     mode_t mode = executable ? old | S_IXUSR | (old & 0044) >> 2 : old & 0666;
-    if (!S_ISREG(status.st_mode) || mode == old || chmod(path, mode) == 0)
-        return TRUE;
-    /* FAT and exFAT answer EPERM, though the file is ours to write. */
-    int number = errno;
-    if (is_unsupported(number) || (number == EPERM && access(path, W_OK) == 0))
-        return TRUE;
-    return fail_errno(error, ACT_WRITE, path, number);
+    return !S_ISREG(status.st_mode) || mode == old || chmod(path, mode) == 0 ||
+           excuse_attribute(path, errno, error);
+}
+
+gboolean fs_copy_attributes(const char *from, const char *to, GError **error)
+{
+    struct stat status;
+    if (stat(from, &status) != 0)
+        return fail_errno(error, ACT_READ, from, errno);
+    const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, status.st_mtim};
+    return (utimensat(AT_FDCWD, to, times, 0) == 0 || excuse_attribute(to, errno, error)) &&
+           (chmod(to, status.st_mode & 0777) == 0 || excuse_attribute(to, errno, error));
 }
 
 /* Whether two paths are one entry of a file system that ignores case. */
@@ -259,28 +272,56 @@ gboolean backend_flush_file(const char *path, GError **error)
     return flush_path(path, 0, fsync, error);
 }
 
-gboolean fs_flush_files(const char *folder, const char *const *paths, gsize count,
-                        Progress *progress, GError **error)
+static gboolean is_worth_syncfs(const char *folder, gsize count)
 {
     /* syncfs does not reach a FUSE daemon, such as the one for NTFS. */
     struct statfs volume;
-    if (count <= MOST_FILES_FLUSHED_SINGLY || statfs(folder, &volume) != 0 ||
-        volume.f_type == FUSE_SUPER_MAGIC)
+    return count > MOST_FILES_FLUSHED_SINGLY && statfs(folder, &volume) == 0 &&
+           volume.f_type != FUSE_SUPER_MAGIC;
+}
+
+gboolean fs_flush_files(const char *folder, const char *const *paths, gsize count,
+                        Progress *progress, GError **error)
+{
+    if (!is_worth_syncfs(folder, count))
         return fs_flush_each(paths, count, progress, error);
     return progress_check(progress, error) && flush_path(folder, O_DIRECTORY, syncfs, error);
 }
 
+gboolean fs_flush_folders(const char *folder, const char *const *paths, gsize count, GError **error)
+{
+    if (is_worth_syncfs(folder, count))
+        return flush_path(folder, O_DIRECTORY, syncfs, error);
+    for (gsize i = 0; i < count; i++) {
+        /* The game's folder itself may be a link to a folder. */
+        g_autofree char *inside = g_strconcat(paths[i], "/.", NULL);
+        FsInfo info;
+        gboolean is_gone = fs_stat(inside, &info, NULL) && info.type == FS_ABSENT;
+        if (!is_gone && !fs_flush_folder(paths[i], error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean fs_free_space(const char *path, guint64 *bytes, GError **error)
 {
+    g_autofree char *existing = path_nearest_existing(path);
     struct statvfs volume;
-    if (statvfs(path, &volume) == 0) {
-        /* Some file systems, ramfs and FUSE ones among them, report no size at all. */
-        *bytes = volume.f_blocks == 0 ? G_MAXINT64 : (guint64)volume.f_bavail * volume.f_frsize;
-        return TRUE;
-    }
-    int number = errno;
-    g_autofree char *parent = g_path_get_dirname(path);
-    if ((number == ENOENT || number == ENOTDIR) && !g_str_equal(parent, path))
-        return fs_free_space(parent, bytes, error);
-    return fail_errno(error, ACT_READ, path, number);
+    if (statvfs(existing, &volume) != 0)
+        return fail_errno(error, ACT_READ, existing, errno);
+    /* Some file systems, ramfs and FUSE ones among them, report no size at all. */
+    *bytes = volume.f_blocks == 0 ? G_MAXINT64 : (guint64)volume.f_bavail * volume.f_frsize;
+    return TRUE;
+}
+
+gboolean fs_same_volume(const char *a, const char *b)
+{
+    g_autofree char *near_a = path_nearest_existing(a);
+    g_autofree char *near_b = path_nearest_existing(b);
+    /* No rename crosses a bind mount either, though the device is the same. */
+    struct statx x = {0};
+    struct statx y = {0};
+    return statx(AT_FDCWD, near_a, 0, STATX_MNT_ID, &x) == 0 &&
+           statx(AT_FDCWD, near_b, 0, STATX_MNT_ID, &y) == 0 && x.stx_mnt_id == y.stx_mnt_id &&
+           x.stx_dev_major == y.stx_dev_major && x.stx_dev_minor == y.stx_dev_minor;
 }
