@@ -1,4 +1,4 @@
-"""Holds the #include lines of the given files in src/ to the module table of docs/architecture.md."""
+"""Holds the #include lines of files in src/ to the module table of docs/architecture.md."""
 
 import re
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 
 BELOW_REPO = {"base", "platform", "format", "trust", "delta", "net"}
 FRONT_END = {"base", "format", "term"}
-MAY_INCLUDE = {
+MAY_INCLUDE: dict[str, set[str]] = {
     "base": set(),
     "platform": {"base"},
     "format": {"base"},

@@ -159,10 +159,10 @@ class Machine:
         cwd: Path | None = None,
         wrapper: Sequence[object] = (),
     ) -> Running:
-        """`env` adds to the machine's, and None there unsets. `wrapper` stands before the program."""
+        """`env` adds to the machine's; None there unsets. `wrapper` stands before the program."""
         command = [*map(str, wrapper), *self.programs.command(program)]
         command += map(self.programs.argument, arguments)
-        merged = {**self.env, **(env or {})}
+        merged = dict[str, object](self.env) | dict(env or {})
         variables = {name: str(value) for name, value in merged.items() if value is not None}
         running = Running(command, variables, cwd or self.home, stdin)
         self._started.append(running)
