@@ -1,0 +1,37 @@
+/*
+ * Turns runs of an object's bytes into checked pieces. It keeps a half-filled piece from one try
+ * to the next, so a broken connection loses nothing.
+ */
+#pragma once
+
+#include "net/fault.h"
+#include "net/mirrors.h"
+
+typedef struct {
+    const PieceFetch *fetch;
+    Progress *progress;
+    guint8 *buffer;
+    guint index;  /* of the piece that is being filled */
+    guint filled; /* its bytes so far */
+    guint shown;  /* the most of them that were added to the progress */
+
+    const char *first_source; /* the mirror that began this piece */
+    gboolean excused;         /* this piece has been wrong once, with no one to blame */
+} Collector;
+
+Collector collector_begin(const PieceFetch *fetch, Progress *progress);
+void collector_end(Collector *collector);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Collector, collector_end)
+
+gboolean collector_is_complete(const Collector *collector);
+/* The offsets in the object of the next byte that is wanted, and of the end of the last. */
+guint64 collector_wanted(const Collector *collector);
+guint64 collector_end_offset(const Collector *collector);
+
+/*
+ * Takes bytes that start at `offset`, which is not past the wanted one, from the mirror whose
+ * label is `source`. Gives NULL, or: FAULT_WRONG for a piece that does not match its hash;
+ * FAULT_PASSING when it does not, but another mirror began it; FAULT_FATAL from `deliver`.
+ */
+Fault *collector_add(Collector *collector, const char *source, guint64 offset, const guint8 *data,
+                     gsize size);

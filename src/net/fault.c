@@ -1,0 +1,88 @@
+#include "net/fault.h"
+
+/* A server that asks for a longer rest is taken to be broken, and gets the usual waits. */
+#define LONGEST_RETRY_AFTER 60
+
+Fault *fault_new(FaultKind kind, const char *remedy, const char *format, ...)
+{
+    Fault *fault = g_new0(Fault, 1);
+    fault->kind = kind;
+    if (kind == FAULT_MISSING || kind == FAULT_WRONG) {
+        fault->code = FAIL_DAMAGED;
+        fault->remedy = _("Try again later, and tell the game's team if it lasts.");
+    } else {
+        fault->code = FAIL_NETWORK;
+        fault->remedy = _("Check your internet connection and try again.");
+    }
+    if (remedy)
+        fault->remedy = remedy;
+
+    va_list arguments;
+    va_start(arguments, format);
+    fault->cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fault;
+}
+
+Fault *fault_from_error(FaultKind kind, const GError *error)
+{
+    Fault *fault = g_new0(Fault, 1);
+    fault->kind = kind;
+    fault->code = error->domain == FAIL_DOMAIN ? (FailCode)error->code : FAIL_OTHER;
+    fault->cause = g_strdup(error->message);
+    return fault;
+}
+
+void fault_free(Fault *fault)
+{
+    if (fault)
+        g_free(fault->cause);
+    g_free(fault);
+}
+
+Fault *fault_of_status(const char *server, guint status, gint64 retry_after)
+{
+    const char *later = _("Try again later, and tell the game's team if it lasts.");
+    /* S3 answers 403 for a key that is not there. */
+    if (status == 403 || status == 404 || status == 410)
+        return fault_new(FAULT_MISSING, later, _("%s lacks a file that is needed (HTTP %u)."),
+                         server, status);
+    if (status < 500 && status != 408 && status != 425 && status != 429)
+        return fault_new(FAULT_LASTING, later, _("%s refused the request (HTTP %u)."), server,
+                         status);
+
+    Fault *fault =
+        fault_new(FAULT_PASSING, later, _("%s is busy or out of order (HTTP %u)."), server, status);
+    fault->retry_after = retry_after <= LONGEST_RETRY_AFTER ? retry_after : 0;
+    return fault;
+}
+
+Fault *fault_of_silence(const char *server)
+{
+    return fault_new(FAULT_STALLED, NULL, _("%s does not answer."), server);
+}
+
+Fault *fault_of_broken_connection(const char *server)
+{
+    return fault_new(FAULT_PASSING, NULL, _("The connection to %s broke off."), server);
+}
+
+Fault *fault_of_web_page(const char *server)
+{
+    return fault_new(FAULT_PASSING,
+                     _("If this network asks you to sign in, do that in a browser and try again."),
+                     _("A web page came from %s in place of the game's data."), server);
+}
+
+gboolean fault_may_pass(const Fault *fault)
+{
+    return fault->kind == FAULT_SLOW || fault->kind == FAULT_PASSING ||
+           fault->kind == FAULT_STALLED;
+}
+
+gboolean fault_raise(const Fault *fault, GError **error)
+{
+    if (!fault->remedy)
+        return fail(error, (int)fault->code, "%s", fault->cause);
+    return fail(error, (int)fault->code, "%s %s", fault->cause, fault->remedy);
+}

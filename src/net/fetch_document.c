@@ -1,0 +1,246 @@
+/*
+ * Documents are small, so mirrors race for them: when one has been silent for a moment the next
+ * is asked too, and the first good answer wins. A dead mirror then costs that moment, not a stall.
+ */
+#include "base/units.h"
+#include "net/folder.h"
+#include "net/search.h"
+
+#include <string.h>
+
+#define HEAD_START_MICROSECONDS (700 * G_TIME_SPAN_MILLISECOND)
+#define SHORTEST_HEAD_START_MICROSECONDS (100 * G_TIME_SPAN_MILLISECOND)
+#define STALL_QUOTA 1024
+#define ERROR_PAGE_MAX_SIZE 16384 /* reading a short one to its end keeps the connection */
+#define READ_SIZE 16384
+
+typedef struct {
+    Visit *visit;
+    gsize limit;
+    GString *body;
+    gboolean too_long;
+    Transfer *transfer; /* NULL for a folder, which answers at once */
+    Fault *folder_fault;
+} Runner;
+
+typedef struct {
+    const DocumentFetch *fetch;
+    Search *search;
+    Lane *lane;
+    GPtrArray *runners; /* the first to start first */
+    gint64 deadline;
+
+    GBytes *document;
+    gint64 date;
+    Fault *verdict; /* ends the whole fetch */
+} Race;
+
+static gboolean collect(gpointer user, const Answer *answer, const guint8 *data, gsize size)
+{
+    Runner *runner = user;
+    gsize room = (answer->status == 200 ? runner->limit : ERROR_PAGE_MAX_SIZE) - runner->body->len;
+    g_string_append_len(runner->body, (const char *)data, (gssize)MIN(size, room));
+    runner->too_long = size > room;
+    return !runner->too_long;
+}
+
+static void read_folder(Race *race, Runner *runner)
+{
+    const char *folder = runner->visit->mirror->folder;
+    Progress *progress = race->search->progress;
+    g_autoptr(File) file = folder_open(folder, race->fetch->path, progress, &runner->folder_fault);
+    guint8 buffer[READ_SIZE];
+    while (file) {
+        gssize got = folder_read(folder, file, runner->body->len, buffer, sizeof buffer, progress,
+                                 &runner->folder_fault);
+        if (got <= 0 || !collect(runner, &(Answer){.status = 200}, buffer, (gsize)got))
+            return;
+    }
+}
+
+static void start_runner(Race *race, Visit *visit)
+{
+    Runner *runner = g_new(Runner, 1);
+    *runner = (Runner){visit, race->fetch->limit, g_string_new(NULL)};
+    g_ptr_array_add(race->runners, runner);
+    if (visit->mirror->folder) {
+        read_folder(race, runner);
+        return;
+    }
+
+    Mirrors *mirrors = race->search->mirrors;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *url =
+        search_url(visit, search_manner(race->search, visit), race->fetch->path, builder);
+    g_auto(GStrv) headers = g_strv_builder_end(builder);
+    TransferOrder order = {
+        .request = {.url = url, .headers = (const char *const *)headers},
+        .follow_redirects = TRUE,
+        .stall = {STALL_QUOTA, mirrors->stall_span},
+        .sink = collect,
+        .user = runner,
+    };
+    if (race->deadline != G_MAXINT64)
+        order.request.timeout_ms = MAX((race->deadline - g_get_monotonic_time()) / 1000, 1);
+    runner->transfer = mirrors_start_transfer(mirrors, race->lane, &order);
+}
+
+static void drop_runner(Race *race, guint index)
+{
+    Runner *runner = g_ptr_array_steal_index(race->runners, index);
+    if (runner->transfer)
+        mirrors_end_transfer(race->search->mirrors, runner->transfer);
+    fault_free(runner->folder_fault);
+    g_string_free(runner->body, TRUE);
+    g_free(runner);
+}
+
+static gboolean is_web_page(const GString *body)
+{
+    const char *text = body->str + (g_str_has_prefix(body->str, "\xEF\xBB\xBF") ? 3 : 0);
+    return text[strspn(text, " \t\r\n")] == '<';
+}
+
+/* What is wrong with the answer, short of what it says; or NULL. */
+static Fault *delivery_fault(const Race *race, Runner *runner)
+{
+    const char *server = runner->visit->mirror->label;
+    Transfer *transfer = runner->transfer;
+    if (runner->folder_fault)
+        return g_steal_pointer(&runner->folder_fault);
+    if (transfer && transfer->fault)
+        return g_steal_pointer(&transfer->fault);
+    if (transfer && transfer->answer.status != 200)
+        return fault_of_status(server, transfer->answer.status, transfer->answer.retry_after);
+
+    if (is_web_page(runner->body)) {
+        Fault *fault = fault_of_web_page(server);
+        /* Hosts made for web sites answer with the home page for any file that they lack. */
+        if (race->fetch->optional)
+            fault->kind = FAULT_MISSING;
+        return fault;
+    }
+    if (!runner->too_long)
+        return NULL;
+    Fault *fault =
+        fault_new(FAULT_REFUSED, _("Try again later, and tell the game's team if it lasts."),
+                  _("The answer of %s is longer than the %s that it may be."), server,
+                  units_size(runner->limit).text);
+    fault->code = FAIL_UNTRUSTED;
+    return fault;
+}
+
+static Fault *offer_document(Race *race, const Runner *runner)
+{
+    const DocumentFetch *fetch = race->fetch;
+    g_autoptr(GBytes) document = g_bytes_new(runner->body->str, runner->body->len);
+    gint64 date = runner->transfer ? runner->transfer->answer.date : 0;
+    g_autoptr(GError) error = NULL;
+    if (fetch->accept && !fetch->accept(fetch->user, document, date, &error))
+        return fault_from_error(fail_is(error, FAIL_CANCELLED) ? FAULT_FATAL : FAULT_REFUSED,
+                                error);
+    race->document = g_steal_pointer(&document);
+    race->date = date;
+    return NULL;
+}
+
+/* TRUE when this runner's answer ends the fetch. */
+static gboolean judge(Race *race, Runner *runner)
+{
+    Fault *fault = delivery_fault(race, runner);
+    if (!fault)
+        fault = offer_document(race, runner);
+
+    if (fault && fault->kind == FAULT_FATAL) {
+        race->verdict = fault;
+        return TRUE;
+    }
+    if (fault && !(fault->kind == FAULT_MISSING && race->fetch->optional)) {
+        search_failed(race->search, runner->visit, fault,
+                      runner->transfer ? runner->transfer->answer.status : 0);
+        return FALSE;
+    }
+    if (fault) {
+        fault->code = FAIL_MISSING;
+        race->verdict = fault;
+    }
+    search_succeeded(race->search, runner->visit);
+    /* Those that had a head start and still lost. */
+    for (guint i = 0; race->runners->pdata[i] != runner; i++) {
+        const Runner *loser = race->runners->pdata[i];
+        mirrors_demote(race->search->mirrors, loser->visit->mirror, STANDING_SLOW, 0);
+    }
+    return TRUE;
+}
+
+static gboolean judge_finished(Race *race)
+{
+    for (guint i = 0; i < race->runners->len;) {
+        Runner *runner = race->runners->pdata[i];
+        if (runner->transfer && !runner->transfer->done)
+            i++;
+        else if (judge(race, runner))
+            return TRUE;
+        else
+            drop_runner(race, i);
+    }
+    return FALSE;
+}
+
+/* Near a deadline the head starts shrink, so that a mirror far down the list still gets its turn.
+ */
+static gboolean next_runner_is_due(const Race *race)
+{
+    if (race->runners->len == 0)
+        return TRUE;
+    const Runner *last = race->runners->pdata[race->runners->len - 1];
+    gint64 head_start = HEAD_START_MICROSECONDS;
+    if (race->deadline != G_MAXINT64)
+        head_start = MAX(head_start / race->runners->len, SHORTEST_HEAD_START_MICROSECONDS);
+    return g_get_monotonic_time() - last->visit->began_at >= head_start;
+}
+
+/* One pass over the mirrors. TRUE when it has ended the fetch, with a document or a verdict. */
+static gboolean run_pass(Race *race)
+{
+    Mirrors *mirrors = race->search->mirrors;
+    gint64 left = mirrors_time_left(mirrors);
+    race->deadline = left == G_MAXINT64 ? G_MAXINT64 : g_get_monotonic_time() + left;
+
+    gboolean decided = FALSE;
+    while (!decided) {
+        Visit *visit = next_runner_is_due(race) ? search_next(race->search) : NULL;
+        if (visit)
+            start_runner(race, visit);
+        if (race->runners->len == 0)
+            break;
+        lane_step(race->lane);
+        decided = judge_finished(race);
+        mirrors_leave_time(mirrors, race->deadline - g_get_monotonic_time());
+    }
+    while (race->runners->len > 0)
+        drop_runner(race, 0);
+    return decided;
+}
+
+GBytes *mirrors_fetch_document(Mirrors *mirrors, const DocumentFetch *fetch, gint64 *date,
+                               Progress *progress, GError **error)
+{
+    if (!progress_check(progress, error))
+        return NULL;
+    g_auto(Search) search = search_begin(mirrors, MANNER_FRESH, progress);
+    g_autoptr(Lane) lane = lane_new(mirrors->http, progress);
+    g_autoptr(GPtrArray) runners = g_ptr_array_new();
+    Race race = {fetch, &search, lane, runners};
+    while (!run_pass(&race)) {
+        if (!search_again(&search, FAIL_MISSING, error))
+            return NULL;
+    }
+
+    g_autoptr(Fault) verdict = race.verdict;
+    if (verdict)
+        fault_raise(verdict, error);
+    else if (date)
+        *date = race.date;
+    return race.document;
+}

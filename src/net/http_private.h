@@ -1,0 +1,16 @@
+/* What the rest of the module needs of an Http. */
+#pragma once
+
+#include "net/http.h"
+#include "net/throttle.h"
+
+#include <curl/curl.h>
+
+/* A set of open connections, for one thread until it is given back. */
+CURLM *http_borrow_connections(Http *http);
+void http_return_connections(Http *http, CURLM *connections);
+
+/* Sets the proxy and the trusted authorities. *proxy_label gets NULL for a direct connection. */
+MUST_CHECK gboolean http_route(Http *http, CURL *easy, const char *url, char **proxy_label,
+                               GError **error);
+Throttle *http_throttle(Http *http);

@@ -1,0 +1,318 @@
+#include "net/transfer.h"
+
+#include "net/diagnose.h"
+#include "net/http_private.h"
+#include "net/url.h"
+
+#include <string.h>
+
+#define STEP_MS 50
+#define MOST_REDIRECTS 8L
+#define SOCKET_BUFFER_SIZE (128L * 1024)
+#define HEADERS_MAX_SIZE (256u << 10)
+
+struct Lane {
+    Http *http;
+    Progress *progress;
+    CURLM *connections; /* borrowed by the first transfer, so that folder mirrors need no libcurl */
+    GPtrArray *running; /* Exchange */
+};
+
+typedef struct {
+    Transfer transfer; /* first, so that the two pointers are one */
+    Lane *lane;
+    CURL *easy;
+    struct curl_slist *headers;
+    char *server, *proxy;
+    char detail[CURL_ERROR_SIZE];
+
+    TransferSink sink;
+    gpointer user;
+    gboolean speed_limited;
+    Pace stall;
+
+    gboolean stopped; /* by one of our callbacks, so libcurl's write error is no news */
+    guint64 received, header_bytes;
+    gint64 started_at, deadline, busy;
+} Exchange;
+
+Lane *lane_new(Http *http, Progress *progress)
+{
+    Lane *lane = g_new0(Lane, 1);
+    lane->http = http;
+    lane->progress = progress;
+    lane->running = g_ptr_array_new();
+    return lane;
+}
+
+void lane_free(Lane *lane)
+{
+    if (!lane)
+        return;
+    g_assert(lane->running->len == 0);
+    if (lane->connections)
+        http_return_connections(lane->http, lane->connections);
+    g_ptr_array_unref(lane->running);
+    g_free(lane);
+}
+
+double pace_shortfall(Pace *pace, const Transfer *transfer)
+{
+    guint64 bytes = transfer->moved - pace->bytes_at_mark;
+    gint64 waited = transfer->waited - pace->waited_at_mark;
+    if (bytes < pace->quota && waited <= pace->span)
+        return -1;
+    pace->bytes_at_mark = transfer->moved;
+    pace->waited_at_mark = transfer->waited;
+    return bytes < pace->quota ? (double)bytes * G_USEC_PER_SEC / (double)MAX(waited, 1) : -1;
+}
+
+/* Lasts until the next call. */
+static const char *header_value(CURL *easy, const char *name)
+{
+    struct curl_header *header = NULL;
+    return curl_easy_header(easy, name, 0, CURLH_HEADER, -1, &header) ? NULL : header->value;
+}
+
+static gint64 number_info(CURL *easy, CURLINFO what)
+{
+    curl_off_t number = 0;
+    curl_easy_getinfo(easy, what, &number);
+    return number;
+}
+
+/* "bytes 100-199/1000", or the same without its unit, as some servers write it. */
+static gint64 parse_range_start(const char *text)
+{
+    const char *digits = text ? text + strcspn(text, "0123456789*") : "";
+    return g_ascii_isdigit(*digits) ? g_ascii_strtoll(digits, NULL, 10) : -1;
+}
+
+static void read_answer(Exchange *exchange)
+{
+    CURL *easy = exchange->easy;
+    Transfer *transfer = &exchange->transfer;
+    Answer *answer = &transfer->answer;
+    long status = 0;
+    curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
+    answer->status = (guint)status;
+    answer->length = number_info(easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
+    answer->range_start = parse_range_start(header_value(easy, "Content-Range"));
+    answer->retry_after = MAX(number_info(easy, CURLINFO_RETRY_AFTER), 0);
+    answer->etag = g_strdup(header_value(easy, "ETag"));
+    const char *date = header_value(easy, "Date");
+    answer->date = date ? MAX(curl_getdate(date, NULL), 0) : 0;
+    const char *type = header_value(easy, "Content-Type");
+    answer->is_web_page = type && g_ascii_strncasecmp(type, "text/html", strlen("text/html")) == 0;
+
+    transfer->round_trip = number_info(easy, CURLINFO_STARTTRANSFER_TIME_T) -
+                           number_info(easy, CURLINFO_PRETRANSFER_TIME_T);
+    transfer->waited_for_answer = g_get_monotonic_time() - exchange->started_at;
+}
+
+static size_t take_header(char *line, size_t unit, size_t size, void *user)
+{
+    Exchange *exchange = user;
+    progress_count_download(exchange->lane->progress, size);
+    exchange->header_bytes += size;
+    return exchange->header_bytes <= HEADERS_MAX_SIZE ? size : CURL_WRITEFUNC_ERROR;
+}
+
+static size_t take_body(char *data, size_t unit, size_t size, void *user)
+{
+    Exchange *exchange = user;
+    Lane *lane = exchange->lane;
+    if (!exchange->transfer.answer.status)
+        read_answer(exchange);
+    progress_count_download(lane->progress, size);
+    exchange->received += size;
+
+    gint64 entered = g_get_monotonic_time();
+    gboolean passed = !exchange->speed_limited ||
+                      throttle_pass(http_throttle(lane->http), size, lane->progress, NULL);
+    exchange->stopped = !passed || !exchange->sink(exchange->user, &exchange->transfer.answer,
+                                                   (const guint8 *)data, size);
+    exchange->busy += g_get_monotonic_time() - entered;
+    return exchange->stopped ? CURL_WRITEFUNC_ERROR : size;
+}
+
+static void add_header(Exchange *exchange, const char *line)
+{
+    exchange->headers = curl_slist_append(exchange->headers, line);
+}
+
+static void set_method(Exchange *exchange, const HttpRequest *request)
+{
+    CURL *easy = exchange->easy;
+    const char *method = request->method ? request->method : "GET";
+    gboolean post = g_str_equal(method, "POST");
+    if (post || g_str_equal(method, "PUT")) {
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body_size);
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body ? request->body : "");
+        curl_easy_setopt(easy, CURLOPT_UPLOAD_BUFFERSIZE, SOCKET_BUFFER_SIZE);
+    }
+    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
+    if (g_str_equal(method, "HEAD"))
+        curl_easy_setopt(easy, CURLOPT_NOBODY, 1L);
+    /* libcurl sends a request again when a reused connection dies, and a POST must go once. */
+    curl_easy_setopt(easy, CURLOPT_FRESH_CONNECT, post ? 1L : 0L);
+}
+
+static void set_request(Exchange *exchange, const HttpRequest *request)
+{
+    CURL *easy = exchange->easy;
+    curl_easy_setopt(easy, CURLOPT_URL, request->url);
+    set_method(exchange, request);
+    for (const char *const *line = request->headers; line && *line; line++)
+        add_header(exchange, *line);
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, exchange->headers);
+    if (request->signer) {
+        curl_easy_setopt(easy, CURLOPT_AWS_SIGV4, request->signer);
+        curl_easy_setopt(easy, CURLOPT_USERNAME, request->key_id);
+        curl_easy_setopt(easy, CURLOPT_PASSWORD, request->key_secret);
+    }
+}
+
+static void set_conduct(Exchange *exchange, const TransferOrder *order)
+{
+    CURL *easy = exchange->easy;
+    curl_easy_setopt(easy, CURLOPT_PRIVATE, exchange);
+    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, exchange->detail);
+    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, take_header);
+    curl_easy_setopt(easy, CURLOPT_HEADERDATA, exchange);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, exchange);
+    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, SOCKET_BUFFER_SIZE);
+    curl_easy_setopt(easy, CURLOPT_USERAGENT, "Outrider/" OUTRIDER_VERSION);
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    /* Without this, stopping a transfer waits for its name look-up. */
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+    /* Threads share no connection, so HTTP/2 would bring only its buffers. */
+    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+
+    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, order->follow_redirects ? 1L : 0L);
+    curl_easy_setopt(easy, CURLOPT_MAXREDIRS, MOST_REDIRECTS);
+    curl_easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS_STR,
+                     url_is_https(order->request.url) ? "https" : "http,https");
+}
+
+static void detach(Exchange *exchange)
+{
+    Lane *lane = exchange->lane;
+    if (!g_ptr_array_remove(lane->running, exchange))
+        return;
+    long redirects = 0;
+    curl_easy_getinfo(exchange->easy, CURLINFO_REDIRECT_COUNT, &redirects);
+    while (redirects-- > 0)
+        progress_count_request(lane->progress);
+    curl_multi_remove_handle(lane->connections, exchange->easy);
+}
+
+static void finish(Exchange *exchange, Fault *fault)
+{
+    detach(exchange);
+    exchange->transfer.done = TRUE;
+    exchange->transfer.fault = fault;
+}
+
+Transfer *transfer_start(Lane *lane, const TransferOrder *order)
+{
+    if (!lane->connections)
+        lane->connections = http_borrow_connections(lane->http);
+    const HttpRequest *request = &order->request;
+    gint64 now = g_get_monotonic_time();
+    Exchange *exchange = g_new(Exchange, 1);
+    *exchange = (Exchange){
+        .lane = lane,
+        .easy = curl_easy_init(),
+        .server = url_label(request->url),
+        .sink = order->sink,
+        .user = order->user,
+        .speed_limited = order->speed_limited,
+        .stall = order->stall,
+        .started_at = now,
+        .deadline = request->timeout_ms ? now + request->timeout_ms * 1000 : G_MAXINT64,
+    };
+    set_request(exchange, request);
+    set_conduct(exchange, order);
+
+    g_autoptr(GError) error = NULL;
+    if (!progress_check(lane->progress, &error)) {
+        finish(exchange, fault_from_error(FAULT_FATAL, error));
+    } else if (!http_route(lane->http, exchange->easy, request->url, &exchange->proxy, &error)) {
+        finish(exchange, fault_from_error(FAULT_LASTING, error));
+    } else {
+        curl_multi_add_handle(lane->connections, exchange->easy);
+        g_ptr_array_add(lane->running, exchange);
+        progress_count_request(lane->progress);
+    }
+    return &exchange->transfer;
+}
+
+void transfer_free(Transfer *transfer)
+{
+    Exchange *exchange = (Exchange *)transfer;
+    if (!exchange)
+        return;
+    detach(exchange);
+    curl_easy_cleanup(exchange->easy);
+    curl_slist_free_all(exchange->headers);
+    g_free(exchange->server);
+    g_free(exchange->proxy);
+    g_free(transfer->answer.etag);
+    fault_free(transfer->fault);
+    g_free(exchange);
+}
+
+static void conclude(Exchange *exchange, CURLcode result)
+{
+    if (exchange->stopped)
+        result = CURLE_OK;
+    if (result == CURLE_OK && !exchange->transfer.answer.status)
+        read_answer(exchange);
+    finish(exchange,
+           diagnose(exchange->easy, result, exchange->detail, exchange->server, exchange->proxy));
+}
+
+static void measure(Exchange *exchange, gint64 now)
+{
+    guint64 sent = (guint64)number_info(exchange->easy, CURLINFO_SIZE_UPLOAD_T);
+    exchange->transfer.moved = exchange->received + sent;
+    exchange->transfer.waited = now - exchange->started_at - exchange->busy;
+}
+
+static void conclude_finished(Lane *lane)
+{
+    int left = 0;
+    for (CURLMsg *message; (message = curl_multi_info_read(lane->connections, &left));) {
+        char *exchange = NULL;
+        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &exchange);
+        conclude((Exchange *)exchange, message->data.result);
+    }
+}
+
+void lane_step(Lane *lane)
+{
+    if (lane->running->len == 0)
+        return;
+    int running = 0;
+    curl_multi_poll(lane->connections, NULL, 0, STEP_MS, NULL);
+    curl_multi_perform(lane->connections, &running);
+
+    gint64 now = g_get_monotonic_time();
+    for (guint i = 0; i < lane->running->len; i++)
+        measure(lane->running->pdata[i], now);
+    g_autoptr(GError) cancel = NULL;
+    if (progress_check(lane->progress, &cancel))
+        conclude_finished(lane);
+
+    for (guint i = lane->running->len; i-- > 0;) {
+        Exchange *exchange = lane->running->pdata[i];
+        if (cancel)
+            finish(exchange, fault_from_error(FAULT_FATAL, cancel));
+        else if (now > exchange->deadline ||
+                 pace_shortfall(&exchange->stall, &exchange->transfer) >= 0)
+            finish(exchange, diagnose_silence(exchange->server, exchange->proxy));
+    }
+}

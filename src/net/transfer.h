@@ -1,0 +1,72 @@
+/*
+ * One HTTP exchange, watched for stalls.
+ *
+ *   lane_new -> transfer_start... -> lane_step until `done` -> transfer_free... -> lane_free
+ *
+ * A lane belongs to one thread, and may run several transfers side by side.
+ */
+#pragma once
+
+#include "net/fault.h"
+#include "net/http.h"
+
+typedef struct Lane Lane;
+
+Lane *lane_new(Http *http, Progress *progress);
+void lane_free(Lane *lane);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lane, lane_free)
+
+/* Moves every transfer on, waiting 50 ms at most for something to happen. */
+void lane_step(Lane *lane);
+
+/* The server's headers. */
+typedef struct {
+    guint status;       /* 0 until they have come */
+    gint64 length;      /* or -1 */
+    gint64 range_start; /* from Content-Range, or -1 */
+    gint64 date, retry_after;
+    char *etag;
+    gboolean is_web_page;
+} Answer;
+
+/* Tells when `quota` bytes have not come in `span` microseconds of waiting. */
+typedef struct {
+    guint64 quota;
+    gint64 span;
+    guint64 bytes_at_mark;
+    gint64 waited_at_mark;
+} Pace;
+
+typedef struct Transfer Transfer;
+
+/* Takes the next bytes of the body. FALSE stops the transfer, with no fault of its own. */
+typedef gboolean (*TransferSink)(gpointer user, const Answer *answer, const guint8 *data,
+                                 gsize size);
+
+typedef struct {
+    HttpRequest request; /* its `limit` is the sink's business */
+    gboolean follow_redirects;
+    gboolean speed_limited;
+    Pace stall; /* falling behind it ends the transfer */
+    TransferSink sink;
+    gpointer user;
+} TransferOrder;
+
+struct Transfer {
+    Answer answer;
+    gboolean done;
+    Fault *fault;      /* when done: why the exchange broke, or NULL. A status is no fault. */
+    guint64 moved;     /* bytes of bodies, either way */
+    gint64 waited;     /* microseconds spent outside the sink and the speed limit */
+    gint64 round_trip; /* microseconds from the request to the answer */
+    gint64 waited_for_answer;
+};
+
+/* Of the order, only the request's body must last. The transfer may be done at once. */
+Transfer *transfer_start(Lane *lane, const TransferOrder *order);
+/* Stops it if need be, at the cost of its connection. */
+void transfer_free(Transfer *transfer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transfer, transfer_free)
+
+/* When it has fallen behind, starts the next span and gives the speed of the last; else -1. */
+double pace_shortfall(Pace *pace, const Transfer *transfer);
