@@ -27,3 +27,6 @@ add_project_arguments(
 subdir('src')
 subdir('po')
 subdir('tests')
+if get_option('tests')
+  subdir('patches/sample-game')
+endif
