@@ -26,6 +26,9 @@ add_project_arguments(
 
 subdir('src')
 subdir('po')
+if not windows
+  subdir('packaging/linux')
+endif
 subdir('tests')
 if get_option('tests')
   subdir('patches/sample-game')

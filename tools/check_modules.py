@@ -23,7 +23,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "cli": FRONT_END | {"engine"},
     "gui": FRONT_END | {"engine"},
     "publish": FRONT_END | {"release"},
-    "stub": set(),
+    "stub": {"base"},
 }
 # System headers that only some modules may see, by how their names begin.
 CONFINED = {

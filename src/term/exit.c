@@ -14,6 +14,22 @@ static const struct {
 
 G_STATIC_ASSERT(G_N_ELEMENTS(exits) == FAIL_CANCELLED + 1);
 
+const ExitMeaning exit_meanings[] = {
+    {0, N_("Done")},
+    {1, N_("Any failure that has no code of its own")},
+    {2, N_("Wrong usage, profile or build")},
+    {3, N_("The network failed")},
+    {4, N_("Something is not trusted")},
+    {5, N_("Damaged data")},
+    {6, N_("The disk is full, or there is no permission")},
+    {7, N_("Busy: the game or another Outrider is running")},
+    {8, N_("Sign-in is needed, or was refused")},
+    {9, N_("This release, or this launcher, is too old")},
+    {EXIT_UPDATE_AVAILABLE, N_("From check: an update is available")},
+    {130, N_("Cancelled")},
+    {0},
+};
+
 static FailCode fail_code_of(const GError *error)
 {
     return error->domain == FAIL_DOMAIN ? (FailCode)error->code : FAIL_OTHER;

@@ -1,3 +1,4 @@
+#include "term/exit.h"
 #include "term/internal.h"
 #include "term/text.h"
 
@@ -173,4 +174,10 @@ void help_describe(const Program *program, json_t *into)
     for (const Command *const *each = program->commands; each && *each; each++)
         json_array_append_new(commands, describe_command(program, *each));
     json_object_set_new(into, "commands", commands);
+
+    json_t *exits = json_array();
+    for (const ExitMeaning *each = exit_meanings; each->meaning; each++)
+        json_array_append_new(
+            exits, json_pack("{si ss}", "code", each->code, "meaning", _(each->meaning)));
+    json_object_set_new(into, "exits", exits);
 }

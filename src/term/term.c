@@ -1,7 +1,10 @@
 #include "term/term.h"
 
 #include "platform/console.h"
+#include "platform/environment.h"
+#include "platform/fs.h"
 #include "platform/language.h"
+#include "platform/system.h"
 #include "term/exit.h"
 #include "term/internal.h"
 #include "term/text.h"
@@ -84,10 +87,29 @@ static gboolean read_command_line(Call *call, const char *const *words, int *exi
     return TRUE;
 }
 
+/*
+ * The portable archive brings its own GLib and GTK. They need its schemas, without which the file
+ * chooser aborts, and must not load the system's modules, which are built for another GLib.
+ */
+static void use_bundled_data(void)
+{
+    g_autofree char *executable = system_executable();
+    g_autofree char *folder = g_path_get_dirname(executable);
+    g_autofree char *schemas = g_build_filename(folder, "lib", "schemas", NULL);
+    if (fs_type(schemas) != FS_FOLDER)
+        return;
+    g_autofree char *modules = g_build_filename(folder, "lib", "modules", NULL);
+    environment_override("GSETTINGS_SCHEMA_DIR", schemas);
+    environment_override("GSETTINGS_BACKEND", "memory");
+    environment_override("GIO_MODULE_DIR", modules);
+    environment_override("GTK_EXE_PREFIX", modules);
+}
+
 Call *term_start(const Program *program, int argc, char **argv, int *exit_code)
 {
     g_auto(GStrv) words = console_start(argc, argv);
     language_start();
+    use_bundled_data();
     g_autoptr(Call) call = call_new(program);
     if (!read_command_line(call, (const char *const *)words + (words[0] ? 1 : 0), exit_code))
         return NULL;
