@@ -73,7 +73,7 @@ json_t *fields_new(void);
 /* Compact, with keys in the order in which they were put. */
 GBytes *fields_write(const json_t *top);
 
-/* A NULL, FALSE or empty value puts nothing. Bytes that are not UTF-8 become U+FFFD. */
+/* NULL, FALSE and an empty list put nothing. Bytes that are not UTF-8 become U+FFFD. */
 void field_put_text(json_t *object, const char *key, const char *text);
 void field_put_number(json_t *object, const char *key, guint64 number);
 /* A time of 0 puts nothing. */

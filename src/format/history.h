@@ -9,6 +9,7 @@
 #define HISTORY_MAX_SIZE (16u << 20)
 #define HISTORY_MAX_RELEASES 10000
 #define HISTORY_MAX_NEWS 1000
+#define HISTORY_MAX_RETIRED 10000
 
 typedef struct {
     char *id; /* the publisher's handle on it; or NULL */
@@ -17,7 +18,14 @@ typedef struct {
     char *link;          /* http(s); or NULL */
 } News;
 
+/* What is left of a pruned release, so that its version's name stays taken. */
 typedef struct {
+    char *version;
+    Digest manifest;
+} RetiredName;
+
+typedef struct {
+    GArray *retired;  /* RetiredName, oldest first */
     GArray *releases; /* ReleaseRef, newest first; removing one clears it */
     GPtrArray *news;  /* News, newest first; removing one frees it */
 } History;
@@ -26,6 +34,8 @@ History *history_new(void);
 /* Puts a copy first, in place of any release of the same version. */
 void history_add(History *history, const ReleaseRef *release);
 const ReleaseRef *history_find(const History *history, const char *version);
+/* Remembers the name, unless it is there already. Past the limit, the oldest is forgotten. */
+void history_retire(History *history, const ReleaseRef *release);
 /* Puts an empty item first, for the caller to fill in. */
 News *history_add_news(History *history);
 

@@ -11,6 +11,7 @@
 #define PROFILE_FILE_NAME "outrider.ini"
 #define PROFILE_MAX_SIZE (1u << 20)
 #define PROFILE_MAX_LINKS 32
+#define PROFILE_MAX_MIRRORS 64
 
 /* Paths are joined to the server's URL. A dot in a field's name goes into a nested object. */
 typedef struct {

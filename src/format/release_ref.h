@@ -13,6 +13,7 @@ typedef struct {
     gint64 date;     /* when it came to this channel; Unix time */
     Digest manifest; /* the build's identity */
     Blob record;
+    gboolean withdrawn; /* in a history: rolled back or dropped, so no rollback picks it unasked */
 } ReleaseRef;
 
 ReleaseRef release_ref_read(Fields *in, const json_t *object);

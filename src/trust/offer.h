@@ -15,8 +15,9 @@ Offer offer_for(const ChannelFile *file, const char *install_id, gint64 now);
 guint offer_bucket(const char *install_id, const char *salt);
 
 /*
- * Whether a release of this same channel may no longer be played. A build that the file itself
- * offers is always supported, whatever serial it was installed under; so is a serial of 0.
+ * Whether a release of this same channel may no longer be played. The builds that the file itself
+ * names are supported whatever serial they were installed under, unless a mandatory `next` has
+ * replaced `current` for this install. A serial of 0 is unknown, and supported.
  */
 gboolean offer_is_unsupported(const ChannelFile *file, const char *install_id, gint64 now,
                               const Digest *manifest, guint64 serial);

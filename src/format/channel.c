@@ -1,0 +1,122 @@
+#include "format/channel.h"
+
+#include "format/root.h"
+
+ChannelFile *channel_file_new(const char *game, const char *channel, const char *platform)
+{
+    ChannelFile *file = g_new0(ChannelFile, 1);
+    file->game = g_strdup(game);
+    file->channel = g_strdup(channel);
+    file->platform = g_strdup(platform);
+    return file;
+}
+
+static NextRelease *read_next(Fields *in, const json_t *object)
+{
+    if (!object)
+        return NULL;
+    NextRelease *next = g_new0(NextRelease, 1);
+    next->release = release_ref_read(in, object);
+    next->percent = (guint)field_number(in, object, "percent", 100, FIELD_REQUIRED);
+    next->salt = field_text(in, object, "salt", FIELD_REQUIRED);
+    next->start = field_time(in, object, "start", FIELD_OPTIONAL);
+    next->mandatory = field_flag(in, object, "mandatory");
+    return next;
+}
+
+static void read_identity(Fields *in, ChannelFile *file)
+{
+    const json_t *top = in->top;
+    file->game = field_name(in, top, "game", NAME_GAME, FIELD_REQUIRED);
+    file->channel = field_name(in, top, "channel", NAME_CHANNEL, FIELD_REQUIRED);
+    file->platform = field_name(in, top, "platform", NAME_PLATFORM, FIELD_REQUIRED);
+    file->repository = field_digest(in, top, "repository", FIELD_REQUIRED);
+    file->root_version = (guint)field_number(in, top, "root", ROOT_MAX_VERSION, FIELD_REQUIRED);
+    file->is_private = json_is_string(json_object_get(top, "access"));
+    file->access = field_digest(in, top, "access", FIELD_OPTIONAL);
+    file->sequence = field_number(in, top, "sequence", FIELD_MAX_NUMBER, FIELD_REQUIRED);
+    file->expires = field_time(in, top, "expires", FIELD_REQUIRED);
+}
+
+ChannelFile *channel_file_parse(GBytes *payload, GError **error)
+{
+    g_auto(Fields) in = {0};
+    if (!fields_open(&in, payload, ENVELOPE_MAX_SIZE, _("the channel file"), error))
+        return NULL;
+    g_autoptr(ChannelFile) file = channel_file_new(NULL, NULL, NULL);
+    read_identity(&in, file);
+
+    file->current = release_ref_read(&in, field_object(&in, in.top, "current", FIELD_REQUIRED));
+    file->next = read_next(&in, field_object(&in, in.top, "next", FIELD_OPTIONAL));
+    file->lowest_supported =
+        field_number(&in, in.top, "lowest_supported", FIELD_MAX_NUMBER, FIELD_OPTIONAL);
+    file->history = field_blob(&in, in.top, "history", FIELD_OPTIONAL);
+
+    file->notice = field_texts(&in, in.top, "notice");
+    file->notice_end = field_time(&in, in.top, "notice_end", FIELD_OPTIONAL);
+    file->maintenance_start = field_time(&in, in.top, "maintenance_start", FIELD_OPTIONAL);
+    file->maintenance_end = field_time(&in, in.top, "maintenance_end", FIELD_OPTIONAL);
+    file->settings = channel_settings_read(&in, in.top);
+    return fields_check(&in, error) ? g_steal_pointer(&file) : NULL;
+}
+
+static void put_next(json_t *object, const NextRelease *next)
+{
+    release_ref_put(object, &next->release);
+    field_put_number(object, "percent", next->percent);
+    field_put_text(object, "salt", next->salt ? next->salt : "");
+    field_put_time(object, "start", next->start);
+    field_put_flag(object, "mandatory", next->mandatory);
+}
+
+GBytes *channel_file_write(const ChannelFile *file)
+{
+    g_autoptr(json_t) top = fields_new();
+    field_put_text(top, "game", file->game);
+    field_put_text(top, "channel", file->channel);
+    field_put_text(top, "platform", file->platform);
+    field_put_digest(top, "repository", &file->repository);
+    field_put_number(top, "root", file->root_version);
+    if (file->is_private)
+        field_put_digest(top, "access", &file->access);
+    field_put_number(top, "sequence", file->sequence);
+    field_put_time(top, "expires", file->expires);
+
+    release_ref_put(field_put_object(top, "current"), &file->current);
+    if (file->next)
+        put_next(field_put_object(top, "next"), file->next);
+    if (file->lowest_supported)
+        field_put_number(top, "lowest_supported", file->lowest_supported);
+    field_put_blob(top, "history", &file->history);
+
+    field_put_texts(top, "notice", file->notice);
+    field_put_time(top, "notice_end", file->notice_end);
+    field_put_time(top, "maintenance_start", file->maintenance_start);
+    field_put_time(top, "maintenance_end", file->maintenance_end);
+    channel_settings_put(top, &file->settings);
+    return fields_write(top);
+}
+
+void next_release_free(NextRelease *next)
+{
+    if (!next)
+        return;
+    release_ref_clear(&next->release);
+    g_free(next->salt);
+    g_free(next);
+}
+
+void channel_file_free(ChannelFile *file)
+{
+    if (!file)
+        return;
+    g_free(file->game);
+    g_free(file->channel);
+    g_free(file->platform);
+    release_ref_clear(&file->current);
+    next_release_free(file->next);
+    blob_clear(&file->history);
+    texts_free(file->notice);
+    channel_settings_clear(&file->settings);
+    g_free(file);
+}
