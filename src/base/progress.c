@@ -67,6 +67,15 @@ void progress_begin(Progress *progress, Phase phase, guint64 total)
     g_mutex_unlock(&progress->mutex);
 }
 
+void progress_set_total(Progress *progress, guint64 total)
+{
+    if (!progress)
+        return;
+    g_mutex_lock(&progress->mutex);
+    progress->now.total = total;
+    g_mutex_unlock(&progress->mutex);
+}
+
 static void count(Progress *progress, guint64 *counter, guint64 amount)
 {
     g_mutex_lock(&progress->mutex);

@@ -44,6 +44,8 @@ void progress_free(Progress *progress);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Progress, progress_free)
 
 void progress_begin(Progress *progress, Phase phase, guint64 total);
+/* Corrects an estimate. */
+void progress_set_total(Progress *progress, guint64 total);
 void progress_add(Progress *progress, guint64 done);
 void progress_count_download(Progress *progress, guint64 bytes);
 void progress_count_request(Progress *progress);

@@ -1,12 +1,12 @@
 /*
  * Rebuilds the contents of one release into files.
  *
- *   new -> want... -> [resume] -> [apply_patch...] -> [fill_from_chunks] -> free
+ *   new -> want... -> [resume] -> [copy] -> [apply_patch...] -> [fill_from_chunks] -> free
  *
  * A content is done once its whole file has matched the manifest's hash. Each step works only on
  * what is not done, and keeps the bytes in its file that are already right, so a step that fails
  * or is killed loses only what was in flight, and the next step makes what the last could not.
- * Nothing is flushed here.
+ * Nothing is flushed here. Each step begins its own phases of the Progress.
  */
 #pragma once
 
@@ -24,11 +24,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assembly, assembly_free)
 
 /* Asks, once, for a non-empty content of the manifest at `path`, whose folder exists. */
 void assembly_want(Assembly *assembly, const Digest *content, const char *path);
+/* Where a non-empty content of the manifest is wanted, or NULL. */
+const char *assembly_path(const Assembly *assembly, const Digest *content);
+gboolean assembly_is_pending(const Assembly *assembly, const Digest *content);
 /* How many wanted contents are not done. */
 guint assembly_pending(const Assembly *assembly);
 
 /* Looks at what an earlier run left at the wanted paths. */
 MUST_CHECK gboolean assembly_resume(Assembly *assembly, Progress *progress, GError **error);
+
+/* Copies the pending contents that `locate` finds. A file that proves wrong is no error. */
+MUST_CHECK gboolean assembly_copy(Assembly *assembly, ContentLocator locate, gpointer user,
+                                  Progress *progress, GError **error);
 
 /*
  * Applies the table's segments over the files of `old`, which `locate` finds. A segment that is of

@@ -12,8 +12,8 @@
 #include "format/record.h"
 #include "repo/source.h"
 
-/* "objects/xx/….bin" */
-char *repo_object_path(const Digest *object);
+/* Whether one request should fetch both: `next` follows closely on `last` in the same object. */
+gboolean repo_pieces_are_near(const Piece *last, const Piece *next);
 
 /* Delivers any non-empty pieces in the given order, with one request for each run of neighbours. */
 MUST_CHECK gboolean repo_read_pieces(const RepoSource *source, const Piece *pieces, guint count,
@@ -27,6 +27,8 @@ History *repo_read_history(const RepoSource *source, const Blob *blob, Progress 
                            GError **error);
 Record *repo_read_record(const RepoSource *source, const ReleaseRef *release, Progress *progress,
                          GError **error);
+/* The second half of that, for a caller that keeps the record's bytes. */
+Record *repo_parse_record(GBytes *bytes, const ReleaseRef *release, GError **error);
 Manifest *repo_read_manifest(const RepoSource *source, const Record *record, Progress *progress,
                              GError **error);
 ChunkIndex *repo_read_chunk_index(const RepoSource *source, const Record *record,
@@ -37,6 +39,8 @@ MUST_CHECK gboolean repo_read_chunk_pages(const RepoSource *source, const ChunkI
                                           Progress *progress, GError **error);
 PatchTable *repo_read_patch_table(const RepoSource *source, const RecordPatch *patch,
                                   Progress *progress, GError **error);
+/* Whether this launcher can apply it, in bounded memory. */
+gboolean repo_segment_is_usable(const PatchSegment *segment);
 /* The record's manifest, made from `old` by the table's manifest segments. */
 Manifest *repo_patch_manifest(const RepoSource *source, const Record *record,
                               const PatchTable *table, const Manifest *old, Progress *progress,

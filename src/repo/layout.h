@@ -34,6 +34,19 @@ const Content *layout_find(const Layout *layout, const Digest *hash);
 /* The index of the content that holds the byte at `offset`, which is below the layout's size. */
 guint layout_index_at(const Layout *layout, guint64 offset);
 
+/* A range of the space, one content at a time: `for (w = layout_walk(…); layout_step(&w);)`. */
+typedef struct {
+    const Content *content;
+    guint64 offset, size; /* the part of this content that is in the range */
+    guint64 before;       /* how much of the range came before it */
+    const Content *next;  /* private, from here on */
+    guint64 at, left;
+} LayoutWalk;
+
+/* The range must lie inside the layout. */
+LayoutWalk layout_walk(const Layout *layout, guint64 offset, guint64 size);
+gboolean layout_step(LayoutWalk *walk);
+
 /* A new string with the path of a file that holds `content`, or NULL. Called from any thread. */
 typedef char *(*ContentLocator)(gpointer user, const Content *content);
 
@@ -42,6 +55,11 @@ typedef struct LayoutReader LayoutReader;
 
 /* The layout must outlive it. Reading a content that has no file, or a short one, fails. */
 LayoutReader *layout_reader_new(const Layout *layout, ContentLocator locate, gpointer user);
+/*
+ * From now on what cannot be read is zeros. For a patch, one lost file then spoils only what was
+ * made from it, and not all of its segment.
+ */
+void layout_reader_tolerate_gaps(LayoutReader *reader);
 const DeltaInput *layout_reader_input(LayoutReader *reader);
 void layout_reader_free(LayoutReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LayoutReader, layout_reader_free)

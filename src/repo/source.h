@@ -13,7 +13,8 @@ typedef gboolean (*SourceDeliver)(gpointer user, guint index, const guint8 *data
 typedef struct {
     /*
      * Checks and delivers, in order, non-empty pieces that ascend within the one object at `path`
-     * ("objects/xx/….bin"). Called from several threads. FAIL_DAMAGED for wrong or missing bytes.
+     * ("objects/xx/….bin"). Called from several threads, and may add the pieces' bytes to
+     * `progress`. FAIL_DAMAGED for wrong or missing bytes.
      */
     gboolean (*fetch)(gpointer self, const char *path, const Piece *pieces, guint count,
                       SourceDeliver deliver, gpointer user, Progress *progress, GError **error);
