@@ -51,7 +51,8 @@ static OpenFile *open_content(LayoutReader *reader, const Content *content, GErr
     File *file = file_open(path, FILE_MODE_READ, error);
     if (!file)
         return NULL;
-    open = g_atomic_rc_box_dup(sizeof *open, &(OpenFile){content, file});
+    open = g_atomic_rc_box_new(OpenFile);
+    *open = (OpenFile){content, file};
 
     g_mutex_lock(&reader->mutex);
     OpenFile *replaced = *place;
