@@ -2,12 +2,19 @@
  * The private keys: KEYS/root/NAME.pem and KEYS/release/NAME.pem, which only their owner can read.
  *
  * Each folder is read when a key of its kind is first needed, so everyday commands never touch
- * root/. Keys belong to the keyring. A key file is never overwritten.
+ * root/. Keys belong to the keyring. A new key never replaces a file.
+ *
+ * CI needs no folder: KEY_VARIABLE holds a release key. A passphrase variable opens the keys of its
+ * shelf, and encrypts those that are made while it is set.
  */
 #pragma once
 
 #include "format/root.h"
 #include "trust/key.h"
+
+#define KEY_VARIABLE "OUTRIDER_RELEASE_KEY"
+#define PASSPHRASE_VARIABLE "OUTRIDER_KEY_PASSPHRASE"
+#define ROOT_PASSPHRASE_VARIABLE "OUTRIDER_ROOT_PASSPHRASE" /* else the one above serves */
 
 typedef enum {
     KEYRING_ROOT,
@@ -35,3 +42,11 @@ const GPtrArray *keyring_root_keys(Keyring *keyring, GError **error);
 /* The key of that name, which is made and saved if it is not there. So a killed command reruns. */
 const PrivateKey *keyring_ensure(Keyring *keyring, KeyringShelf shelf, const char *name,
                                  GError **error);
+
+/* Where the key of that name is or would be; NULL for a keyring with no folder. */
+char *keyring_path(const Keyring *keyring, KeyringShelf shelf, const char *name);
+/* From now on keyring_release_key passes over this key. */
+void keyring_shun(Keyring *keyring, const PublicKey *key);
+/* Opens any key file as one of the shelf's would be opened. The caller frees the key. */
+PrivateKey *keyring_open_file(Keyring *keyring, KeyringShelf shelf, const char *path,
+                              GError **error);
