@@ -1,1 +1,12 @@
-delta_dep = declare_dependency(dependencies: base_dep)
+delta_deps = [
+  base_dep, dependency('libzstd'), dependency('liblzma'), dependency('liblz4'),
+  cc.find_library('bz2'),
+]
+
+delta_lib = static_library('delta',
+  'anchors.c', 'apply.c', 'chunker.c', 'codec.c', 'cuts.c', 'draft.c', 'edits_play.c',
+  'edits_write.c', 'gather.c', 'gear.c', 'input.c', 'make.c', 'match.c', 'matcher.c', 'pass.c',
+  'ranges.c', 'repeats.c', 'scan.c', 'seeds.c', 'stream.c', 'view.c',
+  dependencies: delta_deps,
+)
+delta_dep = declare_dependency(link_with: delta_lib, dependencies: delta_deps)

@@ -1,0 +1,70 @@
+#include "delta/delta.h"
+
+#include "delta/kinds.h"
+
+struct DeltaApplier {
+    EditsPlayer *player;
+};
+
+typedef struct {
+    const char *transform;
+    KindApply apply;
+} Kind;
+
+static gboolean apply_edits(EditsPlayer *player, Wire payload, const DeltaJob *job, GError **error)
+{
+    const DeltaInput *source = delta_kind_reads_new(job->kind) ? job->new : job->old;
+    g_assert(source);
+    return edits_player_load(player, payload, job->size, source, error) &&
+           edits_player_play(player, NULL, job->write, job->user, error);
+}
+
+static const Kind kinds[] = {
+    [KIND_EDITS] = {NULL, apply_edits},
+    [KIND_REPEAT] = {NULL, apply_edits},
+};
+
+gboolean delta_kind_is_known(guint kind)
+{
+    return kind < G_N_ELEMENTS(kinds) && kinds[kind].apply;
+}
+
+gboolean delta_kind_reads_new(guint kind)
+{
+    return kind == KIND_REPEAT;
+}
+
+const char *delta_kind_transform(guint kind)
+{
+    return delta_kind_is_known(kind) ? kinds[kind].transform : NULL;
+}
+
+gboolean delta_transform_is_known(const char *name)
+{
+    for (guint kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+        if (kinds[kind].transform && g_str_equal(kinds[kind].transform, name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+DeltaApplier *delta_applier_new(void)
+{
+    DeltaApplier *applier = g_new(DeltaApplier, 1);
+    applier->player = edits_player_new();
+    return applier;
+}
+
+void delta_applier_free(DeltaApplier *applier)
+{
+    edits_player_free(applier->player);
+    g_free(applier);
+}
+
+gboolean delta_apply(DeltaApplier *applier, const DeltaJob *job, GError **error)
+{
+    if (!delta_kind_is_known(job->kind) || job->payload_size > DELTA_MOST_PAYLOAD)
+        return fail_payload(error);
+    Wire payload = wire_over(job->payload, job->payload_size);
+    return kinds[job->kind].apply(applier->player, payload, job, error);
+}

@@ -1,0 +1,66 @@
+#include "delta/cuts.h"
+
+#include "delta/ranges.h"
+
+/* Longer segments compress better. Shorter ones take less memory and share out more evenly. */
+#define MOST_WEIGHT (4u << 20)
+
+guint64 cuts_align(const CutRules *rules, guint64 offset)
+{
+    guint index = ranges_find(rules->atoms, offset);
+    if (index == rules->atoms->len)
+        return offset;
+    gsize stride = g_array_get_element_size(rules->atoms);
+    return MIN(offset, ((const DeltaRange *)(rules->atoms->data + index * stride))->offset);
+}
+
+static guint64 weigh(const CutRules *rules, const Window *window, guint32 start, guint32 end)
+{
+    return matches_raw_size(window->matches, start, end) + (end - start) / rules->output_divisor;
+}
+
+/* Where the first of the equally heavy segments between two positions ends. */
+static guint32 first_cut(const CutRules *rules, const Window *window, guint32 start, guint32 end)
+{
+    guint64 total = weigh(rules, window, start, end);
+    if (total <= MOST_WEIGHT)
+        return end;
+    guint64 wanted = total / ((total - 1) / MOST_WEIGHT + 1);
+
+    guint32 low = start, high = end;
+    guint64 below = 0;
+    while (high - low > 1) {
+        guint32 middle = low + (high - low) / 2;
+        guint64 weight = below + weigh(rules, window, low, middle);
+        if (weight <= wanted) {
+            low = middle;
+            below = weight;
+        } else {
+            high = middle;
+        }
+    }
+    return (guint32)(cuts_align(rules, window->offset + low) - window->offset);
+}
+
+static guint32 next_fence(const CutRules *rules, const Window *window, guint32 start)
+{
+    guint64 offset = window->offset + start;
+    guint index = ranges_find(rules->fences, offset);
+    if (index == rules->fences->len)
+        return window->size;
+    const DeltaRange *fence = &g_array_index(rules->fences, DeltaRange, index);
+    guint64 next = fence->offset > offset ? fence->offset : range_end(fence);
+    return (guint32)MIN(next - window->offset, window->size);
+}
+
+GArray *cuts_plan(const CutRules *rules, const Window *window)
+{
+    GArray *ranges = ranges_new();
+    for (guint32 start = 0, end; start < window->size; start = end) {
+        end = first_cut(rules, window, start, next_fence(rules, window, start));
+        g_assert(end > start);
+        DeltaRange range = {start, end - start};
+        g_array_append_val(ranges, range);
+    }
+    return ranges;
+}

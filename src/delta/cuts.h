@@ -1,0 +1,16 @@
+/* Where segments end: often enough to bound a player's memory and to busy several cores. */
+#pragma once
+
+#include "delta/scan.h"
+
+typedef struct {
+    GArray *fences; /* ascending DeltaRanges, at both ends of which a segment must end */
+    GArray *atoms;  /* ascending items that begin with a short DeltaRange, which no cut may split */
+    /* A segment's weight is its unpacked description plus its output divided by this. */
+    guint output_divisor;
+} CutRules;
+
+/* The nearest offset at or before this one that splits no atom. */
+guint64 cuts_align(const CutRules *rules, guint64 offset);
+/* A new list of DeltaRanges that cover the window, counted from its start. */
+GArray *cuts_plan(const CutRules *rules, const Window *window);

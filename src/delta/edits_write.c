@@ -1,0 +1,123 @@
+#include "delta/edits.h"
+
+#include "delta/edits_format.h"
+#include "delta/stream.h"
+
+struct Edits {
+    GByteArray *streams[EDITS_STREAM_COUNT];
+    guint32 size;
+    guint match_count;
+};
+
+static guint64 fold_sign(guint64 distance)
+{
+    return distance << 1 ^ (0 - (distance >> 63));
+}
+
+static void put_seek(GByteArray *out, SeekBases *bases, guint64 diagonal)
+{
+    guint base = 0;
+    guint64 best = fold_sign(diagonal - bases->diagonals[0]);
+    for (guint i = 1; i < SEEK_BASES; i++) {
+        guint64 distance = fold_sign(diagonal - bases->diagonals[i]);
+        if (distance < best / 4) {
+            base = i;
+            best = distance;
+        }
+    }
+    wire_put_number(out, best << SEEK_BASE_BITS | base);
+    seek_bases_use(bases, base, diagonal);
+}
+
+static void put_triples(Edits *edits, const GArray *matches, const guint8 *data)
+{
+    GByteArray **streams = edits->streams;
+    SeekBases bases = {{0}};
+    guint32 at = 0;
+    for (guint i = 0; i < matches->len; i++) {
+        const Match *match = &g_array_index(matches, Match, i);
+        wire_put_number(streams[EDITS_LITERAL_SIZES], match->at - at);
+        g_byte_array_append(streams[EDITS_LITERALS], data + at, match->at - at);
+        wire_put_number(streams[EDITS_MATCH_SIZES], match->size);
+        put_seek(streams[EDITS_SEEKS], &bases, match->from - match->at);
+        at = match_end(match);
+    }
+    g_byte_array_append(streams[EDITS_LITERALS], data + at, edits->size - at);
+}
+
+/* Turns `block` into `wanted`, and records the changes that took unless `edits` is NULL. */
+static guint correct(Edits *edits, guint8 *block, const guint8 *wanted, gsize size, gboolean carry)
+{
+    guint count = 0;
+    for (gsize at = 0, gap;
+         at += gap = common_prefix(block + at, wanted + at, size - at), at < size; at++) {
+        guint8 change = (guint8)(wanted[at] - block[at]);
+        change_apply(block + at, block + size, change, carry);
+        count++;
+        if (edits) {
+            wire_put_number(edits->streams[EDITS_GAPS], gap);
+            g_byte_array_append(edits->streams[EDITS_CHANGES], &change, 1);
+        }
+    }
+    return count;
+}
+
+static void put_changes(Edits *edits, guint8 *block, const guint8 *wanted, gsize size,
+                        guint8 *spare)
+{
+    guint plain = correct(NULL, memcpy(spare, block, size), wanted, size, FALSE);
+    guint carried = plain ? correct(NULL, memcpy(spare, block, size), wanted, size, TRUE) : 0;
+    /* Carried changes are more regular, which is worth a few more of them. */
+    gboolean carry = carried < plain + plain / 16;
+    wire_put_number(edits->streams[EDITS_GAPS], (guint64)(carry ? carried : plain) << 1 | !!carry);
+    correct(edits, block, wanted, size, carry);
+}
+
+Edits *edits_new(const Sources *sources, const guint8 *data, guint32 size, GError **error)
+{
+    g_assert(size <= EDITS_MOST_OUTPUT && sources->matches->len <= EDITS_MOST_MATCHES);
+    g_autoptr(Edits) edits = g_new(Edits, 1);
+    edits->size = size;
+    edits->match_count = sources->matches->len;
+    for (guint i = 0; i < EDITS_STREAM_COUNT; i++)
+        edits->streams[i] = g_byte_array_new();
+    put_triples(edits, sources->matches, data);
+
+    g_autofree guint8 *block = g_malloc(MIN(size, EDITS_BLOCK));
+    g_autofree guint8 *spare = g_malloc(MIN(size, EDITS_BLOCK));
+    g_auto(Buffer) scratch = {0};
+    for (guint32 start = 0; start < size; start += EDITS_BLOCK) {
+        guint32 length = MIN(size - start, EDITS_BLOCK);
+        memcpy(block, data + start, length);
+        if (!gather_block(sources, start, start + length, block, &scratch, error))
+            return NULL;
+        put_changes(edits, block, data + start, length, spare);
+    }
+    return g_steal_pointer(&edits);
+}
+
+void edits_free(Edits *edits)
+{
+    for (guint i = 0; i < EDITS_STREAM_COUNT; i++)
+        g_byte_array_unref(edits->streams[i]);
+    g_free(edits);
+}
+
+guint edits_change_count(const Edits *edits)
+{
+    return edits->streams[EDITS_CHANGES]->len;
+}
+
+guint64 edits_put(const Edits *edits, GByteArray *payload)
+{
+    guint64 work = edits->size / 2000 + edits->match_count / 5 + edits_change_count(edits) / 200;
+    for (guint i = 0; i < EDITS_STREAM_COUNT; i++) {
+        guint start = payload->len;
+        stream_put(payload, edits->streams[i],
+                   i == EDITS_LITERALS ? STREAM_OF_DATA : STREAM_OF_NUMBERS);
+        Wire wire = wire_over(payload->data + start, payload->len - start);
+        Stream stream = stream_read(&wire, G_MAXSIZE);
+        work += stream_work(&stream);
+    }
+    return work;
+}
