@@ -46,6 +46,7 @@ Authorities *authorities_find(GError **error)
                          _("Cannot read the certificates in %s. Correct or unset %s."), own,
                          "OUTRIDER_CA_FILE");
     /* These were set for other programs, so one that is broken stops nothing. */
+    add_file(bundle, g_getenv("AWS_CA_BUNDLE"), NULL);
     add_file(bundle, g_getenv("CURL_CA_BUNDLE"), NULL);
     add_file(bundle, g_getenv("SSL_CERT_FILE"), NULL);
 

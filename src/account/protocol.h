@@ -1,0 +1,36 @@
+/*
+ * The calls to an account server, in the shapes that the profile gives: by default those of
+ * ASP.NET Core Identity. Each is one POST of JSON, sent once, that follows no redirect.
+ */
+#pragma once
+
+#include "account/accounts.h"
+
+typedef struct {
+    const ProfileAccount *shape;
+    Http *http;
+    const char *url;
+} AccountServer;
+
+/* What a server grants. The tokens are opaque. */
+typedef struct {
+    char *access;
+    char *refresh;   /* or NULL */
+    gint64 received; /* Unix time by this machine's clock, so a clock that is wrong cancels out */
+    gint64 life;     /* of the access token, in seconds; 0 when the server did not say */
+} Grant;
+
+void grant_clear(Grant *grant);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Grant, grant_clear)
+
+MUST_CHECK gboolean protocol_login(const AccountServer *server, const Credentials *credentials,
+                                   Grant *grant, gboolean *needs_code, Progress *progress,
+                                   GError **error);
+/* FAIL_SIGN_IN only when the server itself refuses the token. */
+MUST_CHECK gboolean protocol_refresh(const AccountServer *server, const char *refresh_token,
+                                     gint64 timeout_ms, Grant *grant, Progress *progress,
+                                     GError **error);
+MUST_CHECK gboolean protocol_register(const AccountServer *server, const char *user,
+                                      const char *password, Progress *progress, GError **error);
+MUST_CHECK gboolean protocol_forgot_password(const AccountServer *server, const char *user,
+                                             Progress *progress, GError **error);

@@ -1,0 +1,26 @@
+/*
+ * Which accounts have a remembered session on which server: a small file with no secret in it, so
+ * that they can be listed without waking a keyring. A crash leaves the old list or the new, and a
+ * file that cannot be read counts as empty.
+ */
+#pragma once
+
+#include "base/progress.h"
+#include "platform/lock.h"
+
+/*
+ * Whoever changes the roster or spends a refresh token holds this: a server may let each refresh
+ * token be used once. FAIL_BUSY when it is still held after `timeout_ms`.
+ */
+Lock *roster_lock(const char *folder, gint64 timeout_ms, Progress *progress, GError **error);
+
+/* The one that signed in last comes first. */
+GStrv roster_list(const char *folder, const char *server);
+gboolean roster_has(const char *folder, const char *server, const char *user);
+MUST_CHECK gboolean roster_add(const char *folder, const char *server, const char *user,
+                               GError **error);
+MUST_CHECK gboolean roster_remove(const char *folder, const char *server, const char *user,
+                                  GError **error);
+
+/* Account servers ignore the case of a name. */
+gboolean is_same_user(const char *a, const char *b);
