@@ -2,6 +2,7 @@
 #pragma once
 
 #include "platform/fs.h"
+#include "platform/system.h"
 #include "platform/vault.h"
 
 typedef enum {
@@ -27,6 +28,8 @@ typedef enum {
     CAUSE_NO_LINKS,
     CAUSE_OTHER_VOLUME,
     CAUSE_NOT_A_PROGRAM,
+    CAUSE_NEEDS_ADMINISTRATOR,
+    CAUSE_ANTIVIRUS,
     CAUSE_LOCKED,
 } Cause;
 
@@ -41,6 +44,16 @@ typedef struct {
 
 /* Sleeps before the next try; FALSE when it is time to give up. */
 gboolean retry_wait(Retry *retry);
+
+/*
+ * Runs `work` on a thread, and walks away (FALSE) if it takes longer than `milliseconds`. `shared`
+ * is a g_atomic_rc_box that `clear` empties; the thread holds a reference of its own.
+ */
+gboolean run_abandonable(void (*work)(gpointer shared), gpointer shared, GDestroyNotify clear,
+                         guint milliseconds);
+
+/* What XDG_CONFIG_HOME or its like names, or NULL. */
+const char *user_folder_chosen(UserFolder kind);
 
 #define CONSOLE_USUAL_WIDTH 80
 #define CONSOLE_LONGEST_LINE 65536

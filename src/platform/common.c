@@ -1,8 +1,46 @@
 /* Small pieces that both systems use. */
 #include "platform/backend.h"
-#include "platform/system.h"
 
 #include <string.h>
+
+typedef struct {
+    void (*work)(gpointer shared);
+    gpointer shared;
+    GDestroyNotify clear;
+    GAsyncQueue *finished;
+} Errand;
+
+static gpointer run_errand(gpointer data)
+{
+    g_autofree Errand *errand = data;
+    errand->work(errand->shared);
+    g_atomic_rc_box_release_full(errand->shared, errand->clear);
+    g_async_queue_push(errand->finished, GINT_TO_POINTER(TRUE));
+    g_async_queue_unref(errand->finished);
+    return NULL;
+}
+
+gboolean run_abandonable(void (*work)(gpointer shared), gpointer shared, GDestroyNotify clear,
+                         guint milliseconds)
+{
+    g_autoptr(GAsyncQueue) finished = g_async_queue_new();
+    Errand *errand = g_new(Errand, 1);
+    *errand = (Errand){work, g_atomic_rc_box_acquire(shared), clear, g_async_queue_ref(finished)};
+    g_thread_unref(g_thread_new("errand", run_errand, errand));
+    return g_async_queue_timeout_pop(finished, (guint64)milliseconds * 1000) != NULL;
+}
+
+const char *user_folder_chosen(UserFolder kind)
+{
+    static const char *const variables[] = {
+        [USER_FOLDER_CONFIG] = "XDG_CONFIG_HOME",
+        [USER_FOLDER_DATA] = "XDG_DATA_HOME",
+        [USER_FOLDER_CACHE] = "XDG_CACHE_HOME",
+        [USER_FOLDER_STATE] = "XDG_STATE_HOME",
+    };
+    const char *folder = g_getenv(variables[kind]);
+    return folder && g_path_is_absolute(folder) ? folder : NULL;
+}
 
 static int compare_names(gconstpointer a, gconstpointer b)
 {

@@ -9,7 +9,7 @@
 #include <dlfcn.h>
 #include <libsecret/secret.h>
 
-#define PATIENCE (2 * G_TIME_SPAN_SECOND)
+#define PATIENCE_MS 2000
 
 /* A function of the loaded library, with the type that its header gives. */
 #define LOADED(library, function) ((__typeof__(function) *)dlsym(library, #function))
@@ -31,7 +31,6 @@ typedef struct {
     char *name;
     char *secret;
     gboolean answered;
-    GAsyncQueue *finished;
 } Request;
 
 static void request_clear(gpointer data)
@@ -39,7 +38,6 @@ static void request_clear(gpointer data)
     Request *request = data;
     g_free(request->name);
     g_free(request->secret);
-    g_async_queue_unref(request->finished);
 }
 
 static void request_unref(Request *request)
@@ -68,9 +66,9 @@ static void call_library(void *library, Request *request, GError **error)
     request->answered = *error == NULL;
 }
 
-static gpointer serve(gpointer data)
+static void serve(gpointer data)
 {
-    g_autoptr(Request) request = data;
+    Request *request = data;
     g_autoptr(GError) error = NULL;
     /* Never unloaded: it registers GObject types. */
     void *library = dlopen("libsecret-1.so.0", RTLD_LAZY);
@@ -78,8 +76,6 @@ static gpointer serve(gpointer data)
         call_library(library, request, &error);
     if (!request->answered)
         g_info("No keyring: %s", error ? error->message : "libsecret is not installed");
-    g_async_queue_push(request->finished, request);
-    return NULL;
 }
 
 /* Without one, GIO would try to start a bus of its own. */
@@ -103,10 +99,8 @@ static Request *ask_keyring(Ask ask, const char *name, const char *secret)
         .ask = ask,
         .name = g_strdup(name),
         .secret = g_strdup(secret),
-        .finished = g_async_queue_new(),
     };
-    g_thread_unref(g_thread_new("keyring", serve, g_atomic_rc_box_acquire(request)));
-    if (!g_async_queue_timeout_pop(request->finished, PATIENCE)) {
+    if (!run_abandonable(serve, request, request_clear, PATIENCE_MS)) {
         g_info("The keyring did not answer in time");
         return NULL;
     }

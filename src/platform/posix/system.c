@@ -38,18 +38,16 @@ char *system_executable(void)
 
 char *system_user_folder(UserFolder kind)
 {
-    static const struct {
-        const char *variable, *under_home;
-    } places[] = {
-        [USER_FOLDER_CONFIG] = {"XDG_CONFIG_HOME", ".config"},
-        [USER_FOLDER_DATA] = {"XDG_DATA_HOME", ".local/share"},
-        [USER_FOLDER_CACHE] = {"XDG_CACHE_HOME", ".cache"},
-        [USER_FOLDER_STATE] = {"XDG_STATE_HOME", ".local/state"},
+    static const char *const under_home[] = {
+        [USER_FOLDER_CONFIG] = ".config",
+        [USER_FOLDER_DATA] = ".local/share",
+        [USER_FOLDER_CACHE] = ".cache",
+        [USER_FOLDER_STATE] = ".local/state",
     };
-    const char *chosen = g_getenv(places[kind].variable);
-    if (chosen && g_path_is_absolute(chosen))
+    const char *chosen = user_folder_chosen(kind);
+    if (chosen)
         return g_build_filename(chosen, "outrider", NULL);
-    return g_build_filename(g_get_home_dir(), places[kind].under_home, "outrider", NULL);
+    return g_build_filename(g_get_home_dir(), under_home[kind], "outrider", NULL);
 }
 
 char *system_proxy(const char *url)

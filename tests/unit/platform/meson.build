@@ -1,0 +1,6 @@
+foreach name : ['fs', 'language', 'process', 'vault', windows ? 'win32' : 'posix']
+  test('platform-' + name,
+       executable('test-' + name, 'test_' + name + '.c', windows_resources,
+                  dependencies: platform_dep),
+       suite: 'platform', protocol: 'tap')
+endforeach

@@ -1,0 +1,18 @@
+platform_sources += files(
+  'api.c', 'console.c', 'dpapi.c', 'file.c', 'fs.c', 'language.c', 'link.c', 'lock.c', 'process.c',
+  'proxy.c', 'rename.c', 'running.c', 'system.c',
+)
+
+system_deps = []
+foreach name : ['bcrypt', 'crypt32', 'ole32', 'uuid', 'winhttp']
+  system_deps += cc.find_library(name)
+endforeach
+
+windows_resources = import('windows').compile_resources(
+  configure_file(input: 'outrider.rc.in', output: 'outrider.rc', configuration: {
+    'VERSION': meson.project_version(),
+    'NUMBERS': ','.join(meson.project_version().split('.') + ['0']),
+  }),
+  include_directories: include_directories('.', '../../../resources/icons'),
+  depend_files: ['outrider.manifest', '../../../resources/icons/outrider.ico'],
+)

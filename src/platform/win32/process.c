@@ -1,0 +1,246 @@
+#include "platform/process.h"
+
+#include "platform/win32/api.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+#define EXIT_KILLED 137 /* as on Linux */
+#define STREAM_COUNT 3
+
+struct Process {
+    Handle handle;
+};
+
+/* The C runtime's rules: backslashes double before a quote, and nowhere else. */
+static void append_quoted(GString *line, const char *word)
+{
+    if (*word && !strpbrk(word, " \t\n\v\"&|<>^()")) {
+        g_string_append(line, word);
+        return;
+    }
+    g_string_append_c(line, '"');
+    for (const char *next = word; *next;) {
+        gsize slashes = strspn(next, "\\");
+        gboolean doubles = next[slashes] == '"' || next[slashes] == '\0';
+        for (gsize i = 0; i < (doubles ? 2 * slashes : slashes); i++)
+            g_string_append_c(line, '\\');
+        next += slashes;
+        if (*next == '"')
+            g_string_append_c(line, '\\');
+        if (*next)
+            g_string_append_c(line, *next++);
+    }
+    g_string_append_c(line, '"');
+}
+
+static wchar_t *command_line(const wchar_t *program, const char *const *arguments)
+{
+    g_autofree char *path = wide_to_utf8(program);
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "\"%s\"", path);
+    for (const char *const *word = arguments; *word; word++) {
+        g_string_append_c(line, ' ');
+        append_quoted(line, *word);
+    }
+    return wide_from_utf8(line->str);
+}
+
+/* cmd.exe runs a batch file, and reads these characters as commands however they are quoted. */
+static gboolean check_batch_arguments(const char *const *arguments, GError **error)
+{
+    g_autofree char *program = g_ascii_strdown(arguments[0], -1);
+    if (!g_str_has_suffix(program, ".bat") && !g_str_has_suffix(program, ".cmd"))
+        return TRUE;
+    for (const char *const *word = arguments + 1; *word; word++)
+        if (strpbrk(*word, "\"%\r\n"))
+            return fail(error, FAIL_USAGE,
+                        _("“%s” is a batch file, which cannot safely take an argument with a "
+                          "quote, a percent sign or a line break. Remove that argument."),
+                        arguments[0]);
+    return TRUE;
+}
+
+static int compare_variables(const void *a, const void *b)
+{
+    return g_ascii_strcasecmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Sorted, each ended by a NUL, and one more at the end. */
+static wchar_t *environment_block(const char *const *environment)
+{
+    if (!environment)
+        return NULL;
+    g_auto(GStrv) sorted = g_strdupv((GStrv)environment);
+    qsort(sorted, g_strv_length(sorted), sizeof *sorted, compare_variables);
+    GArray *block = g_array_new(TRUE, FALSE, sizeof(wchar_t));
+    for (char **variable = sorted; *variable; variable++) {
+        g_autofree wchar_t *wide = wide_from_utf8(*variable);
+        g_array_append_vals(block, wide, (guint)wcslen(wide) + 1);
+    }
+    g_array_append_vals(block, L"", 1);
+    return (wchar_t *)g_array_free(block, FALSE);
+}
+
+/* The child's input, output and errors: inheritable handles, or NULL where we have none. */
+typedef struct {
+    Handle handles[STREAM_COUNT];
+} Streams;
+
+static void streams_clear(Streams *streams)
+{
+    for (gsize i = 0; i < STREAM_COUNT; i++)
+        handle_clear(&streams->handles[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Streams, streams_clear)
+
+static Handle open_inheritable(const wchar_t *path, DWORD disposition)
+{
+    SECURITY_ATTRIBUTES security = {.nLength = sizeof security, .bInheritHandle = TRUE};
+    return CreateFileW(path, GENERIC_READ | GENERIC_WRITE, SHARE_ALL, &security, disposition, 0,
+                       NULL);
+}
+
+static Handle share_stream(DWORD which)
+{
+    HANDLE ours = GetStdHandle(which);
+    HANDLE self = GetCurrentProcess();
+    Handle copy = NULL;
+    if (handle_is_valid(ours))
+        DuplicateHandle(self, ours, self, &copy, 0, TRUE, DUPLICATE_SAME_ACCESS);
+    return copy;
+}
+
+static gboolean streams_open(Streams *streams, const ProcessOptions *options, GError **error)
+{
+    const DWORD ours[STREAM_COUNT] = {
+        STD_INPUT_HANDLE,
+        options->output == PROCESS_OUTPUT_TO_STDERR ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE,
+        STD_ERROR_HANDLE,
+    };
+    for (gsize i = 0; i < STREAM_COUNT; i++)
+        streams->handles[i] = options->output == PROCESS_OUTPUT_DISCARD
+                                  ? open_inheritable(L"NUL", OPEN_EXISTING)
+                                  : share_stream(ours[i]);
+    if (!options->output_file)
+        return TRUE;
+    g_autofree wchar_t *path = wide_path(options->output_file);
+    handle_clear(&streams->handles[1]);
+    streams->handles[1] = open_inheritable(path, CREATE_ALWAYS);
+    return handle_is_valid(streams->handles[1]) ||
+           fail_windows(error, ACT_WRITE, options->output_file, GetLastError());
+}
+
+/* With no streams to pass, a console program gets a console of its own. */
+static DWORD create(const ProcessOptions *options, STARTUPINFOEXW *startup, Handle *handle)
+{
+    g_autofree wchar_t *program = wide_plain_path(options->arguments[0]);
+    g_autofree wchar_t *line = command_line(program, options->arguments + 1);
+    g_autofree wchar_t *environment = environment_block(options->environment);
+    g_autofree wchar_t *folder = options->folder ? wide_plain_path(options->folder) : NULL;
+    /* Only where it must: many programs cannot find their own files behind the prefix. */
+    g_autofree wchar_t *long_program =
+        wcslen(program) >= MAX_PATH ? wide_path(options->arguments[0]) : NULL;
+
+    DWORD flags = CREATE_UNICODE_ENVIRONMENT | CREATE_DEFAULT_ERROR_MODE |
+                  EXTENDED_STARTUPINFO_PRESENT |
+                  (options->output == PROCESS_OUTPUT_DISCARD ? CREATE_NO_WINDOW : 0);
+    BOOL inherits = (startup->StartupInfo.dwFlags & STARTF_USESTDHANDLES) != 0;
+    PROCESS_INFORMATION started;
+    if (!CreateProcessW(long_program ? long_program : program, line, NULL, NULL, inherits, flags,
+                        environment, folder, &startup->StartupInfo, &started))
+        return GetLastError();
+    CloseHandle(started.hThread);
+    *handle = started.hProcess;
+    return ERROR_SUCCESS;
+}
+
+/* Names the handles that the child gets, as libraries open sockets that any child would inherit. */
+static DWORD create_with_streams(const ProcessOptions *options, Streams *streams, Handle *handle)
+{
+    HANDLE inherited[STREAM_COUNT];
+    gsize count = 0;
+    for (gsize i = 0; i < STREAM_COUNT; i++)
+        if (handle_is_valid(streams->handles[i]))
+            inherited[count++] = streams->handles[i];
+
+    SIZE_T size = 0;
+    InitializeProcThreadAttributeList(NULL, 1, 0, &size);
+    g_autofree LPPROC_THREAD_ATTRIBUTE_LIST attributes = g_malloc(size);
+    InitializeProcThreadAttributeList(attributes, 1, 0, &size);
+    if (count > 0)
+        UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited,
+                                  count * sizeof *inherited, NULL, NULL);
+    STARTUPINFOEXW startup = {
+        .StartupInfo.cb = sizeof startup,
+        .StartupInfo.dwFlags = count > 0 ? STARTF_USESTDHANDLES : 0,
+        .StartupInfo.hStdInput = streams->handles[0],
+        .StartupInfo.hStdOutput = streams->handles[1],
+        .StartupInfo.hStdError = streams->handles[2],
+        .lpAttributeList = attributes,
+    };
+    DWORD number = create(options, &startup, handle);
+    DeleteProcThreadAttributeList(attributes);
+    return number;
+}
+
+Process *process_start(const ProcessOptions *options, GError **error)
+{
+    g_auto(Streams) streams = {0};
+    if (!check_batch_arguments(options->arguments, error) ||
+        !streams_open(&streams, options, error))
+        return NULL;
+    Handle handle = NULL;
+    DWORD number = create_with_streams(options, &streams, &handle);
+    /* The folder exists, but no process can work in one whose path is this long. */
+    if (number == ERROR_DIRECTORY && options->folder && fs_type(options->folder) == FS_FOLDER)
+        number = ERROR_FILENAME_EXCED_RANGE;
+    if (number != ERROR_SUCCESS) {
+        fail_windows(error, ACT_START, options->arguments[0], number);
+        return NULL;
+    }
+    Process *process = g_new(Process, 1);
+    process->handle = handle;
+    return process;
+}
+
+gboolean process_wait(Process *process, gint64 milliseconds, int *exit_code)
+{
+    DWORD patience = milliseconds < 0 ? INFINITE : (DWORD)MIN(milliseconds, G_MAXINT32);
+    if (WaitForSingleObject(process->handle, patience) != WAIT_OBJECT_0)
+        return FALSE;
+    DWORD code = 1;
+    GetExitCodeProcess(process->handle, &code);
+    if (exit_code)
+        *exit_code = (int)code;
+    return TRUE;
+}
+
+void process_kill(Process *process)
+{
+    TerminateProcess(process->handle, EXIT_KILLED);
+    process_wait(process, -1, NULL);
+}
+
+void process_free(Process *process)
+{
+    if (!process)
+        return;
+    handle_clear(&process->handle);
+    g_free(process);
+}
+
+/* g_find_program_in_path would look in the working folder first. */
+char *process_find_program(const char *name)
+{
+    const char *path = g_getenv("PATH");
+    g_auto(GStrv) folders = g_strsplit(path ? path : "", ";", -1);
+    g_autofree char *file = g_strconcat(name, g_str_has_suffix(name, ".exe") ? "" : ".exe", NULL);
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *program = g_build_filename(*folder, file, NULL);
+        if (g_path_is_absolute(program) && g_file_test(program, G_FILE_TEST_IS_REGULAR))
+            return g_steal_pointer(&program);
+    }
+    return NULL;
+}

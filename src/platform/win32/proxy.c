@@ -1,0 +1,132 @@
+/* The proxy of Windows' own settings, which libcurl does not read. */
+#include "platform/win32/proxy.h"
+
+#include "platform/win32/api.h"
+
+#include <string.h>
+#include <winhttp.h>
+
+/* "Detect automatically" is on by default, and can take many seconds to find nothing. */
+#define SCRIPT_PATIENCE_MS 1500
+
+typedef WINHTTP_CURRENT_USER_IE_PROXY_CONFIG Settings;
+
+static void settings_clear(Settings *settings)
+{
+    GlobalFree(settings->lpszAutoConfigUrl);
+    GlobalFree(settings->lpszProxy);
+    GlobalFree(settings->lpszProxyBypass);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
+
+static GStrv split_list(const wchar_t *list)
+{
+    g_autofree char *text = wide_to_utf8(list ? list : L"");
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    return g_strsplit_set(lower, "; \t\r\n", -1);
+}
+
+gboolean proxy_list_bypasses(const wchar_t *list, const char *host)
+{
+    g_auto(GStrv) patterns = split_list(list);
+    for (char **pattern = patterns; *pattern; pattern++)
+        if (g_str_equal(*pattern, "<local>") ? !strchr(host, '.')
+                                             : g_pattern_match_simple(*pattern, host))
+            return TRUE;
+    return FALSE;
+}
+
+char *proxy_list_choose(const wchar_t *list, const char *scheme)
+{
+    g_auto(GStrv) entries = split_list(list);
+    g_autofree char *label = g_strconcat(scheme, "=", NULL);
+    const char *socks = NULL;
+    for (char **entry = entries; *entry; entry++) {
+        const char *address = g_str_has_prefix(*entry, label) ? *entry + strlen(label) : *entry;
+        if (*address && !strchr(address, '='))
+            return g_strconcat(strstr(address, "://") ? "" : "http://", address, NULL);
+        if (g_str_has_prefix(*entry, "socks="))
+            socks = *entry + strlen("socks=");
+    }
+    /* Windows means SOCKS 4 by it. */
+    return socks ? g_strconcat(strstr(socks, "://") ? "" : "socks4://", socks, NULL) : NULL;
+}
+
+typedef struct {
+    wchar_t *url;
+    wchar_t *script; /* NULL to detect one */
+    gboolean answered;
+    WINHTTP_PROXY_INFO answer;
+} Question;
+
+static void question_clear(gpointer data)
+{
+    Question *question = data;
+    g_free(question->url);
+    g_free(question->script);
+    GlobalFree(question->answer.lpszProxy);
+    GlobalFree(question->answer.lpszProxyBypass);
+}
+
+static void ask_script(gpointer data)
+{
+    Question *question = data;
+    WINHTTP_AUTOPROXY_OPTIONS options = {
+        .dwFlags = question->script ? WINHTTP_AUTOPROXY_CONFIG_URL : WINHTTP_AUTOPROXY_AUTO_DETECT,
+        .dwAutoDetectFlags =
+            question->script ? 0 : WINHTTP_AUTO_DETECT_TYPE_DHCP | WINHTTP_AUTO_DETECT_TYPE_DNS_A,
+        .lpszAutoConfigUrl = question->script,
+    };
+    HINTERNET session = WinHttpOpen(L"Outrider", WINHTTP_ACCESS_TYPE_NO_PROXY, NULL, NULL, 0);
+    question->answered = WinHttpGetProxyForUrl(session, question->url, &options, &question->answer);
+    WinHttpCloseHandle(session);
+}
+
+/* TRUE when a script answered, perhaps with "no proxy". It sees no path, which may hold a code. */
+static gboolean proxy_by_script(const Settings *settings, const char *scheme, const char *host,
+                                char **proxy)
+{
+    if (!settings->fAutoDetect && !settings->lpszAutoConfigUrl)
+        return FALSE;
+    const wchar_t *script = settings->lpszAutoConfigUrl;
+    g_autofree char *origin = g_uri_join(G_URI_FLAGS_NONE, scheme, NULL, host, -1, "/", NULL, NULL);
+    Question *question = g_atomic_rc_box_new0(Question);
+    question->url = wide_from_utf8(origin);
+    question->script = script ? g_memdup2(script, (wcslen(script) + 1) * sizeof *script) : NULL;
+    gboolean answered = run_abandonable(ask_script, question, question_clear, SCRIPT_PATIENCE_MS) &&
+                        question->answered;
+    if (answered)
+        *proxy = proxy_list_choose(question->answer.lpszProxy, scheme);
+    g_atomic_rc_box_release_full(question, question_clear);
+    return answered;
+}
+
+static gboolean has_proxy_variable(void)
+{
+    return g_getenv("http_proxy") || g_getenv("https_proxy") || g_getenv("all_proxy");
+}
+
+static gboolean is_loopback(const char *host)
+{
+    return g_str_equal(host, "localhost") || g_str_equal(host, "::1") ||
+           (g_str_has_prefix(host, "127.") && g_hostname_is_ip_address(host));
+}
+
+char *system_proxy(const char *url)
+{
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_PARSE_RELAXED, NULL);
+    if (!uri || !g_uri_get_host(uri) || !g_str_has_prefix(g_uri_get_scheme(uri), "http"))
+        return NULL;
+    g_autofree char *host = g_ascii_strdown(g_uri_get_host(uri), -1);
+    g_auto(Settings) settings = {0};
+    if (has_proxy_variable() || is_loopback(host) ||
+        !WinHttpGetIEProxyConfigForCurrentUser(&settings))
+        return NULL;
+
+    char *proxy = NULL;
+    if (proxy_by_script(&settings, g_uri_get_scheme(uri), host, &proxy))
+        return proxy;
+    if (proxy_list_bypasses(settings.lpszProxyBypass, host))
+        return NULL;
+    return proxy_list_choose(settings.lpszProxy, g_uri_get_scheme(uri));
+}

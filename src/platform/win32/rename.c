@@ -1,0 +1,98 @@
+/*
+ * Moving and removing, with patience for whoever holds the file.
+ *
+ * Windows says "access denied" both for a lack of permission and for much that is merely in use: a
+ * folder with an open file in it, a running program, a file about to be replaced. Only the latter
+ * is worth waiting for, so the two are told apart by asking for the permission itself.
+ */
+#include "platform/win32/api.h"
+
+static gboolean is_forbidden(const char *path, DWORD access)
+{
+    g_auto(Handle) handle = handle_open(path, access, FILE_FLAG_OPEN_REPARSE_POINT);
+    return !handle_is_valid(handle) && GetLastError() == ERROR_ACCESS_DENIED;
+}
+
+static DWORD explain_denial(DWORD number, const char *leaving, const char *arriving)
+{
+    if (number != ERROR_ACCESS_DENIED || is_forbidden(leaving, DELETE))
+        return number;
+    g_autofree char *folder = arriving ? g_path_get_dirname(arriving) : NULL;
+    return folder && is_forbidden(folder, FILE_ADD_FILE) ? number : ERROR_SHARING_VIOLATION;
+}
+
+/* The read-only attribute stops a removal, where on Linux only the folder's mode counts. */
+static void make_writable(const wchar_t *path)
+{
+    DWORD attributes = GetFileAttributesW(path);
+    if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY))
+        SetFileAttributesW(path, attributes & ~(DWORD)FILE_ATTRIBUTE_READONLY);
+}
+
+static DWORD move(const char *from, const char *to, DWORD flags)
+{
+    g_autofree wchar_t *wide_from = wide_path(from);
+    g_autofree wchar_t *wide_to = wide_path(to);
+    Retry retry = {0};
+    for (;;) {
+        if (MoveFileExW(wide_from, wide_to, flags))
+            return ERROR_SUCCESS;
+        DWORD number = explain_denial(GetLastError(), from, to);
+        if (!error_is_held(number) || !retry_wait(&retry))
+            return number;
+    }
+}
+
+gboolean fs_rename(const char *from, const char *to, GError **error)
+{
+    DWORD number = move(from, to, 0);
+    if (number == ERROR_ALREADY_EXISTS)
+        return fail_path(error, ACT_WRITE, to, CAUSE_IN_THE_WAY);
+    return number == ERROR_SUCCESS || fail_windows(error, ACT_MOVE, from, number);
+}
+
+gboolean fs_rename_over(const char *from, const char *to, GError **error)
+{
+    if (fs_type(to) == FS_FOLDER)
+        return fail_path(error, ACT_WRITE, to, CAUSE_NOT_A_FILE);
+    g_autofree wchar_t *wide_to = wide_path(to);
+    make_writable(wide_to);
+    DWORD number = move(from, to, MOVEFILE_REPLACE_EXISTING);
+    if (error_is_missing(number))
+        return fail_path(error, ACT_MOVE, from, CAUSE_MISSING);
+    return number == ERROR_SUCCESS || fail_windows(error, ACT_WRITE, to, number);
+}
+
+gboolean backend_claim_name(const char *from, const char *to, GError **error)
+{
+    DWORD number = move(from, to, 0);
+    if (number == ERROR_ALREADY_EXISTS)
+        return fail_path(error, ACT_WRITE, to, CAUSE_LOCKED);
+    return number == ERROR_SUCCESS || fail_windows(error, ACT_WRITE, to, number);
+}
+
+/* A link to a folder has the folder attribute, and RemoveDirectoryW takes only the link. */
+static DWORD try_remove(const wchar_t *path)
+{
+    DWORD attributes = GetFileAttributesW(path);
+    if (attributes == INVALID_FILE_ATTRIBUTES)
+        return GetLastError();
+    if (attributes & FILE_ATTRIBUTE_READONLY)
+        make_writable(path);
+    BOOL removed =
+        (attributes & FILE_ATTRIBUTE_DIRECTORY) ? RemoveDirectoryW(path) : DeleteFileW(path);
+    return removed ? ERROR_SUCCESS : GetLastError();
+}
+
+gboolean fs_remove(const char *path, GError **error)
+{
+    g_autofree wchar_t *wide = wide_path(path);
+    Retry retry = {0};
+    for (;;) {
+        DWORD number = explain_denial(try_remove(wide), path, NULL);
+        if (number == ERROR_SUCCESS || error_is_missing(number))
+            return TRUE;
+        if (!error_is_held(number) || !retry_wait(&retry))
+            return fail_windows(error, ACT_REMOVE, path, number);
+    }
+}

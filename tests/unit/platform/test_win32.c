@@ -1,0 +1,111 @@
+/* What only Windows has: held and read-only files, batch files, and the proxy settings. */
+#include "platform/process.h"
+#include "platform/win32/api.h"
+#include "platform/win32/proxy.h"
+#include "sandbox.h"
+
+#include <wchar.h>
+
+static void assert_wide_path(const char *path, const char *wanted)
+{
+    g_autofree wchar_t *wide = wide_path(path);
+    g_autofree char *text = wide_to_utf8(wide);
+    g_assert_cmpstr(text, ==, wanted);
+}
+
+static void test_prefixes(void)
+{
+    assert_wide_path("C:/Игры//a/../b", "\\\\?\\C:\\Игры\\b");
+    assert_wide_path("//server/share/a", "\\\\?\\UNC\\server\\share\\a");
+    assert_wide_path("\\\\?\\C:\\a", "\\\\?\\C:\\a");
+    g_autofree char *share = wide_path_to_utf8(L"\\\\?\\UNC\\server\\share");
+    g_assert_cmpstr(share, ==, "\\\\server\\share");
+}
+
+static gpointer let_go_soon(gpointer handle)
+{
+    g_usleep(200000);
+    CloseHandle(handle);
+    return NULL;
+}
+
+/* As an antivirus does. */
+static GThread *hold_briefly(const char *path)
+{
+    g_autofree wchar_t *wide = wide_path(path);
+    HANDLE handle = CreateFileW(wide, GENERIC_READ, 0, NULL, OPEN_EXISTING, 0, NULL);
+    g_assert_true(handle_is_valid(handle));
+    return g_thread_new("antivirus", let_go_soon, handle);
+}
+
+static void test_held_file_is_waited_for(Sandbox *box, gconstpointer unused)
+{
+    const char *path = at(box, "b");
+    GThread *holder = hold_briefly(put(box, "a", "old"));
+    g_assert_true(fs_rename(at(box, "a"), path, NULL));
+    g_thread_join(holder);
+
+    holder = hold_briefly(path);
+    g_assert_true(fs_save(path, "new", 3, FS_SAVE_DURABLE, NULL));
+    g_thread_join(holder);
+
+    holder = hold_briefly(path);
+    assert_holds(path, "new");
+    g_thread_join(holder);
+
+    holder = hold_briefly(path);
+    g_assert_true(fs_remove(path, NULL));
+    g_thread_join(holder);
+    assert_lists(box->folder, "");
+}
+
+static void test_read_only_file(Sandbox *box, gconstpointer unused)
+{
+    const char *path = put(box, "file", "old");
+    g_autofree wchar_t *wide = wide_path(path);
+    g_assert_true(SetFileAttributesW(wide, FILE_ATTRIBUTE_READONLY));
+    g_assert_true(fs_save(path, "new", 3, FS_SAVE_DURABLE, NULL));
+    g_assert_true(SetFileAttributesW(wide, FILE_ATTRIBUTE_READONLY));
+    g_assert_true(fs_remove(path, NULL));
+    assert_lists(box->folder, "");
+}
+
+static void test_batch_file(Sandbox *box, gconstpointer unused)
+{
+    const char *batch = put(box, "start.BAT", "@exit 3\r\n");
+    ProcessOptions options = {.arguments = (const char *[]){batch, "%PATH%", NULL}};
+    assert_fails(FAIL_USAGE, process_start(&options, &error));
+}
+
+static void assert_proxy(const wchar_t *list, const char *scheme, const char *wanted)
+{
+    g_autofree char *found = proxy_list_choose(list, scheme);
+    g_assert_cmpstr(found, ==, wanted);
+}
+
+static void test_proxy_lists(void)
+{
+    assert_proxy(NULL, "https", NULL);
+    assert_proxy(L"proxy:3128", "https", "http://proxy:3128");
+    assert_proxy(L"http=a:1;https=b:2;socks=c:3", "https", "http://b:2");
+    assert_proxy(L"socks=c:3 http=a:1", "https", "socks4://c:3");
+    assert_proxy(L"ftp=a:1", "http", NULL);
+    assert_proxy(L"socks5://c:3", "http", "socks5://c:3");
+
+    const wchar_t *bypass = L"*.Example.com; 10.*;<local>";
+    g_assert_true(proxy_list_bypasses(bypass, "cdn.example.com"));
+    g_assert_true(proxy_list_bypasses(bypass, "buildbox"));
+    g_assert_false(proxy_list_bypasses(bypass, "example.org"));
+    g_assert_false(proxy_list_bypasses(NULL, "buildbox"));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/win32/prefixes", test_prefixes);
+    g_test_add_func("/win32/proxy-lists", test_proxy_lists);
+    add_test("/win32/held-file-is-waited-for", test_held_file_is_waited_for);
+    add_test("/win32/read-only-file", test_read_only_file);
+    add_test("/win32/batch-file", test_batch_file);
+    return g_test_run();
+}
