@@ -62,7 +62,9 @@ def _update_lists() -> None:
     suites = {line for line in targets.splitlines() if re.search(r" bookworm(-security)?$", line)}
     if not suites:
         raise SdkError("The Windows SDK is built from Debian 12's sources, which apt does not list")
-    write(_APT / "sources.list", "".join(f"deb-src {suite} main\n" for suite in sorted(suites)))
+    # apt takes a version from the first suite that lists it, and a point release keeps it longest.
+    ordered = sorted(suites, key=lambda suite: suite.endswith("-security"))
+    write(_APT / "sources.list", "".join(f"deb-src {suite} main\n" for suite in ordered))
     for folder in ("none", "lists/partial", "cache/archives/partial"):
         (_APT / folder).mkdir(parents=True, exist_ok=True)
     Job("apt", _APT, HOME / "logs/apt.log").run("apt-get", *_APT_OPTIONS, "update")

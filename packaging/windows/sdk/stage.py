@@ -68,12 +68,13 @@ class Stage:
 
     def make(self) -> None:
         job = Job(self.name, HOME / "work" / self.name, HOME / "logs" / f"{self.name}.log")
+        key = self._key()
         self._stamp.unlink(missing_ok=True)
         shutil.rmtree(job.folder, ignore_errors=True)
         job.folder.mkdir(parents=True)
         write(job.log, "")
         self.recipe(job)
-        write(self._stamp, self._key())
+        write(self._stamp, key)
         shutil.rmtree(job.folder)
 
 
