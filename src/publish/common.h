@@ -14,8 +14,12 @@
 
 /* The keys of --keys, which ask the terminal for any passphrase. */
 Keyring *open_keyring(Call *call);
+MUST_CHECK gboolean read_wait(const Call *call, gint64 *seconds, GError **error);
 /* Both open the first argument. The second heeds OPTIONS_OF_WRITERS. */
 Repository *open_to_read(Call *call, GError **error);
 Repository *open_to_write(Call *call, GError **error);
 /* A writer's last words: under --dry-run, that nothing was written. Gives TRUE. */
 gboolean finish_writing(Call *call);
+
+/* Adds a new object to an array of the result, and gives it. The array is made when absent. */
+json_t *result_append(Call *call, const char *key);

@@ -8,10 +8,8 @@
 #pragma once
 
 #include "format/blob.h"
-#include "release/storage.h"
+#include "release/uploads.h"
 #include "repo/source.h"
-
-typedef struct Uploads Uploads;
 
 typedef struct {
     Storage *storage;
@@ -23,7 +21,8 @@ typedef struct {
     gboolean dry_run;    /* objects are counted, not written */
     GHashTable *objects; /* Digest -> StorageEntry, as listed when the repository was opened */
     guint64 added;       /* bytes of objects that were not in that list */
-    Uploads *uploads;    /* private */
+    GHashTable *written; /* Digest: the objects that this command has put */
+    Uploads *uploads;
 } Area;
 
 /* The storage must outlive it. */
@@ -52,3 +51,5 @@ GBytes *area_get(const Area *area, const Digest *object, Progress *progress, GEr
  */
 gboolean area_holds(const Area *area, const Piece *pieces, guint count);
 gboolean area_holds_blob(const Area *area, const Blob *blob);
+/* Sets the FAIL_DAMAGED of a missing or damaged object, and gives FALSE. */
+gboolean area_fail_object(const Area *area, const Digest *object, GError **error);

@@ -9,12 +9,11 @@
 #pragma once
 
 #include "format/manifest.h"
-
-#include "base/progress.h"
+#include "release/scratch.h"
 
 typedef struct {
-    char *folder;  /* the top of the tree */
-    char *scratch; /* the temporary folder of an archive, else NULL */
+    char *folder; /* the top of the tree */
+    Scratch *scratch; /* an archive's, else NULL */
 } Build;
 
 typedef struct {
@@ -22,6 +21,7 @@ typedef struct {
     const char *const *arguments;
     const char *const *excludes; /* globs, beside the default ones */
     const char *const *keeps;    /* globs */
+    gboolean no_default_excludes;
 } BuildRules;
 
 /* `path` is a folder or an archive. `executable` tells whether an archive has a wrapping folder. */
@@ -34,3 +34,5 @@ Manifest *build_scan(const Build *build, const BuildRules *rules, Progress *prog
                      GError **error);
 /* The platform that the executable's header names, else the host's. A static string. */
 const char *build_platform(const Build *build, const Manifest *manifest);
+/* A path inside a build as a person types it, spelt as a manifest does. A new string. */
+char *build_inner_path(const char *typed);

@@ -18,6 +18,7 @@ typedef struct {
     ChannelFile *file; /* NULL when it cannot be believed, and then */
     GError *problem;   /* says why */
     History *history;  /* NULL until lane_load */
+    gint64 expires;    /* for the commit to sign; 0 for the default */
     gboolean changed;
 } Lane;
 
@@ -33,10 +34,11 @@ char *lane_path(const Lane *lane);
 /* Fails with the lane's problem, or else reads its history, once. */
 MUST_CHECK gboolean lane_load(Lane *lane, Progress *progress, GError **error);
 
+/* Each version's ReleaseRef once: the current, the next, then any history that is loaded. */
+GPtrArray *lane_releases(const Lane *lane);
+
 /* All that follows needs a loaded lane. */
 
-/* Every ReleaseRef that it keeps, each version once: the current, the next, then the history. */
-GPtrArray *lane_releases(const Lane *lane);
 const ReleaseRef *lane_find(const Lane *lane, const char *version);
 /* Whether the lane has a next release that some players may already have installed. */
 gboolean lane_next_has_started(const Lane *lane, gint64 now);

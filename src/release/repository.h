@@ -46,10 +46,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repository, repository_free)
 
 /* A private channel's area, or the public one for any other name. */
 Area *repository_area(const Repository *repository, const char *channel);
+/* With a NULL platform, the channel's first. */
 Lane *repository_find_lane(const Repository *repository, const char *channel, const char *platform);
+/* lane_load, then lane_settle. */
+MUST_CHECK gboolean repository_load_lane(Repository *repository, Lane *lane, GError **error);
 /*
- * A channel's lanes on `platform`, or with NULL on all; loaded and settled. Free only the array.
- * FAIL_USAGE, naming the channels that there are, when it has none.
+ * The lanes of a channel on a platform, loaded and settled; NULL stands for all of either. Free
+ * only the array. FAIL_USAGE, naming the channels that there are, when a given channel has none.
  */
 GPtrArray *repository_lanes(Repository *repository, const char *channel, const char *platform,
                             GError **error);
@@ -57,9 +60,13 @@ GPtrArray *repository_lanes(Repository *repository, const char *channel, const c
 Lane *repository_ensure_lane(Repository *repository, const char *channel, const char *platform,
                              GError **error);
 
+/* The name of the release key that signed a lane's file; NULL when none of the root's did. */
+const char *repository_signer(const Repository *repository, const Lane *lane);
 /* Fails now, before any long work, if the commit could not sign this channel. */
 MUST_CHECK gboolean repository_check_key(Repository *repository, const char *channel,
                                          GError **error);
+/* Waits until every object is stored, and fails if the lease was lost meanwhile. */
+MUST_CHECK gboolean repository_confirm(Repository *repository, GError **error);
 /* Signs each changed lane with the next sequence and a fresh expiry, then writes them all. */
 MUST_CHECK gboolean repository_commit(Repository *repository, GError **error);
 /*
@@ -68,3 +75,7 @@ MUST_CHECK gboolean repository_commit(Repository *repository, GError **error);
  */
 MUST_CHECK gboolean repository_add_root(Repository *repository, const Root *successor,
                                         const GPtrArray *keys, GError **error);
+/* The bytes of the objects that this command has added. */
+guint64 repository_added(const Repository *repository);
+/* A notice for each channel file that has expired, or will within a month. */
+void repository_warn_of_expiry(const Repository *repository);

@@ -25,28 +25,42 @@ void storage_free(Storage *storage)
     storage->ops->free(storage);
 }
 
+/* A private channel's paths hold its access code, and messages end up in CI logs. */
+static gboolean hide_codes(gboolean done, GError **error)
+{
+    if (done || !error || !*error)
+        return done;
+    g_autoptr(GRegex) code = g_regex_new("(?<=private[/\\\\])[0-9a-f]{32}", G_REGEX_RAW, 0, NULL);
+    char *hidden = g_regex_replace_literal(code, (*error)->message, -1, 0, "CODE", 0, NULL);
+    g_free((*error)->message);
+    (*error)->message = hidden;
+    return FALSE;
+}
+
 GBytes *storage_get(Storage *storage, const char *path, gsize limit, char **tag, Progress *progress,
                     GError **error)
 {
-    return storage->ops->get(storage, path, limit, tag, progress, error);
+    GBytes *bytes = storage->ops->get(storage, path, limit, tag, progress, error);
+    hide_codes(bytes != NULL, error);
+    return bytes;
 }
 
 gboolean storage_get_range(Storage *storage, const char *path, guint64 offset, void *buffer,
                            gsize size, Progress *progress, GError **error)
 {
-    return storage->ops->get_range(storage, path, offset, buffer, size, progress, error);
+    return hide_codes(storage->ops->get_range(storage, path, offset, buffer, size, progress, error), error);
 }
 
 gboolean storage_put(Storage *storage, const char *path, GBytes *bytes, StorageCache cache,
                      Progress *progress, GError **error)
 {
-    return storage->ops->put(storage, path, bytes, cache, progress, error);
+    return hide_codes(storage->ops->put(storage, path, bytes, cache, progress, error), error);
 }
 
 gboolean storage_replace(Storage *storage, const char *path, GBytes *bytes, StorageCache cache,
                          char **tag, Progress *progress, GError **error)
 {
-    return storage->ops->replace(storage, path, bytes, cache, tag, progress, error);
+    return hide_codes(storage->ops->replace(storage, path, bytes, cache, tag, progress, error), error);
 }
 
 static void entry_free(gpointer data)
@@ -64,7 +78,7 @@ static int entry_compare(gconstpointer a, gconstpointer b)
 GPtrArray *storage_list(Storage *storage, const char *folder, Progress *progress, GError **error)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
-    if (!storage->ops->list(storage, folder, entries, progress, error))
+    if (!hide_codes(storage->ops->list(storage, folder, entries, progress, error), error))
         return NULL;
     g_ptr_array_sort(entries, entry_compare);
     return g_steal_pointer(&entries);
@@ -72,7 +86,7 @@ GPtrArray *storage_list(Storage *storage, const char *folder, Progress *progress
 
 gboolean storage_remove(Storage *storage, const char *path, Progress *progress, GError **error)
 {
-    return storage->ops->remove(storage, path, progress, error);
+    return hide_codes(storage->ops->remove(storage, path, progress, error), error);
 }
 
 void storage_entries_add(GPtrArray *entries, const char *path, guint64 size, gint64 modified)

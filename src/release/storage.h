@@ -51,6 +51,8 @@ struct Storage {
 
 /* Reads and writes nothing yet. FAIL_USAGE for a location that is neither kind. */
 Storage *storage_open(const char *location, GError **error);
+/* A temporary folder that takes only get and put, and flushes nothing. */
+Storage *storage_scratch_new(const char *folder);
 void storage_free(Storage *storage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Storage, storage_free)
 

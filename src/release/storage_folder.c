@@ -128,6 +128,16 @@ static gboolean folder_remove(Storage *storage, const char *path, Progress *prog
     return TRUE;
 }
 
+static gboolean scratch_put(Storage *storage, const char *path, GBytes *bytes, StorageCache cache,
+                            Progress *progress, GError **error)
+{
+    g_autofree char *full = full_path(storage, path);
+    g_autofree char *parent = g_path_get_dirname(full);
+    gsize size = 0;
+    const void *data = g_bytes_get_data(bytes, &size);
+    return fs_make_folders(parent, error) && fs_save(full, data, size, FS_SAVE_NO_FLUSH, error);
+}
+
 static void folder_free(Storage *storage)
 {
     g_free(storage);
@@ -154,5 +164,18 @@ Storage *storage_folder_new(const char *path, GError **error)
     Storage *storage = g_new0(Storage, 1);
     storage->ops = &ops;
     storage->folder = g_steal_pointer(&folder);
+    return storage;
+}
+
+Storage *storage_scratch_new(const char *folder)
+{
+    static const StorageOps ops = {
+        .get = folder_get,
+        .get_range = folder_get_range,
+        .put = scratch_put,
+        .free = folder_free,
+    };
+    Storage *storage = g_new0(Storage, 1);
+    *storage = (Storage){.ops = &ops, .location = g_strdup(folder), .folder = g_strdup(folder)};
     return storage;
 }

@@ -1,0 +1,73 @@
+#include "publish/describe_board.h"
+
+#include "base/units.h"
+#include "publish/common.h"
+#include "publish/describe.h"
+
+void describe_notice(Call *call, const Lane *lane, gint64 now, json_t *object)
+{
+    const ChannelFile *file = lane->file;
+    if (file->notice && (!file->notice_end || file->notice_end > now)) {
+        for (guint i = 0; i < texts_count(file->notice); i++)
+            call_say(call, _("  Notice (%s): %s"), texts_language_at(file->notice, i),
+                     texts_text_at(file->notice, i));
+        if (file->notice_end)
+            call_say(call, _("  It is shown until %s."), units_moment(file->notice_end).text);
+        json_t *notice = field_put_object(object, "notice");
+        field_put_texts(notice, "text", file->notice);
+        put_time(notice, "until", file->notice_end);
+    }
+    if (file->maintenance_end > now) {
+        call_say(call, _("  Maintenance from %s until %s."),
+                 units_moment(file->maintenance_start).text,
+                 units_moment(file->maintenance_end).text);
+        json_t *maintenance = field_put_object(object, "maintenance");
+        put_time(maintenance, "start", file->maintenance_start);
+        put_time(maintenance, "end", file->maintenance_end);
+    }
+}
+
+void describe_news(Call *call, const Lane *lane, json_t *object)
+{
+    for (guint i = 0; i < lane->history->news->len; i++) {
+        const News *news = lane->history->news->pdata[i];
+        call_say(call, _("  News “%s”, of %s: %s"), news->id ? news->id : "",
+                 units_date(news->date).text, texts_get(news->title, NULL));
+        json_t *item = field_append_object(object, "news");
+        put_text(item, "id", news->id);
+        put_time(item, "date", news->date);
+        field_put_texts(item, "title", news->title);
+    }
+}
+
+void describe_settings(Call *call, const ChannelSettings *settings, json_t *object)
+{
+    if (settings->account_url)
+        call_say(call, _("  Account server: %s"), settings->account_url);
+    for (GStrv argument = settings->arguments; argument && *argument; argument++)
+        call_say(call, _("  Argument: %s"), *argument);
+    for (GStrv variable = settings->environment; variable && *variable; variable++)
+        call_say(call, _("  Environment: %s"), *variable);
+    channel_settings_put(field_put_object(object, "settings"), settings);
+}
+
+void describe_root(Call *call, const Root *root)
+{
+    g_autoptr(GPtrArray) offered = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (guint i = 0; i < root->channels->len; i++)
+        g_ptr_array_add(offered, ((RootChannel *)root->channels->pdata[i])->name);
+    g_autofree char *names = g_strjoinv(", ", (GStrv)offered->pdata);
+    call_say(call, _("Root %u:"), root->version);
+    if (offered->len)
+        call_say(call, _("  Launchers list the channels: %s"), names);
+    for (GStrv mirror = root->mirrors; mirror && *mirror; mirror++)
+        call_say(call, _("  Mirror: %s"), *mirror);
+    if (root->account_url)
+        call_say(call, _("  Account server: %s"), root->account_url);
+
+    const char *const none[] = {NULL};
+    call_set_number(call, "root", root->version);
+    call_set_texts(call, "offered", (const char *const *)offered->pdata);
+    call_set_texts(call, "mirrors", root->mirrors ? (const char *const *)root->mirrors : none);
+    call_set_text(call, "account_url", root->account_url);
+}

@@ -1,0 +1,98 @@
+#include "release/build.h"
+
+#include "format/names.h"
+#include "platform/fs.h"
+#include "platform/system.h"
+#include "release/build_advice.h"
+#include "release/build_archive.h"
+#include "release/globs.h"
+
+#include <string.h>
+
+char *build_inner_path(const char *typed)
+{
+    g_autofree char *path = g_strdelimit(g_strdup(typed), "\\", '/');
+    const char *start = path;
+    while (g_str_has_prefix(start, "./"))
+        start += 2;
+    return g_strdup(start);
+}
+
+/* The path of the one folder that `folder` holds, litter aside; else NULL. */
+static char *only_child(const char *folder)
+{
+    g_autoptr(Globs) litter = globs_new(build_default_excludes());
+    g_auto(GStrv) names = fs_list(folder, NULL);
+    g_autofree char *only = NULL;
+    for (GStrv name = names; name && *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        gboolean is_folder = fs_type(path) == FS_FOLDER;
+        if (globs_match(litter, *name, is_folder))
+            continue;
+        if (only || !is_folder)
+            return NULL;
+        only = g_steal_pointer(&path);
+    }
+    return g_steal_pointer(&only);
+}
+
+static void unwrap(Build *build, const char *executable)
+{
+    g_autofree char *inner = build_inner_path(executable);
+    for (;;) {
+        g_autofree char *path = g_build_filename(build->folder, inner, NULL);
+        char *child = fs_type(path) == FS_FILE ? NULL : only_child(build->folder);
+        if (!child)
+            return;
+        g_free(build->folder);
+        build->folder = child;
+    }
+}
+
+Build *build_open(const char *path, const char *executable, Progress *progress, GError **error)
+{
+    g_autoptr(Build) build = g_new0(Build, 1);
+    g_autofree char *resolved = fs_resolve(path);
+    FsInfo info;
+    if (!fs_stat(resolved, &info, error))
+        return NULL;
+    if (info.type == FS_FOLDER) {
+        build->folder = g_steal_pointer(&resolved);
+        return g_steal_pointer(&build);
+    }
+    if (info.type != FS_FILE)
+        return fail_null(error, FAIL_USAGE,
+                         _("There is no build at %s. Give a folder, or a zip, 7z or tar archive."),
+                         path);
+    build->scratch = scratch_new(error);
+    if (!build->scratch)
+        return NULL;
+    build->folder = g_strdup(scratch_folder(build->scratch));
+    if (!build_unpack_archive(path, build->folder, progress, error))
+        return NULL;
+    unwrap(build, executable);
+    return g_steal_pointer(&build);
+}
+
+void build_free(Build *build)
+{
+    if (!build)
+        return;
+    scratch_free(build->scratch);
+    g_free(build->folder);
+    g_free(build);
+}
+
+const char *build_platform(const Build *build, const Manifest *manifest)
+{
+    g_autofree char *path = g_build_filename(build->folder, manifest->executable, NULL);
+    g_autoptr(File) file = file_open(path, FILE_MODE_READ, NULL);
+    char magic[4] = {0};
+    if (!file || file_read_some(file, 0, magic, sizeof magic, NULL) < 0)
+        return system_platform();
+    if (memcmp(magic, "MZ", 2) == 0)
+        return PLATFORM_WINDOWS;
+    if (memcmp(magic, "\177ELF", 4) == 0 || memcmp(magic, "#!", 2) == 0)
+        return PLATFORM_LINUX;
+    return system_platform();
+}

@@ -1,0 +1,224 @@
+#include "release/repository.h"
+
+#include "base/units.h"
+#include "trust/sign.h"
+#include "trust/trust.h"
+
+#define EXPIRY_WARNING_SECONDS (G_GINT64_CONSTANT(30) * 24 * 60 * 60)
+
+Area *repository_area(const Repository *repository, const char *channel)
+{
+    for (guint i = 1; i < repository->areas->len; i++) {
+        Area *area = repository->areas->pdata[i];
+        if (g_str_equal(area->channel, channel))
+            return area;
+    }
+    return repository->areas->pdata[0];
+}
+
+Lane *repository_find_lane(const Repository *repository, const char *channel, const char *platform)
+{
+    for (guint i = 0; i < repository->lanes->len; i++) {
+        Lane *lane = repository->lanes->pdata[i];
+        if (g_str_equal(lane->channel, channel) &&
+            (!platform || g_str_equal(lane->platform, platform)))
+            return lane;
+    }
+    return NULL;
+}
+
+static gpointer fail_no_lane(const Repository *repository, const char *channel,
+                             const char *platform, GError **error)
+{
+    if (repository_find_lane(repository, channel, NULL))
+        return fail_null(error, FAIL_USAGE,
+                         _("Channel %s has no release for %s. Push one, or leave out --platform."),
+                         channel, platform);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < repository->lanes->len; i++) {
+        const Lane *lane = repository->lanes->pdata[i];
+        if (lane == repository_find_lane(repository, lane->channel, NULL))
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", lane->channel);
+    }
+    if (!names->len)
+        return fail_null(error, FAIL_USAGE, _("Channel %s has no release yet. Push one first."),
+                         channel);
+    return fail_null(error, FAIL_USAGE,
+                     _("Channel %s has no release yet. Push one first, or name one of these: %s."),
+                     channel, names->str);
+}
+
+gboolean repository_load_lane(Repository *repository, Lane *lane, GError **error)
+{
+    if (!lane_load(lane, repository->progress, error))
+        return FALSE;
+    lane_settle(lane, repository->now);
+    return TRUE;
+}
+
+GPtrArray *repository_lanes(Repository *repository, const char *channel, const char *platform,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) lanes = g_ptr_array_new();
+    for (guint i = 0; i < repository->lanes->len; i++) {
+        Lane *lane = repository->lanes->pdata[i];
+        if ((channel && !g_str_equal(lane->channel, channel)) ||
+            (platform && !g_str_equal(lane->platform, platform)))
+            continue;
+        if (!repository_load_lane(repository, lane, error))
+            return NULL;
+        g_ptr_array_add(lanes, lane);
+    }
+    if (channel && !lanes->len)
+        return fail_no_lane(repository, channel, platform, error);
+    return g_steal_pointer(&lanes);
+}
+
+static void inherit(Lane *lane, const Lane *sibling)
+{
+    lane->file->settings = channel_settings_copy(&sibling->file->settings);
+    lane->file->notice = texts_copy(sibling->file->notice);
+    lane->file->notice_end = sibling->file->notice_end;
+    lane->file->maintenance_start = sibling->file->maintenance_start;
+    lane->file->maintenance_end = sibling->file->maintenance_end;
+    for (guint i = sibling->history->news->len; i > 0; i--) {
+        const News *from = sibling->history->news->pdata[i - 1];
+        *history_add_news(lane->history) = (News){
+            .id = g_strdup(from->id),
+            .date = from->date,
+            .title = texts_copy(from->title),
+            .body = texts_copy(from->body),
+            .link = g_strdup(from->link),
+        };
+    }
+}
+
+Lane *repository_ensure_lane(Repository *repository, const char *channel, const char *platform,
+                             GError **error)
+{
+    Lane *lane = repository_find_lane(repository, channel, platform);
+    if (lane)
+        return repository_load_lane(repository, lane, error) ? lane : NULL;
+    Lane *sibling = repository_find_lane(repository, channel, NULL);
+    if (!name_check(NAME_CHANNEL, channel, error) || !name_check(NAME_PLATFORM, platform, error) ||
+        (sibling && !repository_load_lane(repository, sibling, error)))
+        return NULL;
+    lane = lane_new(repository_area(repository, channel), repository->root->game, channel, platform);
+    if (sibling)
+        inherit(lane, sibling);
+    g_ptr_array_add(repository->lanes, lane);
+    return lane;
+}
+
+const char *repository_signer(const Repository *repository, const Lane *lane)
+{
+    const ReleaseKey *key = lane->envelope ? trust_signer(repository->root, lane->envelope) : NULL;
+    return key ? key->name : NULL;
+}
+
+gboolean repository_check_key(Repository *repository, const char *channel, GError **error)
+{
+    return name_check(NAME_CHANNEL, channel, error) &&
+           keyring_release_key(repository->keyring, repository->root, channel, error);
+}
+
+static gboolean sign_lane(Repository *repository, Lane *lane, GError **error)
+{
+    const PrivateKey *key =
+        keyring_release_key(repository->keyring, repository->root, lane->channel, error);
+    if (!key)
+        return FALSE;
+    if (lane->history) {
+        g_autoptr(GBytes) history = history_write(lane->history);
+        g_autoptr(History) readable = history_parse(history, error);
+        if (!readable ||
+            !area_put_blob(lane->area, history, &lane->file->history, repository->progress, error))
+            return FALSE;
+    }
+    lane->file->sequence++;
+    lane->file->expires = lane->expires
+                              ? lane->expires
+                              : MAX(lane->file->expires, repository->now + CHANNEL_DEFAULT_LIFETIME);
+    GBytes *envelope = sign_channel(lane->file, repository->root, lane->area->code, key, error);
+    if (!envelope)
+        return FALSE;
+    g_clear_pointer(&lane->envelope, g_bytes_unref);
+    lane->envelope = envelope;
+    return TRUE;
+}
+
+static gboolean write_lane(Repository *repository, Lane *lane, GError **error)
+{
+    g_autofree char *path = lane_path(lane);
+    lane->changed = FALSE;
+    /* With no Progress: a cancel must not leave one platform behind another. */
+    return repository->mode != REPOSITORY_WRITE ||
+           storage_replace(repository->storage, path, lane->envelope, STORAGE_CACHE_BRIEFLY,
+                           &lane->tag, NULL, error);
+}
+
+gboolean repository_confirm(Repository *repository, GError **error)
+{
+    for (guint i = 0; i < repository->areas->len; i++)
+        if (!area_drain(repository->areas->pdata[i], repository->progress, error))
+            return FALSE;
+    return !repository->lease || lease_confirm(repository->lease, error);
+}
+
+gboolean repository_commit(Repository *repository, GError **error)
+{
+    for (guint i = 0; i < repository->lanes->len; i++) {
+        Lane *lane = repository->lanes->pdata[i];
+        if (lane->changed && !sign_lane(repository, lane, error))
+            return FALSE;
+    }
+    if (!repository_confirm(repository, error))
+        return FALSE;
+    for (guint i = 0; i < repository->lanes->len; i++) {
+        Lane *lane = repository->lanes->pdata[i];
+        if (lane->changed && !write_lane(repository, lane, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean repository_add_root(Repository *repository, const Root *successor, const GPtrArray *keys,
+                             GError **error)
+{
+    g_autoptr(GBytes) envelope = sign_root(successor, repository->root, keys, error);
+    g_autoptr(Root) root = envelope ? trust_next_root(repository->root, envelope, error) : NULL;
+    if (!root || !repository_confirm(repository, error))
+        return FALSE;
+    g_autofree char *path = path_of_root(root->version);
+    g_autofree char *tag = NULL;
+    if (repository->mode == REPOSITORY_WRITE &&
+        !storage_replace(repository->storage, path, envelope, STORAGE_CACHE_FOREVER, &tag,
+                         repository->progress, error))
+        return FALSE;
+    g_ptr_array_add(repository->roots, g_steal_pointer(&envelope));
+    root_free(repository->root);
+    repository->root = g_steal_pointer(&root);
+    return TRUE;
+}
+
+guint64 repository_added(const Repository *repository)
+{
+    guint64 added = 0;
+    for (guint i = 0; i < repository->areas->len; i++)
+        added += ((const Area *)repository->areas->pdata[i])->added;
+    return added;
+}
+
+void repository_warn_of_expiry(const Repository *repository)
+{
+    for (guint i = 0; i < repository->lanes->len; i++) {
+        const Lane *lane = repository->lanes->pdata[i];
+        if (!lane->file || !trust_is_expired(lane->file, repository->now + EXPIRY_WARNING_SECONDS))
+            continue;
+        gboolean expired = trust_is_expired(lane->file, repository->now);
+        progress_notice(repository->progress, expired ? "expired" : "expires-soon",
+                        expired ? _("Channel %s for %s expired on %s. Run “outrider-publish renew”.")
+                                : _("Channel %s for %s expires on %s. Run “outrider-publish renew”."),
+                        lane->channel, lane->platform, units_date(lane->file->expires).text);
+    }
+}

@@ -1,0 +1,59 @@
+/*
+ * Putting a release before a channel's players: push, promote, rollout and rollback.
+ *
+ * Each stores what is needed, commits, and gives a Shipment for each platform that it looked at.
+ * Asking for what is already so writes nothing, so the rerun of a killed command finishes its job.
+ */
+#pragma once
+
+#include "release/build.h"
+#include "release/routes.h"
+
+/* Giving one of the first two for the release that is already next leaves the other as it is. */
+typedef struct {
+    gint percent; /* of players, from 0 to 100; -1 for not given */
+    gint64 start;  /* Unix time; 0 for not given */
+    gboolean mandatory;
+    guint patches; /* how many of the channel's last releases get one */
+} Terms;
+
+typedef struct {
+    const Lane *lane; /* as it is now */
+    Downloads *downloads;
+    gboolean changed;
+} Shipment;
+
+typedef struct {
+    const char *build;    /* a folder or an archive */
+    const char *keys;     /* their folder, which must not be shipped; or NULL */
+    BuildRules rules;
+    const char *channel, *version;
+    const char *platform; /* NULL for the executable's */
+    const Texts *notes;
+    Terms terms;
+} Push;
+
+GPtrArray *shipping_push(Repository *repository, const Push *push, GError **error);
+
+/* What the others act on. */
+typedef struct {
+    const char *channel;
+    const char *platform; /* NULL for all */
+    const char *version;  /* NULL for the obvious one */
+} Choice;
+
+/* Copies only this release when it leaves or enters a private channel. */
+GPtrArray *shipping_promote(Repository *repository, const Choice *from, const char *to,
+                            const Terms *terms, GError **error);
+/* Changes the terms that are given of the channel's next release. */
+GPtrArray *shipping_adjust(Repository *repository, const Choice *choice, const Terms *terms,
+                           GError **error);
+/* Takes the next release away, and brings those who have it back to the current one. */
+GPtrArray *shipping_drop(Repository *repository, const Choice *choice, const Terms *terms,
+                         GError **error);
+/*
+ * Goes back to a version, or by default undoes the last step that players saw: a running rollout,
+ * or else the current release. What is undone is never again the default.
+ */
+GPtrArray *shipping_rollback(Repository *repository, const Choice *choice, const Terms *terms,
+                             GError **error);
