@@ -10,7 +10,8 @@ static char *ask_passphrase(gpointer call, const char *origin, GError **error)
 
 Keyring *open_keyring(Call *call)
 {
-    return keyring_new(call_value(call, "keys"), call_can_prompt(call) ? ask_passphrase : NULL, call);
+    return keyring_new(call_value(call, "keys"), call_can_prompt(call) ? ask_passphrase : NULL,
+                       call);
 }
 
 Repository *open_to_read(Call *call, GError **error)

@@ -47,7 +47,8 @@ void describe_lane(Call *call, const Lane *lane, gint64 now, json_t *object)
     gboolean mandatory = file->lowest_supported == file->current.serial;
     call_say(call, lane->area->code ? _("Private channel %s, %s:") : _("Channel %s, %s:"),
              lane->channel, lane->platform);
-    call_say(call, mandatory ? _("  %s is live and mandatory, since %s.") : _("  %s is live, since %s."),
+    call_say(call,
+             mandatory ? _("  %s is live and mandatory, since %s.") : _("  %s is live, since %s."),
              file->current.version, units_moment(file->current.date).text);
     put_text(object, "channel", lane->channel);
     put_text(object, "platform", lane->platform);
@@ -121,7 +122,8 @@ gboolean describe_shipments(Call *call, const Repository *repository, GPtrArray 
     call_set_flag(call, "changed", changed);
     call_set_number(call, "added_bytes", (gint64)repository_added(repository));
     if (changed)
-        call_say(call, _("New in the repository: %s."), units_size(repository_added(repository)).text);
+        call_say(call, _("New in the repository: %s."),
+                 units_size(repository_added(repository)).text);
     else
         call_say(call, _("The channel was like this already."));
     g_ptr_array_unref(shipments);

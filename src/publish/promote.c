@@ -11,8 +11,9 @@ static gboolean run(Call *call, GError **error)
         return FALSE;
     g_autoptr(Repository) repository = open_to_write(call, error);
     return repository &&
-           describe_shipments(call, repository,
-                              shipping_promote(repository, &from, call_value(call, "to"), &terms, error));
+           describe_shipments(
+               call, repository,
+               shipping_promote(repository, &from, call_value(call, "to"), &terms, error));
 }
 
 const Command command_promote = {

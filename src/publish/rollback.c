@@ -10,8 +10,8 @@ static gboolean run(Call *call, GError **error)
     if (!read_terms(call, &terms, error))
         return FALSE;
     g_autoptr(Repository) repository = open_to_write(call, error);
-    return repository &&
-           describe_shipments(call, repository, shipping_rollback(repository, &choice, &terms, error));
+    return repository && describe_shipments(call, repository,
+                                            shipping_rollback(repository, &choice, &terms, error));
 }
 
 const Command command_rollback = {

@@ -13,9 +13,9 @@ static gboolean run(Call *call, GError **error)
     if (drop ? adjust : !adjust && !terms.mandatory)
         return fail(error, FAIL_USAGE, _("Give either --drop, or a new --percent or --at."));
     g_autoptr(Repository) repository = open_to_write(call, error);
-    return repository &&
-           describe_shipments(call, repository,
-                              (drop ? shipping_drop : shipping_adjust)(repository, &choice, &terms, error));
+    return repository && describe_shipments(call, repository,
+                                            (drop ? shipping_drop : shipping_adjust)(
+                                                repository, &choice, &terms, error));
 }
 
 const Command command_rollout = {

@@ -47,15 +47,16 @@ static gboolean describe_fully(Call *call, Repository *repository, Lane *lane, G
     call_say(call, "%s", "");
     describe_lane(call, lane, repository->now, object);
     if (!describe_release(call, lane, &file->current, object, error) ||
-        (file->next &&
-         !describe_release(call, lane, &file->next->release, json_object_get(object, "next"), error)))
+        (file->next && !describe_release(call, lane, &file->next->release,
+                                         json_object_get(object, "next"), error)))
         return FALSE;
     describe_history(call, lane, object);
     describe_notice(call, lane, repository->now, object);
     describe_news(call, lane, object);
     describe_settings(call, &file->settings, object);
     const char *signer = repository_signer(repository, lane);
-    call_say(call, _("  Signed by the key “%s”, until %s."), signer, units_date(file->expires).text);
+    call_say(call, _("  Signed by the key “%s”, until %s."), signer,
+             units_date(file->expires).text);
     put_text(object, "signer", signer);
     return TRUE;
 }

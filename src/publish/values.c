@@ -67,8 +67,8 @@ static gboolean read_percent(const Call *call, const char *option, gint *percent
     g_autofree char *number = g_strndup(text, strlen(text) - g_str_has_suffix(text, "%"));
     guint64 value = 0;
     if (!g_ascii_string_to_unsigned(number, 10, 0, 100, &value, NULL))
-        return fail(error, FAIL_USAGE, _("--%s takes a whole number from 0 to 100, not “%s”."), option,
-                    text);
+        return fail(error, FAIL_USAGE, _("--%s takes a whole number from 0 to 100, not “%s”."),
+                    option, text);
     *percent = (gint)value;
     return TRUE;
 }
@@ -78,9 +78,11 @@ gboolean read_terms(const Call *call, Terms *terms, GError **error)
     gint64 patches = ROUTES_DEFAULT_PATCHES;
     if (!call_number(call, "patches", 0, MOST_PATCHES, &patches, error))
         return FALSE;
-    *terms = (Terms){
-        .percent = -1, .mandatory = call_has(call, "mandatory"), .patches = (guint)patches};
-    return read_percent(call, "rollout", &terms->percent, error) && read_percent(call, "percent", &terms->percent, error) && read_time(call, "at", &terms->start, error);
+    *terms =
+        (Terms){.percent = -1, .mandatory = call_has(call, "mandatory"), .patches = (guint)patches};
+    return read_percent(call, "rollout", &terms->percent, error) &&
+           read_percent(call, "percent", &terms->percent, error) &&
+           read_time(call, "at", &terms->start, error);
 }
 
 Choice read_choice(const Call *call, const char *channel_option)
@@ -95,9 +97,10 @@ gboolean read_texts(const Call *call, const char *option, Texts **texts, GError 
         const char *equals = strchr(*pair, '=');
         g_autofree char *language = equals ? g_ascii_strdown(*pair, equals - *pair) : NULL;
         if (!name_is_valid(NAME_LANGUAGE, language) || !equals[1])
-            return fail(error, FAIL_USAGE,
-                        _("Each --%s starts with a language, as in en=… or ru=…, but “%s” does not."),
-                        option, *pair);
+            return fail(
+                error, FAIL_USAGE,
+                _("Each --%s starts with a language, as in en=… or ru=…, but “%s” does not."),
+                option, *pair);
         texts_set(texts, language, equals + 1);
     }
     return TRUE;

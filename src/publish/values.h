@@ -24,7 +24,8 @@ Choice read_choice(const Call *call, const char *channel_option);
 MUST_CHECK gboolean read_time(const Call *call, const char *option, gint64 *unix_time,
                               GError **error);
 /* "90s", "30m", "12h" or "7d"; a bare number is days. */
-MUST_CHECK gboolean read_span(const Call *call, const char *option, gint64 *seconds, GError **error);
+MUST_CHECK gboolean read_span(const Call *call, const char *option, gint64 *seconds,
+                              GError **error);
 /* From a repeating LANG=TEXT. */
 MUST_CHECK gboolean read_texts(const Call *call, const char *option, Texts **texts, GError **error);
 /* From a repeating LANG=FILE, as Notepad saves files. */

@@ -83,7 +83,8 @@ Audit *audit_run(Repository *repository, GError **error)
 
     Auditing auditing = {suspects, repository->progress};
     progress_begin(repository->progress, PHASE_SCAN, audit->bytes);
-    if (!parallel_run(suspects->len, AUDIT_THREADS, examine, &auditing, repository->progress, error))
+    if (!parallel_run(suspects->len, AUDIT_THREADS, examine, &auditing, repository->progress,
+                      error))
         return NULL;
     for (guint i = 0; i < suspects->len; i++)
         if (g_array_index(suspects, Suspect, i).is_faulty)

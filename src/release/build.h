@@ -8,11 +8,12 @@
  */
 #pragma once
 
+#include "base/progress.h"
 #include "format/manifest.h"
 #include "release/scratch.h"
 
 typedef struct {
-    char *folder; /* the top of the tree */
+    char *folder;     /* the top of the tree */
     Scratch *scratch; /* an archive's, else NULL */
 } Build;
 

@@ -113,7 +113,8 @@ void build_advise(const Build *build, const Manifest *manifest, Progress *progre
         if (globs_match(symbol_names, entry->path, FALSE))
             g_ptr_array_add(symbols, (gpointer)entry->path);
         else if (globs_match(profiler, entry->path, FALSE) ||
-                 (g_str_has_suffix(entry->path, "_Data/boot.config") && is_development_config(path)))
+                 (g_str_has_suffix(entry->path, "_Data/boot.config") &&
+                  is_development_config(path)))
             g_ptr_array_add(signs, (gpointer)entry->path);
         else if (entry->size >= BUNDLE_WORTH_A_WARNING && is_lzma_bundle(path))
             g_ptr_array_add(bundles, (gpointer)entry->path);

@@ -11,8 +11,8 @@ typedef struct {
     Progress *progress;
     Globs *litter, *excludes, *keeps;
     GStringChunk *strings;
-    GArray *entries;      /* ManifestEntry */
-    GPtrArray *left_out;  /* the paths of the litter */
+    GArray *entries;     /* ManifestEntry */
+    GPtrArray *left_out; /* the paths of the litter */
     guint64 size;
 } Scan;
 
@@ -60,7 +60,8 @@ static gboolean visit(Scan *scan, const char *path, gboolean keep, GError **erro
         return refuse(path, problem, error);
     keep |= globs_match(scan->keeps, path, info.type == FS_FOLDER);
 
-    ManifestEntry entry = {.path = g_string_chunk_insert(scan->strings, path), .type = ENTRY_FOLDER};
+    ManifestEntry entry = {.path = g_string_chunk_insert(scan->strings, path),
+                           .type = ENTRY_FOLDER};
     if (info.type == FS_FILE) {
         entry.type = ENTRY_FILE;
         entry.executable = info.executable;

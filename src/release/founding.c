@@ -116,5 +116,6 @@ gboolean founding_run(const Founding *founding, Keyring *keyring, Progress *prog
     g_autoptr(Lease) lease = lease_take(storage, 0, progress, error);
     g_autofree char *path = path_of_root(1);
     g_autofree char *tag = NULL;
-    return lease && storage_replace(storage, path, root, STORAGE_CACHE_FOREVER, &tag, progress, error);
+    return lease &&
+           storage_replace(storage, path, root, STORAGE_CACHE_FOREVER, &tag, progress, error);
 }

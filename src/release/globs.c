@@ -34,7 +34,8 @@ static Glob glob_parse(const char *text)
     g_auto(GStrv) names = g_strsplit(folded, "/", -1);
     for (GStrv name = names; *name; name++)
         if (**name && !g_str_equal(*name, "."))
-            g_ptr_array_add(glob.names, g_str_equal(*name, "**") ? NULL : g_pattern_spec_new(*name));
+            g_ptr_array_add(glob.names,
+                            g_str_equal(*name, "**") ? NULL : g_pattern_spec_new(*name));
     return glob;
 }
 
@@ -81,7 +82,8 @@ gboolean globs_match(Globs *globs, const char *path, gboolean is_folder)
     gboolean matched = FALSE;
     for (guint i = 0; i < globs->list->len; i++) {
         Glob *glob = &g_array_index(globs->list, Glob, i);
-        if ((is_folder || !glob->folders_only) && match_from(glob, 0, glob->anchored ? names : last))
+        if ((is_folder || !glob->folders_only) &&
+            match_from(glob, 0, glob->anchored ? names : last))
             matched = glob->used = TRUE;
     }
     return matched;

@@ -14,7 +14,8 @@ char *notes_read(const char *path, GError **error)
     if (!fs_stat(resolved, &info, error))
         return NULL;
     if (info.type != FS_FILE)
-        return fail_null(error, FAIL_USAGE, _("There is no text file at %s. Check the path."), path);
+        return fail_null(error, FAIL_USAGE, _("There is no text file at %s. Check the path."),
+                         path);
     if (info.size > NOTES_MOST_SIZE)
         return fail_null(error, FAIL_USAGE, _("%s is too long. Keep it under %s."), path,
                          units_size(NOTES_MOST_SIZE).text);

@@ -18,7 +18,7 @@ typedef struct {
     guint64 bytes;
 } Run;
 
-static void unshare(Chunk *const *chunks, guint count)
+static void store_anew(Chunk *const *chunks, guint count)
 {
     for (guint i = 0; i < count; i++)
         chunks[i]->piece = (Piece){0};
@@ -115,7 +115,7 @@ static gboolean keep_good_runs(const Area *area, GHashTable *distinct, Progress 
         if (!progress_check(progress, error))
             return FALSE;
         if ((i >= allowed && run->bytes < LONG_RUN) || !is_intact(area, run))
-            unshare(run->chunks, run->count);
+            store_anew(run->chunks, run->count);
     }
     return TRUE;
 }

@@ -95,13 +95,16 @@ static gboolean make_segments(Patching *patching, GError **error)
         return FALSE;
 
     patching->of_manifest = FALSE;
-    g_autoptr(LayoutReader) old = layout_reader_new(patching->source, stock_locate, patching->stock);
-    g_autoptr(LayoutReader) new = layout_reader_new(patching->output, stock_locate, patching->stock);
+    g_autoptr(LayoutReader) old =
+        layout_reader_new(patching->source, stock_locate, patching->stock);
+    g_autoptr(LayoutReader) new =
+        layout_reader_new(patching->output, stock_locate, patching->stock);
     if (patching->output->size &&
         !delta_make(layout_reader_input(old), layout_reader_input(new), DELTA_BOTH, take_segment,
                     patching, patching->progress, error))
         return FALSE;
-    return pack_writer_flush(patching->plain, error) && pack_writer_flush(patching->smallest, error);
+    return pack_writer_flush(patching->plain, error) &&
+           pack_writer_flush(patching->smallest, error);
 }
 
 static const RecordPatch *draft_variant(Patching *patching, DeltaVariant variant, GError **error)
@@ -143,7 +146,8 @@ static gboolean test_contents(const Patching *patching, const PatchTable *table,
                               patching->stock, patching->progress, error))
         return FALSE;
     return !assembly_pending(assembly) ||
-           fail(error, FAIL_DAMAGED, _("The patch failed its test. Did the build change meanwhile?"));
+           fail(error, FAIL_DAMAGED,
+                _("The patch failed its test. Did the build change meanwhile?"));
 }
 
 static gboolean test(const Patching *patching, const RecordPatch *patch, GError **error)
@@ -152,8 +156,9 @@ static gboolean test(const Patching *patching, const RecordPatch *patch, GError 
     g_autoptr(PatchTable) table = repo_read_patch_table(source, patch, patching->progress, error);
     if (!table)
         return FALSE;
-    g_autoptr(Manifest) manifest = repo_patch_manifest(
-        source, patching->release->record, table, patching->old->manifest, patching->progress, error);
+    g_autoptr(Manifest) manifest =
+        repo_patch_manifest(source, patching->release->record, table, patching->old->manifest,
+                            patching->progress, error);
     g_autofree char *folder = manifest ? stock_make_folder(patching->stock, error) : NULL;
     return folder && test_contents(patching, table, folder, error) && fs_remove_tree(folder, error);
 }
@@ -184,11 +189,10 @@ static gboolean prepare(Patching *patching, GError **error)
     patching->source = layout_patch_source(patching->old->manifest);
     patching->output = layout_patch_output(patching->release->manifest, patching->source);
     g_autoptr(Layout) whole = layout_whole(patching->release->manifest);
-    if (patching->output->size &&
-        (!stock_rebuild(patching->stock, patching->release, patching->output, patching->progress,
-                        error) ||
-         !stock_rebuild(patching->stock, patching->old, patching->source, patching->progress,
-                        error)))
+    if (patching->output->size && (!stock_rebuild(patching->stock, patching->release,
+                                                  patching->output, patching->progress, error) ||
+                                   !stock_rebuild(patching->stock, patching->old, patching->source,
+                                                  patching->progress, error)))
         return FALSE;
     stock_trim(patching->stock, patching->source, whole);
 

@@ -49,7 +49,8 @@ static gboolean walk_chunks(Walk *walk, const Record *record, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     g_autoptr(GArray) pages = g_array_new(FALSE, FALSE, sizeof(Piece));
-    g_autoptr(GArray) chunks = release_read_chunks(walk->area, record, pages, walk->progress, &cause);
+    g_autoptr(GArray) chunks =
+        release_read_chunks(walk->area, record, pages, walk->progress, &cause);
     add_pieces(walk, pages);
     if (!chunks)
         return note_gap(walk, &cause, error);
@@ -73,7 +74,8 @@ static gboolean walk_release(Walk *walk, const ReleaseRef *release, GError **err
     if (!add_blob(walk, &release->record))
         return TRUE;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Record) record = repo_read_record(&walk->area->source, release, walk->progress, &cause);
+    g_autoptr(Record) record =
+        repo_read_record(&walk->area->source, release, walk->progress, &cause);
     if (!record)
         return note_gap(walk, &cause, error);
     add_blob(walk, &record->manifest);

@@ -27,7 +27,8 @@ GArray *release_read_chunks(const Area *area, const Record *record, GArray *page
 MUST_CHECK gboolean release_store(const Release *release, ReleaseRef *reference, Progress *progress,
                                   GError **error);
 /* FAIL_DAMAGED unless area_holds every chunk. */
-MUST_CHECK gboolean release_check_stored(const Release *release, Progress *progress, GError **error);
+MUST_CHECK gboolean release_check_stored(const Release *release, Progress *progress,
+                                         GError **error);
 
 /* Sorts Piece by object and offset, and drops the repeated and the empty. */
 void pieces_normalize(GArray *pieces);

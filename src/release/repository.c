@@ -103,7 +103,8 @@ Lane *repository_ensure_lane(Repository *repository, const char *channel, const 
     if (!name_check(NAME_CHANNEL, channel, error) || !name_check(NAME_PLATFORM, platform, error) ||
         (sibling && !repository_load_lane(repository, sibling, error)))
         return NULL;
-    lane = lane_new(repository_area(repository, channel), repository->root->game, channel, platform);
+    lane =
+        lane_new(repository_area(repository, channel), repository->root->game, channel, platform);
     if (sibling)
         inherit(lane, sibling);
     g_ptr_array_add(repository->lanes, lane);
@@ -136,9 +137,9 @@ static gboolean sign_lane(Repository *repository, Lane *lane, GError **error)
             return FALSE;
     }
     lane->file->sequence++;
-    lane->file->expires = lane->expires
-                              ? lane->expires
-                              : MAX(lane->file->expires, repository->now + CHANNEL_DEFAULT_LIFETIME);
+    lane->file->expires =
+        lane->expires ? lane->expires
+                      : MAX(lane->file->expires, repository->now + CHANNEL_DEFAULT_LIFETIME);
     GBytes *envelope = sign_channel(lane->file, repository->root, lane->area->code, key, error);
     if (!envelope)
         return FALSE;
@@ -217,8 +218,9 @@ void repository_warn_of_expiry(const Repository *repository)
             continue;
         gboolean expired = trust_is_expired(lane->file, repository->now);
         progress_notice(repository->progress, expired ? "expired" : "expires-soon",
-                        expired ? _("Channel %s for %s expired on %s. Run “outrider-publish renew”.")
-                                : _("Channel %s for %s expires on %s. Run “outrider-publish renew”."),
+                        expired
+                            ? _("Channel %s for %s expired on %s. Run “outrider-publish renew”.")
+                            : _("Channel %s for %s expires on %s. Run “outrider-publish renew”."),
                         lane->channel, lane->platform, units_date(lane->file->expires).text);
     }
 }

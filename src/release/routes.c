@@ -84,7 +84,8 @@ static guint64 chunk_route_bytes(const Release *release, const Release *old)
     for (guint i = 0; i < old->chunks->len; i++)
         g_hash_table_add(held, &g_array_index(old->chunks, Chunk, i).hash);
 
-    guint64 bytes = blob_size(&release->record->manifest) + blob_size(&release->record->chunk_index);
+    guint64 bytes =
+        blob_size(&release->record->manifest) + blob_size(&release->record->chunk_index);
     for (guint i = 0; i < release->chunks->len; i++) {
         Chunk *chunk = &g_array_index(release->chunks, Chunk, i);
         if (layout_find(source, &whole->contents[layout_index_at(whole, chunk->offset)].hash))

@@ -79,8 +79,8 @@ static Terms terms_for(const Shipper *shipper, const Lane *lane, const char *ver
 {
     Terms terms = *shipper->terms;
     const NextRelease *next = lane->file->next;
-    gboolean adjusts = next && g_str_equal(next->release.version, version) &&
-                       (terms.percent >= 0 || terms.start);
+    gboolean adjusts =
+        next && g_str_equal(next->release.version, version) && (terms.percent >= 0 || terms.start);
     if (terms.percent < 0)
         terms.percent = adjusts ? (gint)next->percent : 100;
     if (!terms.start && adjusts)

@@ -17,7 +17,8 @@ Shipper shipper_start(Repository *repository, const Terms *terms);
 void shipper_clear(Shipper *shipper);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shipper, shipper_clear)
 
-/* Refuses, before any long work, a version name that means another build, or terms that cannot be. */
+/* Refuses, before any long work, a version name that means another build, or terms that cannot be.
+ */
 MUST_CHECK gboolean shipper_check(Shipper *shipper, const Lane *lane, const char *version,
                                   const Digest *manifest, GError **error);
 /* Stores the chunks of a new release for the lane. The stock has its contents. */

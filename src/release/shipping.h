@@ -12,7 +12,7 @@
 /* Giving one of the first two for the release that is already next leaves the other as it is. */
 typedef struct {
     gint percent; /* of players, from 0 to 100; -1 for not given */
-    gint64 start;  /* Unix time; 0 for not given */
+    gint64 start; /* Unix time; 0 for not given */
     gboolean mandatory;
     guint patches; /* how many of the channel's last releases get one */
 } Terms;
@@ -24,8 +24,8 @@ typedef struct {
 } Shipment;
 
 typedef struct {
-    const char *build;    /* a folder or an archive */
-    const char *keys;     /* their folder, which must not be shipped; or NULL */
+    const char *build; /* a folder or an archive */
+    const char *keys;  /* their folder, which must not be shipped; or NULL */
     BuildRules rules;
     const char *channel, *version;
     const char *platform; /* NULL for the executable's */

@@ -67,7 +67,7 @@ static const ReleaseRef *release_before(const Lane *lane)
 static const ReleaseRef *choose_target(const Lane *lane, const char *version, gint64 now,
                                        GError **error)
 {
-    const ReleaseRef *target = version                            ? history_find(lane->history, version)
+    const ReleaseRef *target = version ? history_find(lane->history, version)
                                : lane_next_has_started(lane, now) ? &lane->file->current
                                                                   : release_before(lane);
     if (target)

@@ -25,7 +25,8 @@ static gboolean check_build(const Repository *repository, const Push *push, cons
                       "them. Move them out of it."),
                     push->keys);
     if (ships_folder(build, manifest, repository->storage->folder))
-        return fail(error, FAIL_USAGE, _("The repository %s is inside the build. Move it out of it."),
+        return fail(error, FAIL_USAGE,
+                    _("The repository %s is inside the build. Move it out of it."),
                     repository->storage->location);
     for (guint i = 0; g_str_equal(platform, PLATFORM_WINDOWS) && i < manifest->count; i++)
         if (manifest->entries[i].type == ENTRY_LINK)
@@ -37,7 +38,8 @@ static gboolean check_build(const Repository *repository, const Push *push, cons
 }
 
 /* A version that is pushed again keeps its date, and its notes in the languages not given. */
-static void describe(Release *release, const Lane *lane, const Push *push, const Repository *repository)
+static void describe(Release *release, const Lane *lane, const Push *push,
+                     const Repository *repository)
 {
     const ReleaseRef *known = lane_find(lane, push->version);
     g_autoptr(Record) earlier =
@@ -53,8 +55,9 @@ static gboolean check_request(Repository *repository, const Push *push, GError *
 {
     if (push->platform && !g_str_equal(push->platform, PLATFORM_LINUX) &&
         !g_str_equal(push->platform, PLATFORM_WINDOWS))
-        return fail(error, FAIL_USAGE, _("There is no launcher for “%s”. Give --platform %s or %s."),
-                    push->platform, PLATFORM_LINUX, PLATFORM_WINDOWS);
+        return fail(error, FAIL_USAGE,
+                    _("There is no launcher for “%s”. Give --platform %s or %s."), push->platform,
+                    PLATFORM_LINUX, PLATFORM_WINDOWS);
     return name_check(NAME_VERSION, push->version, error) &&
            repository_check_key(repository, push->channel, error);
 }

@@ -48,7 +48,8 @@ GBytes *storage_get(Storage *storage, const char *path, gsize limit, char **tag,
 gboolean storage_get_range(Storage *storage, const char *path, guint64 offset, void *buffer,
                            gsize size, Progress *progress, GError **error)
 {
-    return hide_codes(storage->ops->get_range(storage, path, offset, buffer, size, progress, error), error);
+    return hide_codes(storage->ops->get_range(storage, path, offset, buffer, size, progress, error),
+                      error);
 }
 
 gboolean storage_put(Storage *storage, const char *path, GBytes *bytes, StorageCache cache,
@@ -60,7 +61,8 @@ gboolean storage_put(Storage *storage, const char *path, GBytes *bytes, StorageC
 gboolean storage_replace(Storage *storage, const char *path, GBytes *bytes, StorageCache cache,
                          char **tag, Progress *progress, GError **error)
 {
-    return hide_codes(storage->ops->replace(storage, path, bytes, cache, tag, progress, error), error);
+    return hide_codes(storage->ops->replace(storage, path, bytes, cache, tag, progress, error),
+                      error);
 }
 
 static void entry_free(gpointer data)
