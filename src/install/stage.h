@@ -36,8 +36,8 @@ typedef enum {
  * Makes the folder the target, as `release`, and drops the stage, which must have been sealed.
  * When the tree does not change this only records the release, even if the game runs.
  *
- * FAIL_BUSY when the game runs. After a failure or a cancel the folder is the old release and the
- * slots are kept. If the disk prevents even that, the next install_open settles it.
+ * FAIL_BUSY when the game runs. A cancel is heeded until the first file moves. After a failure the
+ * folder is the old release with the slots kept, or else the next install_open settles it.
  */
 MUST_CHECK gboolean stage_commit(Stage *stage, const Installed *release, CommitKind kind,
                                  Progress *progress, GError **error);

@@ -1,0 +1,245 @@
+#include "install/private.h"
+#include "install/state.h"
+#include "install/transaction.h"
+#include "platform/process.h"
+
+/* *game and *id stay NULL when the file is lost. */
+static gboolean read_identity(const char *dir, char **game, char **id, GError **error)
+{
+    g_autofree char *path = own_path(dir, OWN_IDENTITY);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) payload = own_load(path, &cause);
+    if (!payload)
+        return own_is_lost(cause) || fail_with(error, &cause);
+    Wire wire = own_wire(payload);
+    const char *game_text = own_text(&wire);
+    const char *id_text = own_text(&wire);
+    if (!wire.bad) {
+        *game = g_strdup(game_text);
+        *id = g_strdup(id_text);
+    }
+    return TRUE;
+}
+
+char *install_find_game(const char *dir)
+{
+    char *game = NULL;
+    g_autofree char *id = NULL;
+    return read_identity(dir, &game, &id, NULL) ? game : NULL;
+}
+
+static gboolean identify(Install *install, const char *game, GError **error)
+{
+    g_autofree char *owner = NULL;
+    if (!read_identity(install->dir, &owner, &install->id, error))
+        return FALSE;
+    if (owner && !g_str_equal(owner, game))
+        return fail(error, FAIL_USAGE, _("“%s” holds another game, “%s”. Choose another folder."),
+                    install->dir, owner);
+    if (owner)
+        return TRUE;
+
+    install->id = g_strdup_printf("%08x%08x%08x%08x", g_random_int(), g_random_int(),
+                                  g_random_int(), g_random_int());
+    g_autofree char *path = own_path(install->dir, OWN_IDENTITY);
+    g_autoptr(GByteArray) document = own_document_new();
+    own_put_text(document, game);
+    own_put_text(document, install->id);
+    return !install->lock || own_save(path, document, FS_SAVE_DURABLE, error);
+}
+
+/* A link could lead to another volume, where no rename reaches, or to someone else's files. */
+static gboolean find_own_folder(const char *dir, gboolean *found, GError **error)
+{
+    g_autofree char *own = own_folder(dir);
+    FsInfo outer, inner;
+    if (!fs_stat(dir, &outer, error) || !fs_stat(own, &inner, error))
+        return FALSE;
+    if (outer.type == FS_FILE || outer.type == FS_OTHER)
+        return fail(error, FAIL_USAGE,
+                    _("“%s” is not a folder. Choose another place for the game."), dir);
+    if (inner.type != FS_ABSENT && inner.type != FS_FOLDER)
+        return fail(error, FAIL_DISK,
+                    _("“%s” must be a real folder on the game's own drive. Remove it and try "
+                      "again."),
+                    own);
+    *found = inner.type == FS_FOLDER;
+    return TRUE;
+}
+
+Lock *install_lock_folder(const char *dir, GError **error)
+{
+    g_autofree char *own = own_folder(dir);
+    g_autofree char *path = own_path(dir, OWN_LOCK);
+    gboolean found = FALSE;
+    if (!find_own_folder(dir, &found, error) || (!found && !fs_make_folders(own, error)))
+        return NULL;
+    g_autoptr(GError) cause = NULL;
+    Lock *lock = lock_take(path, &cause);
+    if (fail_is(cause, FAIL_BUSY))
+        return fail_null(error, FAIL_BUSY,
+                         _("Another launcher is working in “%s”. Wait for it to finish, or close "
+                           "it."),
+                         dir);
+    if (!lock)
+        fail_with(error, &cause);
+    return lock;
+}
+
+static gboolean remove_temporaries(const char *dir, GError **error)
+{
+    g_autofree char *own = own_folder(dir);
+    g_auto(GStrv) names = fs_list(own, error);
+    if (!names)
+        return FALSE;
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = tree_path(own, *name);
+        gboolean temporary = fs_is_temporary(*name) || g_str_has_prefix(*name, OWN_PROBE);
+        if (temporary && !fs_remove(path, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean recover(const char *dir, Progress *progress, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    own_shrug(remove_temporaries(dir, &cause), &cause);
+    return transaction_settle(dir, progress, error);
+}
+
+/* A journal whose lock is held belongs to a commit that is going on. */
+static gboolean recover_if_abandoned(const char *dir, Progress *progress, GError **error)
+{
+    gboolean pending = FALSE;
+    if (!journal_is_pending(dir, &pending, error))
+        return FALSE;
+    if (!pending)
+        return TRUE;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Lock) lock = install_lock_folder(dir, &cause);
+    if (!lock)
+        return fail_is(cause, FAIL_BUSY) || fail_with(error, &cause);
+    return recover(dir, progress, error);
+}
+
+static gboolean load(Install *install, const char *game, InstallMode mode, Progress *progress,
+                     GError **error)
+{
+    gboolean ours = FALSE;
+    if (!find_own_folder(install->dir, &ours, error))
+        return FALSE;
+    if (mode == INSTALL_CREATE || (mode == INSTALL_EXISTING && ours)) {
+        install->lock = install_lock_folder(install->dir, error);
+        if (!install->lock)
+            return FALSE;
+    }
+    if (!identify(install, game, error))
+        return FALSE;
+    if (!(install->lock ? recover : recover_if_abandoned)(install->dir, progress, error))
+        return FALSE;
+    install->releases = state_load(install->dir, install->lock != NULL, error);
+    return install->releases && notes_load(install, error);
+}
+
+Install *install_open(const char *dir, const char *game, InstallMode mode, Progress *progress,
+                      GError **error)
+{
+    g_autoptr(Install) install = g_new0(Install, 1);
+    install->dir = fs_resolve(dir);
+    install->notes =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    return load(install, game, mode, progress, error) ? g_steal_pointer(&install) : NULL;
+}
+
+void install_close(Install *install)
+{
+    if (!install)
+        return;
+    g_clear_pointer(&install->manifest, manifest_unref);
+    g_clear_pointer(&install->releases, g_ptr_array_unref);
+    g_clear_pointer(&install->lock, lock_release);
+    g_hash_table_unref(install->notes);
+    g_free(install->id);
+    g_free(install->dir);
+    g_free(install);
+}
+
+const char *install_dir(const Install *install)
+{
+    return install->dir;
+}
+
+gboolean install_is_locked(const Install *install)
+{
+    return install->lock != NULL;
+}
+
+const char *install_id(const Install *install)
+{
+    return install->id;
+}
+
+static const Installed *release_at(const Install *install, guint index)
+{
+    if (index >= install->releases->len)
+        return NULL;
+    const Held *held = install->releases->pdata[index];
+    return &held->installed;
+}
+
+const Installed *install_current(const Install *install)
+{
+    return release_at(install, 0);
+}
+
+const Installed *install_previous(const Install *install)
+{
+    for (guint i = 1; i < install->releases->len; i++) {
+        const Held *held = install->releases->pdata[i];
+        if (!held->rolled_back)
+            return &held->installed;
+    }
+    return NULL;
+}
+
+const Installed *install_earlier(const Install *install, guint index)
+{
+    return release_at(install, index + 1);
+}
+
+gboolean install_may_write(const Install *install, GError **error)
+{
+    g_assert(install->lock);
+    if (install->unsettled)
+        return fail(error, FAIL_DISK, _("An update of “%s” stopped part-way. Try again."),
+                    install->dir);
+    return TRUE;
+}
+
+gboolean folder_require_idle(const char *path, GError **error)
+{
+    g_autofree char *program = process_find_running(path);
+    if (program)
+        return fail(error, FAIL_BUSY, _("The game is running (%s). Close it and try again."),
+                    program);
+    return TRUE;
+}
+
+gboolean install_require_idle(Install *install, GError **error)
+{
+    if (!folder_require_idle(install->dir, error))
+        return FALSE;
+    const Installed *current = install_current(install);
+    g_autoptr(Manifest) manifest = current ? install_manifest(install, &current->manifest) : NULL;
+    if (!manifest)
+        return TRUE;
+    /* Asked for by name, the game also counts when it is what started us. */
+    g_autofree char *executable = tree_path(install->dir, manifest->executable);
+    return folder_require_idle(executable, error);
+}
+
+gboolean install_game_running(Install *install)
+{
+    return install_current(install) && !install_require_idle(install, NULL);
+}

@@ -1,0 +1,105 @@
+#include "install/private.h"
+#include "install/state.h"
+
+#include <string.h>
+
+char *manifests_path(const char *dir, const Digest *id)
+{
+    return own_path(dir, OWN_MANIFESTS "/%s", digest_hex(id).text);
+}
+
+static Manifest *read_manifest(const char *dir, const Digest *id, GError **error)
+{
+    g_autofree char *path = manifests_path(dir, id);
+    g_autoptr(GBytes) plain = fs_read_all(path, MANIFEST_MAX_SIZE, error);
+    if (!plain)
+        return NULL;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Manifest) manifest = manifest_parse(plain, &cause);
+    /* Torn bytes can also look like a format of the future. */
+    Digest actual = manifest ? manifest->id : digest_of_bytes(plain);
+    if (!digest_equal(&actual, id))
+        return fail_null(error, FAIL_DAMAGED, _("“%s” is damaged. Repair the game."), path);
+    if (!manifest)
+        fail_with(error, &cause);
+    return g_steal_pointer(&manifest);
+}
+
+gboolean manifests_load(Install *install, const Digest *id, Manifest **manifest, GError **error)
+{
+    if (install->manifest && digest_equal(&install->manifest->id, id)) {
+        *manifest = manifest_ref(install->manifest);
+        return TRUE;
+    }
+    g_autoptr(GError) cause = NULL;
+    *manifest = read_manifest(install->dir, id, &cause);
+    if (!*manifest)
+        return own_is_lost(cause) || fail_with(error, &cause);
+
+    const Installed *current = install_current(install);
+    if (current && digest_equal(&current->manifest, id)) {
+        g_clear_pointer(&install->manifest, manifest_unref);
+        install->manifest = manifest_ref(*manifest);
+    }
+    return TRUE;
+}
+
+Manifest *install_manifest(Install *install, const Digest *id)
+{
+    Manifest *manifest = NULL;
+    g_autoptr(GError) error = NULL;
+    own_shrug(manifests_load(install, id, &manifest, &error), &error);
+    return manifest;
+}
+
+gboolean manifests_save(const char *dir, const Manifest *manifest, FsSaveFlags flags,
+                        GError **error)
+{
+    g_autofree char *folder = own_path(dir, OWN_MANIFESTS);
+    g_autofree char *path = manifests_path(dir, &manifest->id);
+    g_autoptr(GError) cause = NULL;
+    Digest there;
+    if (fs_hash(path, &there, NULL, NULL, &cause) && digest_equal(&there, &manifest->id))
+        return TRUE;
+    /* What we failed to read may be the installed release's, which is never replaced unflushed. */
+    if (cause && !own_is_lost(cause))
+        flags = FS_SAVE_DURABLE;
+    return fs_make_folders(folder, error) &&
+           fs_save(path, g_bytes_get_data(manifest->plain, NULL), g_bytes_get_size(manifest->plain),
+                   flags, error);
+}
+
+gboolean install_save_manifest(Install *install, Manifest *manifest, GError **error)
+{
+    return install_may_write(install, error) &&
+           manifests_save(install->dir, manifest, FS_SAVE_DURABLE, error);
+}
+
+static gboolean is_in_use(const Install *install, const char *name)
+{
+    g_autofree char *hex = g_strndup(name, strcspn(name, "."));
+    Digest id;
+    if (fs_is_temporary(name) || !digest_parse(hex, &id))
+        return FALSE;
+    for (guint i = 0; i < install->releases->len; i++) {
+        const Held *held = install->releases->pdata[i];
+        if (digest_equal(&held->installed.manifest, &id))
+            return TRUE;
+    }
+    g_autofree char *stage = own_stage_path(install->dir, &id);
+    return fs_type(stage) == FS_FOLDER;
+}
+
+gboolean manifests_prune(const Install *install, GError **error)
+{
+    g_autofree char *folder = own_path(install->dir, OWN_MANIFESTS);
+    g_auto(GStrv) names = own_list(folder, error);
+    if (!names)
+        return FALSE;
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = tree_path(folder, *name);
+        if (!is_in_use(install, *name) && !fs_remove_tree(path, error))
+            return FALSE;
+    }
+    return TRUE;
+}

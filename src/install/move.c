@@ -1,0 +1,250 @@
+/*
+ * On one volume a move is a rename. Between two, the copy is made inside the new folder's
+ * ".outrider", where a rerun can safely throw it away, and is then unloaded by a few renames.
+ */
+#include "install/move.h"
+
+#include "base/relpath.h"
+#include "base/units.h"
+#include "install/cargo.h"
+#include "install/finder.h"
+#include "install/mover.h"
+#include "install/private.h"
+
+#include <string.h>
+
+#define ARRIVING "arriving"
+#define ARRIVED "arrived"
+#define ORIGIN "origin" /* names the old folder until that is empty */
+
+typedef struct {
+    const char *game;
+    char *to;
+    MoveArrived arrived;
+    gpointer user;
+    Progress *progress;
+} Move;
+
+static gboolean is_inside(const char *path, const char *folder)
+{
+    gsize length = strlen(folder);
+    return g_str_has_prefix(path, folder) &&
+           (G_IS_DIR_SEPARATOR(path[length]) || G_IS_DIR_SEPARATOR(folder[length - 1]));
+}
+
+static gboolean refuse_occupied(const Move *move, GError **error)
+{
+    return fail(error, FAIL_USAGE, _("“%s” is not empty. Choose a new or empty folder."), move->to);
+}
+
+/* A drive's top folder has the system's own things in it; an earlier attempt leaves ours. */
+static gboolean is_vacant(const Move *move, gboolean *vacant, GError **error)
+{
+    static const char *const ignored[] = {RELPATH_OWN_FOLDER, "lost+found", "$RECYCLE.BIN",
+                                          "System Volume Information", NULL};
+    static const char *const leftovers[] = {OWN_LOCK, ARRIVING, NULL};
+    g_autofree char *own = own_folder(move->to);
+    g_auto(GStrv) names = own_list(move->to, error);
+    g_auto(GStrv) own_names = names ? own_list(own, error) : NULL;
+    if (!own_names)
+        return FALSE;
+    *vacant = TRUE;
+    for (char **name = names; *name; name++)
+        *vacant = *vacant && g_strv_contains(ignored, *name);
+    for (char **name = own_names; *name; name++)
+        *vacant = *vacant && g_strv_contains(leftovers, *name);
+    return TRUE;
+}
+
+/* Moves what is in `from` to `to`, with the name `last` after a flush, and removes `from`. */
+static gboolean unload_folder(Mover *mover, const char *from, const char *to, const char *last,
+                              GError **error)
+{
+    g_auto(GStrv) names = own_list(from, error);
+    if (!names)
+        return FALSE;
+    for (int pass = 0; pass < 2; pass++) {
+        for (char **name = names; *name; name++) {
+            g_autofree char *source = tree_path(from, *name);
+            g_autofree char *target = tree_path(to, *name);
+            if (g_str_equal(*name, last) == pass && !mover_rename(mover, source, target, error))
+                return FALSE;
+        }
+        if (!mover_flush(mover, error))
+            return FALSE;
+    }
+    return fs_remove(from, error);
+}
+
+/* The executable, or the folder that has it, comes last. */
+static gboolean unload(const Move *move, const char *executable, GError **error)
+{
+    g_autofree char *own = own_folder(move->to);
+    g_autofree char *copy = own_path(move->to, ARRIVED);
+    g_autofree char *own_copy = own_folder(copy);
+    g_autofree char *last = g_strndup(executable, strcspn(executable, "/"));
+    g_autoptr(Mover) mover = mover_new(move->to);
+    return unload_folder(mover, own_copy, own, "", error) &&
+           unload_folder(mover, copy, move->to, last, error);
+}
+
+static gboolean require_space(const Move *move, const Cargo *cargo, GError **error)
+{
+    guint64 free_bytes = 0;
+    if (!fs_free_space(move->to, &free_bytes, error))
+        return FALSE;
+    if (free_bytes >= cargo_space(cargo))
+        return TRUE;
+    return fail(error, FAIL_DISK_FULL,
+                _("The game needs %s in “%s”, but only %s is free. Free some space, or choose "
+                  "another drive."),
+                units_size(cargo_space(cargo)).text, move->to, units_size(free_bytes).text);
+}
+
+static gboolean copy_over(const Move *move, const Install *old, const Cargo *cargo, GError **error)
+{
+    g_autofree char *arriving = own_path(move->to, ARRIVING);
+    g_autofree char *arrived = own_path(move->to, ARRIVED);
+    g_autofree char *origin = own_path(arriving, ORIGIN);
+    g_autoptr(GByteArray) document = own_document_new();
+    own_put_text(document, old->dir);
+    g_autoptr(Mover) mover = mover_new(move->to);
+    mover_touch_with_parents(mover, arrived);
+    mover_touch(mover, move->to);
+    if (fs_remove_tree(arriving, error) && require_space(move, cargo, error) &&
+        cargo_copy(cargo, arriving, move->progress, error) &&
+        own_save(origin, document, FS_SAVE_DURABLE, error) &&
+        mover_rename(mover, arriving, arrived, error))
+        return mover_flush(mover, error);
+    g_autoptr(GError) cause = NULL;
+    own_shrug(fs_remove_tree(arriving, &cause), &cause);
+    return FALSE;
+}
+
+/* The old folder that the new one was copied from, as long as there may be something left of it. */
+static char *read_origin(const char *dir)
+{
+    g_autofree char *path = own_path(dir, ORIGIN);
+    g_autoptr(GBytes) payload = own_load(path, NULL);
+    if (!payload)
+        return NULL;
+    Wire wire = own_wire(payload);
+    return g_strdup(own_text(&wire));
+}
+
+static gboolean empty_old_folder(const Move *move, Install *old, const Cargo *cargo,
+                                 const char *executable, GError **error)
+{
+    g_autofree char *origin = own_path(move->to, ORIGIN);
+    g_autofree char *program = tree_path(old->dir, executable);
+    g_autoptr(Finder) finder = finder_new_quick(old->dir);
+    Found found;
+    return finder_find(finder, executable, &found, error) &&
+           (!*executable || found.info.type != FS_FILE || fs_remove(program, error)) &&
+           cargo_remove(cargo, error) && own_remove_all(old, error) && fs_remove(origin, error);
+}
+
+/* The player may have played on in the old folder since an earlier attempt made its copy. */
+static gboolean resume(const Move *move, const Install *old, const Cargo *cargo,
+                       const char *executable, GError **error)
+{
+    gboolean copied = FALSE;
+    if (!unload(move, executable, error) ||
+        !cargo_is_in(cargo, move->to, &copied, move->progress, error))
+        return FALSE;
+    return copied || fail(error, FAIL_USAGE,
+                          _("“%s” holds an earlier copy of “%s”, and they differ. Remove the one "
+                            "that you do not need, or choose another folder."),
+                          move->to, old->dir);
+}
+
+static gboolean move_by_copy(const Move *move, Install *old, gboolean vacant, GError **error)
+{
+    const Installed *current = install_current(old);
+    g_autoptr(Manifest) manifest = current ? install_manifest(old, &current->manifest) : NULL;
+    const char *executable = manifest ? manifest->executable : "";
+    g_autoptr(Lock) lock = install_lock_folder(move->to, error);
+    g_autoptr(Cargo) cargo = lock ? cargo_list(old->dir, move->progress, error) : NULL;
+    if (!cargo)
+        return FALSE;
+    gboolean whole = vacant ? copy_over(move, old, cargo, error) && unload(move, executable, error)
+                            : resume(move, old, cargo, executable, error);
+    return whole && install_require_idle(old, error) &&
+           move->arrived(move->user, move->to, error) &&
+           empty_old_folder(move, old, cargo, executable, error);
+}
+
+/* Windows renames no folder with an open file in it, so the lock cannot be held for this. */
+static gboolean move_by_rename(const Move *move, const char *from, GError **error)
+{
+    g_autofree char *old_parent = g_path_get_dirname(from);
+    g_autofree char *new_parent = g_path_get_dirname(move->to);
+    if (!fs_make_folders(new_parent, error) || !fs_rename(from, move->to, error))
+        return FALSE;
+    if (fs_flush_folder(new_parent, error) && fs_flush_folder(old_parent, error) &&
+        move->arrived(move->user, move->to, error))
+        return TRUE;
+    g_autoptr(GError) cause = NULL;
+    own_shrug(fs_rename(move->to, from, &cause), &cause);
+    return FALSE;
+}
+
+static gboolean was_copied_from(const Move *move, const char *from)
+{
+    g_autofree char *copy = own_path(move->to, ARRIVED);
+    g_autofree char *origin = read_origin(move->to);
+    if (!origin)
+        origin = read_origin(copy);
+    return g_strcmp0(origin, from) == 0;
+}
+
+/* The old folder is not ours: there is nothing to move, or an earlier attempt has moved it. */
+static gboolean adopt_destination(const Move *move, gboolean vacant, GError **error)
+{
+    g_autofree char *game = install_find_game(move->to);
+    g_autofree char *origin = own_path(move->to, ORIGIN);
+    if (!vacant && g_strcmp0(game, move->game) != 0)
+        return refuse_occupied(move, error);
+    return move->arrived(move->user, move->to, error) && fs_remove(origin, error);
+}
+
+static gboolean move_from(const Move *move, const char *from, GError **error)
+{
+    if (is_inside(move->to, from) || is_inside(from, move->to))
+        return fail(error, FAIL_USAGE,
+                    _("Neither of “%s” and “%s” may lie inside the other. Choose another folder."),
+                    from, move->to);
+    g_autoptr(Install) old =
+        install_open(from, move->game, INSTALL_EXISTING, move->progress, error);
+    gboolean vacant = FALSE;
+    if (!old || !is_vacant(move, &vacant, error))
+        return FALSE;
+    if (fs_type(move->to) == FS_FILE)
+        return refuse_occupied(move, error);
+    if (!old->lock)
+        return adopt_destination(move, vacant, error);
+    if (!vacant && !was_copied_from(move, from))
+        return refuse_occupied(move, error);
+    if (!install_require_idle(old, error))
+        return FALSE;
+
+    g_autofree char *parent = g_path_get_dirname(from);
+    if (!vacant || !fs_same_volume(from, move->to) || !fs_same_volume(from, parent) ||
+        !fs_remove(move->to, NULL))
+        return move_by_copy(move, old, vacant, error);
+    g_clear_pointer(&old, install_close);
+    return move_by_rename(move, from, error);
+}
+
+gboolean install_move(const char *from, const char *to, const char *game, MoveArrived arrived,
+                      gpointer user, Progress *progress, GError **error)
+{
+    g_autofree char *source = fs_resolve(from);
+    g_autofree char *target = fs_resolve(to);
+    Move move = {game, target, arrived, user, progress};
+    if (!g_str_equal(source, target))
+        return move_from(&move, source, error);
+    /* The new folder is remembered already, and the old one may still be waiting to be emptied. */
+    g_autofree char *origin = read_origin(target);
+    return origin && *origin ? move_from(&move, origin, error) : arrived(user, target, error);
+}

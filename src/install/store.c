@@ -1,0 +1,206 @@
+#include "install/store.h"
+
+#include "install/private.h"
+#include "install/state.h"
+
+#include <string.h>
+
+typedef gboolean (*Visit)(gpointer user, const char *path, GError **error);
+
+/* The store and the outgoing slots are both files in one level of folders. */
+static gboolean visit_files(const char *top, Visit visit, gpointer user, GError **error)
+{
+    g_auto(GStrv) folders = own_list(top, error);
+    if (!folders)
+        return FALSE;
+    for (char **name = folders; *name; name++) {
+        g_autofree char *folder = tree_path(top, *name);
+        g_auto(GStrv) files = own_list(folder, error);
+        if (!files)
+            return FALSE;
+        for (char **file = files; *file; file++) {
+            g_autofree char *path = tree_path(folder, *file);
+            if (!visit(user, path, error))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+typedef struct {
+    const char *dir;
+    Progress *progress;
+    gboolean has_folder[16]; /* by a hash's first digit */
+} Intake;
+
+static gboolean take_file(gpointer user, const char *path, GError **error)
+{
+    Intake *intake = user;
+    const char *dash = strchr(tree_name(path), '-');
+    Digest hash;
+    if (!progress_check(intake->progress, error))
+        return FALSE;
+    /* What is left here, a link or a file that cannot be read, goes with the slots' folder. */
+    if (!(dash && digest_parse(dash + 1, &hash)) &&
+        (fs_type(path) != FS_FILE || !fs_hash(path, &hash, NULL, intake->progress, NULL)))
+        return progress_check(intake->progress, error);
+
+    g_autofree char *stored = own_store_path(intake->dir, &hash);
+    g_autofree char *folder = tree_parent(stored);
+    gboolean *has_folder = &intake->has_folder[hash.bytes[0] >> 4];
+    *has_folder = *has_folder || fs_make_folders(folder, error);
+    return *has_folder && fs_rename_over(path, stored, error);
+}
+
+gboolean store_take_outgoing(const char *dir, Progress *progress, GError **error)
+{
+    g_autofree char *outgoing = own_path(dir, OWN_OUTGOING);
+    Intake intake = {.dir = dir, .progress = progress};
+    return fs_type(outgoing) == FS_ABSENT ||
+           (visit_files(outgoing, take_file, &intake, error) && fs_remove_tree(outgoing, error));
+}
+
+typedef enum {
+    FATE_OPEN,
+    FATE_COUNTED, /* for the release that is being weighed */
+    FATE_KEEP,
+    FATE_DROP,
+} Fate;
+
+typedef struct {
+    Digest hash;
+    guint64 size;
+    gint64 modified;
+    Fate fate;
+} Item;
+
+static gboolean list_item(gpointer user, const char *path, GError **error)
+{
+    Item item = {0};
+    FsInfo info;
+    if (!fs_stat(path, &info, error))
+        return FALSE;
+    if (info.type == FS_FILE && digest_parse(tree_name(path), &item.hash)) {
+        item.size = info.size;
+        item.modified = info.modified;
+        g_array_append_val((GArray *)user, item);
+    }
+    return TRUE;
+}
+
+static int by_hash(gconstpointer a, gconstpointer b)
+{
+    return memcmp(a, b, DIGEST_SIZE);
+}
+
+static int newer_first(gconstpointer a, gconstpointer b)
+{
+    const Item *first = a, *second = b;
+    return (first->modified < second->modified) - (first->modified > second->modified);
+}
+
+/* Sorted by hash. */
+static GArray *list_items(const char *dir, GError **error)
+{
+    g_autofree char *store = own_path(dir, OWN_STORE);
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(Item));
+    if (!visit_files(store, list_item, items, error))
+        return NULL;
+    g_array_sort(items, by_hash);
+    return g_steal_pointer(&items);
+}
+
+guint64 store_size(const Install *install)
+{
+    g_autoptr(GArray) items = list_items(install->dir, NULL);
+    guint64 size = 0;
+    for (guint i = 0; items && i < items->len; i++)
+        size += g_array_index(items, Item, i).size;
+    return size;
+}
+
+/* Changes the fate of the items that a release ships, and gives their size. */
+static guint64 change_fate(GArray *items, const Manifest *manifest, Fate from, Fate to)
+{
+    guint64 size = 0;
+    for (guint i = 0; i < manifest->count; i++) {
+        const ManifestEntry *entry = &manifest->entries[i];
+        guint index = 0;
+        if (entry->type != ENTRY_FILE || entry->keep ||
+            !g_array_binary_search(items, &entry->hash, by_hash, &index))
+            continue;
+        Item *item = &g_array_index(items, Item, index);
+        if (item->fate == from) {
+            item->fate = to;
+            size += item->size;
+        }
+    }
+    return size;
+}
+
+/* *held counts the releases that stay on the list: the installed one, the last, and all that fit.
+ */
+static gboolean weigh_releases(Install *install, GArray *items, guint64 *budget, guint *held,
+                               GError **error)
+{
+    for (*held = 0; *held < install->releases->len; (*held)++) {
+        const Held *release = install->releases->pdata[*held];
+        g_autoptr(Manifest) manifest = NULL;
+        if (!manifests_load(install, &release->installed.manifest, &manifest, error))
+            return FALSE;
+        if (!manifest && *held > 1)
+            break;
+        if (!manifest)
+            continue;
+        if (*held <= 1) {
+            /* The installed release's contents are in the folder, and come here when they leave. */
+            change_fate(items, manifest, FATE_OPEN, *held ? FATE_KEEP : FATE_DROP);
+            continue;
+        }
+        guint64 size = change_fate(items, manifest, FATE_OPEN, FATE_COUNTED);
+        change_fate(items, manifest, FATE_COUNTED, size <= *budget ? FATE_KEEP : FATE_OPEN);
+        if (size > *budget)
+            break;
+        *budget -= size;
+    }
+    return TRUE;
+}
+
+static gboolean forget_releases(Install *install, guint held, GError **error)
+{
+    if (held == install->releases->len)
+        return TRUE;
+    g_ptr_array_set_size(install->releases, (gint)held);
+    if (!state_prepare(install->dir, install->releases, error) ||
+        !state_publish(install->dir, error))
+        return FALSE;
+    state_save_spare(install->dir, install->releases);
+    return TRUE;
+}
+
+static gboolean drop_items(const char *dir, GArray *items, guint64 budget, GError **error)
+{
+    g_array_sort(items, newer_first);
+    for (guint i = 0; i < items->len; i++) {
+        const Item *item = &g_array_index(items, Item, i);
+        if (item->fate == FATE_OPEN && item->size <= budget) {
+            budget -= item->size;
+        } else if (item->fate != FATE_KEEP) {
+            g_autofree char *path = own_store_path(dir, &item->hash);
+            if (!fs_remove(path, error))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+gboolean store_trim(Install *install, guint64 budget, GError **error)
+{
+    g_autoptr(GArray) items =
+        install_may_write(install, error) ? list_items(install->dir, error) : NULL;
+    guint held = 0;
+    /* The files go first, as a full disk may have no room for the shorter list. */
+    return items && weigh_releases(install, items, &budget, &held, error) &&
+           drop_items(install->dir, items, budget, error) &&
+           forget_releases(install, held, error) && manifests_prune(install, error);
+}

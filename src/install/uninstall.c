@@ -1,0 +1,89 @@
+#include "install/uninstall.h"
+
+#include "install/finder.h"
+#include "install/private.h"
+#include "install/state.h"
+
+static gboolean remove_entry(const char *dir, Finder *finder, const ManifestEntry *entry,
+                             GError **error)
+{
+    Found found;
+    if (!finder_find(finder, entry->path, &found, error))
+        return FALSE;
+    if (entry->keep || found.info.type != entry_disk_type(entry))
+        return TRUE;
+    g_autofree char *path = tree_path(dir, found.path);
+    return entry->type == ENTRY_FOLDER ? remove_folder_if_empty(path, error)
+                                       : fs_remove(path, error);
+}
+
+static gboolean remove_listed(const char *dir, const Manifest *manifest, Progress *progress,
+                              GError **error)
+{
+    g_autoptr(Finder) finder = finder_new_quick(dir);
+    g_autofree char *executable = tree_path(dir, manifest->executable);
+    g_autofree char *folder = tree_parent(executable);
+    const char *const folders[] = {folder};
+    if (!remove_entry(dir, finder, manifest_find(manifest, manifest->executable), error) ||
+        !fs_flush_folders(dir, folders, 1, error))
+        return FALSE;
+
+    for (guint i = manifest->count; i-- > 0;)
+        if (!progress_check(progress, error) ||
+            !remove_entry(dir, finder, &manifest->entries[i], error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean remove_game(Install *install, Progress *progress, GError **error)
+{
+    const Installed *current = install_current(install);
+    if (!current)
+        return TRUE;
+    g_autoptr(Manifest) manifest = NULL;
+    if (!manifests_load(install, &current->manifest, &manifest, error))
+        return FALSE;
+    if (!manifest)
+        return fail(error, FAIL_DAMAGED,
+                    _("The list of the game's files is damaged, so they cannot be told from "
+                      "yours. Repair the game, then uninstall it."));
+    return install_require_idle(install, error) &&
+           remove_listed(install->dir, manifest, progress, error);
+}
+
+gboolean own_remove_all(Install *install, GError **error)
+{
+    g_autofree char *own = own_folder(install->dir);
+    g_autofree char *lock = own_path(install->dir, OWN_LOCK);
+    g_auto(GStrv) names = state_remove(install->dir, error) ? fs_list(own, error) : NULL;
+    if (!names)
+        return FALSE;
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = tree_path(own, *name);
+        if (!g_str_equal(*name, OWN_LOCK) && !g_str_equal(*name, OWN_DISPLACED) &&
+            !fs_remove_tree(path, error))
+            return FALSE;
+    }
+    g_clear_pointer(&install->lock, lock_release); /* Windows removes no file that is open */
+    if (!fs_remove(lock, error) || !remove_folder_if_empty(own, error))
+        return FALSE;
+    /* It may be a drive's top folder, or some program's working folder. */
+    g_autoptr(GError) cause = NULL;
+    own_shrug(remove_folder_if_empty(install->dir, &cause), &cause);
+    return TRUE;
+}
+
+gboolean install_remove(Install *install, Progress *progress, GError **error)
+{
+    if (!install->lock)
+        return TRUE; /* the folder was never ours */
+    if (!install_may_write(install, error) || !remove_game(install, progress, error) ||
+        !own_remove_all(install, error))
+        return FALSE;
+    g_auto(GStrv) left = own_list(install->dir, NULL);
+    if (left && left[0])
+        progress_notice(progress, "kept",
+                        _("Your own files, such as saves, settings and mods, are still in “%s”."),
+                        install->dir);
+    return TRUE;
+}
