@@ -194,6 +194,13 @@ StageStatus stage_status(const Survey *survey)
     return status;
 }
 
+gboolean stage_any(const Install *install)
+{
+    g_autofree char *stages = own_path(install->dir, OWN_STAGES);
+    g_auto(GStrv) names = own_list(stages, NULL);
+    return names && names[0];
+}
+
 static gboolean is_among(const char *name, const Digest *manifests, guint count)
 {
     for (guint i = 0; i < count; i++)

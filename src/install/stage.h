@@ -51,6 +51,8 @@ typedef struct {
 
 StageStatus stage_status(const Survey *survey);
 
+/* Whether anything is being staged, for whatever target. Needs no lock. */
+gboolean stage_any(const Install *install);
 /* Removes the stages of all manifests but these. Needs the lock. */
 MUST_CHECK gboolean stage_drop_others(Install *install, const Digest *manifests, guint count,
                                       GError **error);
