@@ -1,0 +1,30 @@
+# A target's name, and what it links.
+fuzz_targets = {
+  'channel': [samples_dep],
+  'chunk_index': [samples_dep],
+  'chunk_page': [samples_dep],
+  'envelope': [samples_dep, trust_dep],
+  'history': [samples_dep],
+  'manifest': [samples_dep],
+  'patch_table': [samples_dep],
+  'profile': [samples_dep],
+  'record': [samples_dep],
+  'root': [samples_dep],
+}
+
+with_libfuzzer = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+fuzz_driver = static_library('fuzz-driver', with_libfuzzer ? 'libfuzzer.c' : 'mutate.c',
+                             dependencies: base_dep)
+fuzzers = []
+foreach name, dependencies : fuzz_targets
+  fuzzer = executable('fuzz-' + name, 'fuzz_' + name + '.c',
+    dependencies: dependencies,
+    link_whole: fuzz_driver,
+    link_args: with_libfuzzer ? '-fsanitize=fuzzer' : [],
+  )
+  fuzzers += fuzzer
+  if not with_libfuzzer
+    test('fuzz-' + name, fuzzer, suite: 'fuzz', protocol: 'tap', timeout: 120)
+  endif
+endforeach
+alias_target('fuzzers', fuzzers)
