@@ -1,3 +1,4 @@
 if get_option('tests')
   subdir('unit')
+  subdir('fuzz')
 endif

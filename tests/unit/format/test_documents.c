@@ -14,7 +14,8 @@ static GBytes *bytes_of(const char *text)
 static GBytes *edited(GBytes *bytes, const char *from, const char *to)
 {
     g_autoptr(GBytes) taken = bytes;
-    GString *text = g_string_new_len(g_bytes_get_data(taken, NULL), (gssize)g_bytes_get_size(taken));
+    GString *text =
+        g_string_new_len(g_bytes_get_data(taken, NULL), (gssize)g_bytes_get_size(taken));
     g_assert_cmpuint(g_string_replace(text, from, to, 1), ==, 1);
     return g_string_free_to_bytes(text);
 }
@@ -127,8 +128,8 @@ static void test_history_edits(void)
 static void test_unknown_kinds_are_skipped(void)
 {
     g_autoptr(Record) record = sample_record();
-    g_autoptr(GBytes) bytes =
-        edited(record_write(record), "\"patches\":[", "\"patches\":[{\"kind\":\"later\",\"from\":3},");
+    g_autoptr(GBytes) bytes = edited(record_write(record), "\"patches\":[",
+                                     "\"patches\":[{\"kind\":\"later\",\"from\":3},");
     g_autoptr(Record) parsed = record_parse(bytes, NULL);
     g_assert_cmpuint(parsed->patches->len, ==, 1);
 

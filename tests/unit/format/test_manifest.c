@@ -152,7 +152,8 @@ static void test_many_files(void)
 {
     g_autoptr(GString) description = g_string_new(NULL);
     for (guint i = 0; i < 20000; i++)
-        g_string_append_printf(description, "Game_Data/sprites/set%03u/card_%05u.png\n", i % 200, i);
+        g_string_append_printf(description, "Game_Data/sprites/set%03u/card_%05u.png\n", i % 200,
+                               i);
     g_autoptr(Manifest) built = build(description->str, NULL);
     g_test_timer_start();
     g_autoptr(Manifest) parsed = manifest_parse(built->plain, NULL);

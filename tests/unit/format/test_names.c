@@ -11,17 +11,28 @@ static void test_names(void)
         NameKind kind;
         gboolean valid;
     } cases[] = {
-        {"My_Game-2", NAME_GAME, TRUE},    {"my game", NAME_GAME, FALSE},
-        {"..", NAME_GAME, FALSE},          {"qa-1.x", NAME_CHANNEL, TRUE},
-        {"_launcher", NAME_CHANNEL, TRUE}, {"_private", NAME_CHANNEL, FALSE},
-        {"Beta", NAME_CHANNEL, FALSE},     {"con", NAME_CHANNEL, FALSE},
-        {"a/b", NAME_CHANNEL, FALSE},      {"a.", NAME_CHANNEL, FALSE},
-        {"", NAME_PLATFORM, FALSE},        {PLATFORM_WINDOWS, NAME_PLATFORM, TRUE},
-        {"1.0 (бета)", NAME_VERSION, TRUE}, {"1.0\n", NAME_VERSION, FALSE},
-        {" 1.0", NAME_VERSION, FALSE},     {"1\xc2\x9b", NAME_VERSION, FALSE},
-        {CODE CODE "0", NAME_VERSION, FALSE}, {"*", NAME_SCOPE, TRUE},
-        {"qa-*", NAME_SCOPE, TRUE},        {"*-qa", NAME_SCOPE, FALSE},
-        {"pt-br", NAME_LANGUAGE, TRUE},    {"RU", NAME_LANGUAGE, FALSE},
+        {"My_Game-2", NAME_GAME, TRUE},
+        {"my game", NAME_GAME, FALSE},
+        {"..", NAME_GAME, FALSE},
+        {"qa-1.x", NAME_CHANNEL, TRUE},
+        {"_launcher", NAME_CHANNEL, TRUE},
+        {"_private", NAME_CHANNEL, FALSE},
+        {"Beta", NAME_CHANNEL, FALSE},
+        {"con", NAME_CHANNEL, FALSE},
+        {"a/b", NAME_CHANNEL, FALSE},
+        {"a.", NAME_CHANNEL, FALSE},
+        {"", NAME_PLATFORM, FALSE},
+        {PLATFORM_WINDOWS, NAME_PLATFORM, TRUE},
+        {"1.0 (бета)", NAME_VERSION, TRUE},
+        {"1.0\n", NAME_VERSION, FALSE},
+        {" 1.0", NAME_VERSION, FALSE},
+        {"1\xc2\x9b", NAME_VERSION, FALSE},
+        {CODE CODE "0", NAME_VERSION, FALSE},
+        {"*", NAME_SCOPE, TRUE},
+        {"qa-*", NAME_SCOPE, TRUE},
+        {"*-qa", NAME_SCOPE, FALSE},
+        {"pt-br", NAME_LANGUAGE, TRUE},
+        {"RU", NAME_LANGUAGE, FALSE},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
@@ -37,15 +48,17 @@ static void test_urls(void)
     g_assert_true(url_is_mirror("file:///mnt/LAN share"));
     g_assert_true(url_is_mirror("file://server/share"));
     g_assert_false(url_is_web("file:///etc/passwd"));
-    static const char *const bad[] = {"javascript:alert(1)", "https://", "example.com", "s3://b",
-                                      "https://a/\nb", "https://a/ b", NULL};
+    static const char *const bad[] = {
+        "javascript:alert(1)", "https://",     "example.com", "s3://b",
+        "https://a/\nb",       "https://a/ b", NULL};
     for (gsize i = 0; i < G_N_ELEMENTS(bad); i++)
         g_assert_false(url_is_mirror(bad[i]));
 }
 
 static void test_access_codes(void)
 {
-    g_autofree char *code = access_code_parse(" 01234567-89ABCDEF\u00a001234567 89abcdef\r\n", NULL);
+    g_autofree char *code =
+        access_code_parse(" 01234567-89ABCDEF\u00a001234567 89abcdef\r\n", NULL);
     g_assert_cmpstr(code, ==, CODE);
     g_autoptr(GError) error = NULL;
     g_assert_null(access_code_parse(CODE "0", &error));

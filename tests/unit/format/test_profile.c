@@ -22,7 +22,8 @@ static void assert_is_sample(const Profile *profile)
     g_assert_cmpstr(profile->channel, ==, "beta");
     g_assert_cmpstrv(profile->mirrors,
                      ((const char *[]){"https://a.example/g", "file:///mnt/LAN share/g", NULL}));
-    g_assert_cmpmem(g_bytes_get_data(profile->root, NULL), g_bytes_get_size(profile->root), "root", 4);
+    g_assert_cmpmem(g_bytes_get_data(profile->root, NULL), g_bytes_get_size(profile->root), "root",
+                    4);
     g_assert_true(profile->strict && !profile->token_file);
     g_assert_cmpstr(profile->account.login_path, ==, "/login");
     g_assert_null(profile->account.refresh_path);
@@ -52,9 +53,11 @@ static void test_round_trip(void)
 static void test_encodings_and_line_ends(void)
 {
     static const char *const forms[][3] = {
-        {"UTF-8", "\ufeff", "\r\n"},    {"UTF-8", "", "\r"},        {"UTF-8", "", "\r\r\n"},
-        {"UTF-16LE", "\ufeff", "\r\n"}, {"UTF-16BE", "\ufeff", "\n"}, {"UTF-16LE", "", "\r\n"},
-        {"UTF-16BE", "", "\r\n"},       {"CP1251", "", "\r\n"},     {"UTF-8", "", " \t\u00a0\n\n  "},
+        {"UTF-8", "\ufeff", "\r\n"},      {"UTF-8", "", "\r"},
+        {"UTF-8", "", "\r\r\n"},          {"UTF-16LE", "\ufeff", "\r\n"},
+        {"UTF-16BE", "\ufeff", "\n"},     {"UTF-16LE", "", "\r\n"},
+        {"UTF-16BE", "", "\r\n"},         {"CP1251", "", "\r\n"},
+        {"UTF-8", "", " \t\u00a0\n\n  "},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(forms); i++) {
         g_autoptr(GString) text = g_string_prepend(g_string_new(sample_profile), forms[i][1]);
