@@ -15,7 +15,7 @@ static Lane *lane_named(Area *area, const char *channel, const char *platform)
     return lane;
 }
 
-Lane *lane_new(Area *area, const char *game, const char *channel, const char *platform)
+Lane *lane_make(Area *area, const char *game, const char *channel, const char *platform)
 {
     Lane *lane = lane_named(area, channel, platform);
     lane->file = channel_file_new(game, channel, platform);
@@ -40,7 +40,7 @@ Lane *lane_read(Area *area, const Root *root, const char *channel, const char *p
     return g_steal_pointer(&lane);
 }
 
-void lane_free(Lane *lane)
+void lane_destroy(Lane *lane)
 {
     if (!lane)
         return;

@@ -23,12 +23,12 @@ typedef struct {
 } Lane;
 
 /* An empty lane, with no release yet. */
-Lane *lane_new(Area *area, const char *game, const char *channel, const char *platform);
+Lane *lane_make(Area *area, const char *game, const char *channel, const char *platform);
 /* A file that launchers would refuse is no error here: it gives a lane with a `problem`. */
 Lane *lane_read(Area *area, const Root *root, const char *channel, const char *platform,
                 Progress *progress, GError **error);
-void lane_free(Lane *lane);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lane, lane_free)
+void lane_destroy(Lane *lane);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lane, lane_destroy)
 
 char *lane_path(const Lane *lane);
 /* Fails with the lane's problem, or else reads its history, once. */

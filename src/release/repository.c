@@ -104,7 +104,7 @@ Lane *repository_ensure_lane(Repository *repository, const char *channel, const 
         (sibling && !repository_load_lane(repository, sibling, error)))
         return NULL;
     lane =
-        lane_new(repository_area(repository, channel), repository->root->game, channel, platform);
+        lane_make(repository_area(repository, channel), repository->root->game, channel, platform);
     if (sibling)
         inherit(lane, sibling);
     g_ptr_array_add(repository->lanes, lane);

@@ -164,7 +164,7 @@ Repository *repository_open(const char *location, RepositoryMode mode, Keyring *
     repository->progress = progress;
     repository->roots = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     repository->areas = g_ptr_array_new_with_free_func((GDestroyNotify)area_free);
-    repository->lanes = g_ptr_array_new_with_free_func((GDestroyNotify)lane_free);
+    repository->lanes = g_ptr_array_new_with_free_func((GDestroyNotify)lane_destroy);
     repository->storage = storage_open(location, error);
     /* Root 1 comes first, so that a mistyped path gets no lease file. */
     if (!repository->storage || !read_first_root(repository, error) ||
