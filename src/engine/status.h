@@ -17,6 +17,7 @@ typedef struct {
     char *previous;       /* what a rollback would bring, or NULL */
     gboolean unsupported; /* known to be too old to start */
 
+    gboolean partial; /* a first install was begun, and is not finished */
     guint64 free_space;
     gboolean needs_account; /* the channel has an account server */
 

@@ -1,0 +1,68 @@
+/* Choosing a channel. Nothing is downloaded until the next update. */
+#include "engine/remote.h"
+#include "engine/status.h"
+
+gboolean launcher_refresh_channels(Launcher *launcher, Progress *progress, GError **error)
+{
+    g_autoptr(Install) install = launcher_open_install_if_free(launcher, progress, error);
+    if (!install)
+        return FALSE;
+    g_autoptr(Remote) remote = remote_new(launcher, install, NULL, NULL);
+    mirrors_set_patience(remote->mirrors, PATIENCE_QUICK);
+    return remote_check_root(remote, progress, error) && remote_keep(remote, install, error);
+}
+
+static gboolean save_choice(Launcher *launcher, const Remote *remote, Progress *progress,
+                            GError **error)
+{
+    g_autoptr(Install) install = launcher_open_install(launcher, INSTALL_CREATE, progress, error);
+    if (!install)
+        return FALSE;
+    g_autoptr(Choice) choice = choice_load(launcher, install);
+    g_free(choice->channel);
+    choice->channel = g_strdup(remote->channel);
+    g_clear_pointer(&choice->pin, g_free);
+    if (remote->code)
+        g_hash_table_insert(choice->codes, g_strdup(remote->channel), g_strdup(remote->code));
+    g_info("the channel is now %s", choice->channel);
+    return remote_keep(remote, install, error) && choice_save(choice, launcher, install, error);
+}
+
+gboolean launcher_choose_channel(Launcher *launcher, const char *name, Progress *progress,
+                                 GError **error)
+{
+    if (!name_check(NAME_CHANNEL, name, error))
+        return FALSE;
+    if (g_str_equal(name, CHANNEL_LAUNCHER))
+        return fail(error, FAIL_USAGE,
+                    _("The channel “%s” carries the launcher, not the game. Choose another."),
+                    name);
+    g_autoptr(Install) install = launcher_open_install(launcher, INSTALL_LOOK, progress, error);
+    if (!install)
+        return FALSE;
+    g_autoptr(Choice) choice = choice_load(launcher, install);
+    g_autoptr(Remote) remote = remote_for(launcher, install, choice, name);
+
+    /* A channel that we know of can be chosen offline; any other name may be a slip. */
+    gboolean known = remote->file || root_find_channel(remote->root, name) ||
+                     g_str_equal(name, launcher->profile->channel);
+    if (!known && !remote_check(remote, progress, error))
+        return FALSE;
+    return save_choice(launcher, remote, progress, error);
+}
+
+gboolean launcher_join_channel(Launcher *launcher, const char *code, Progress *progress,
+                               GError **error)
+{
+    g_autofree char *parsed = access_code_parse(code, error);
+    g_autoptr(Install) install =
+        parsed ? launcher_open_install(launcher, INSTALL_LOOK, progress, error) : NULL;
+    if (!install)
+        return FALSE;
+    g_autoptr(Remote) probe = remote_new(launcher, install, NULL, parsed);
+    if (!remote_check(probe, progress, error))
+        return FALSE;
+    /* Once more by name, which holds the file against the last one accepted for that channel. */
+    g_autoptr(Remote) remote = remote_new(launcher, install, probe->channel, parsed);
+    return remote_check(remote, progress, error) && save_choice(launcher, remote, progress, error);
+}

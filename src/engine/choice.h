@@ -1,0 +1,21 @@
+/* What the user chose for one install: a channel, perhaps a pin, and the private channels joined.
+ */
+#pragma once
+
+#include "engine/launcher_private.h"
+
+typedef struct {
+    char *channel;
+    char *pin;         /* a version, or NULL */
+    GHashTable *codes; /* a private channel's name to its access code */
+} Choice;
+
+/* Without a stored choice, the installed release's channel or else the profile's. */
+Choice *choice_load(Launcher *launcher, const Install *install);
+MUST_CHECK gboolean choice_save(const Choice *choice, Launcher *launcher, Install *install,
+                                GError **error);
+void choice_free(Choice *choice);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Choice, choice_free)
+
+/* NULL for a public channel. */
+const char *choice_code(const Choice *choice, const char *channel);

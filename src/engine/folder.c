@@ -1,0 +1,75 @@
+/* What is done to the game's folder as a whole, with no release to fetch. */
+#include "engine/change.h"
+#include "install/move.h"
+#include "install/uninstall.h"
+#include "platform/fs.h"
+
+GStrv launcher_verify(Launcher *launcher, Progress *progress, GError **error)
+{
+    g_autoptr(Install) install = launcher_open_install(launcher, INSTALL_EXISTING, progress, error);
+    g_autoptr(Manifest) manifest = install ? installed_manifest(install, error) : NULL;
+    g_autoptr(Survey) survey =
+        manifest ? survey_take(install, manifest, SURVEY_HASHES, progress, error) : NULL;
+    return survey ? survey_damage(survey) : NULL;
+}
+
+Manifest *installed_manifest(Install *install, GError **error)
+{
+    const Installed *current = install_current(install);
+    Manifest *manifest = current ? install_manifest(install, &current->manifest) : NULL;
+    if (!current)
+        fail_not_installed(install, error);
+    else if (!manifest)
+        return fail_null(error, FAIL_DAMAGED,
+                         _("The launcher's list of the game's files is damaged. Repair the game."));
+    return manifest;
+}
+
+static gboolean remember(gpointer launcher, const char *dir, GError **error)
+{
+    return launcher_remember_dir(launcher, dir, error);
+}
+
+gboolean launcher_move(Launcher *launcher, const char *dir, Progress *progress, GError **error)
+{
+    g_autofree char *from = launcher_dir(launcher);
+    g_autofree char *to = g_canonicalize_filename(dir, NULL);
+    return install_move(from, to, launcher->profile->id, remember, launcher, progress, error);
+}
+
+gboolean launcher_uninstall(Launcher *launcher, Progress *progress, GError **error)
+{
+    g_autoptr(Install) install = launcher_open_install(launcher, INSTALL_EXISTING, progress, error);
+    if (!install)
+        return FALSE;
+    /* A folder that is not ours has nothing of ours, so the job is done. */
+    return !install_is_locked(install) || install_remove(install, progress, error);
+}
+
+/* A channel that was chosen before the first install goes along to the new folder. */
+static void carry_choice(Launcher *launcher, const char *to)
+{
+    g_autoptr(Install) old = launcher_open_install(launcher, INSTALL_EXISTING, NULL, NULL);
+    if (!old || !install_is_locked(old) || install_current(old))
+        return;
+    g_autoptr(Choice) choice = choice_load(launcher, old);
+    g_autoptr(Install) new = install_open(to, launcher->profile->id, INSTALL_LOOK, NULL, NULL);
+    if (new && !choice_save(choice, launcher, new, NULL))
+        g_info("the choice of channel was not carried over");
+}
+
+gboolean launcher_set_dir(Launcher *launcher, const char *dir, GError **error)
+{
+    g_autofree char *absolute = g_canonicalize_filename(dir, NULL);
+    g_autofree char *resolved = fs_resolve(absolute);
+    FsType type = fs_type(resolved);
+    if (type != FS_FOLDER && type != FS_ABSENT)
+        return fail(error, FAIL_USAGE, _("“%s” is not a folder. Choose a folder for the game."),
+                    dir);
+    g_autofree char *game = install_find_game(resolved);
+    if (game && !g_str_equal(game, launcher->profile->id))
+        return fail(error, FAIL_USAGE, _("“%s” holds another game, %s. Choose another folder."),
+                    dir, game);
+    carry_choice(launcher, absolute);
+    return launcher_remember_dir(launcher, absolute, error);
+}

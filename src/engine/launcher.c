@@ -1,0 +1,208 @@
+#include "engine/launcher_private.h"
+#include "platform/fs.h"
+#include "platform/language.h"
+#include "trust/trust.h"
+
+static char *find_profile(GError **error)
+{
+    const char *named = g_getenv("OUTRIDER_PROFILE");
+    if (named && *named)
+        return g_strdup(named);
+
+    g_autofree char *program = system_executable();
+    g_autofree char *beside = g_path_get_dirname(program);
+    g_autofree char *prefix = g_path_get_dirname(beside);
+    g_autofree char *shared = g_build_filename(prefix, "share", "outrider", NULL);
+    g_autofree char *own = system_user_folder(USER_FOLDER_DATA);
+    const char *const folders[] = {beside, shared, own};
+    for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = g_build_filename(folders[i], PROFILE_FILE_NAME, NULL);
+        if (fs_type(path) != FS_ABSENT)
+            return g_steal_pointer(&path);
+    }
+    return fail_null(error, FAIL_USAGE,
+                     _("There is no profile to say which game this launcher is for. Put the "
+                       "game's %s into “%s”, or name it with --profile."),
+                     PROFILE_FILE_NAME, beside);
+}
+
+static Profile *load_profile(const char *path, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) bytes = fs_read_all(path, PROFILE_MAX_SIZE, &cause);
+    if (fail_is(cause, FAIL_MISSING))
+        return fail_null(error, FAIL_USAGE,
+                         _("There is no profile at “%s”. Check the path, or get the launcher "
+                           "again from the game's developers."),
+                         path);
+    if (!bytes)
+        return fail_null(error, FAIL_USAGE, _("The profile cannot be read. %s"), cause->message);
+
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autoptr(Profile) profile = profile_parse(bytes, absolute, error);
+    if (!profile)
+        return NULL;
+    g_autoptr(Root) root = trust_first_root(profile->root, profile->id, &cause);
+    if (!root)
+        return fail_null(error, fail_is(cause, FAIL_DAMAGED) ? FAIL_USAGE : cause->code,
+                         _("The root in the profile “%s” cannot be used. %s"), path,
+                         cause->message);
+    return g_steal_pointer(&profile);
+}
+
+Launcher *launcher_new(const char *profile_path, const char *dir, GError **error)
+{
+    g_autofree char *path = profile_path ? g_strdup(profile_path) : find_profile(error);
+    Profile *profile = path ? load_profile(path, error) : NULL;
+    if (!profile)
+        return NULL;
+
+    Launcher *launcher = g_atomic_rc_box_new0(Launcher);
+    g_mutex_init(&launcher->mutex);
+    launcher->profile = profile;
+    launcher->http = http_new();
+    launcher->notes =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    g_autofree char *sessions = launcher_user_path(launcher, USER_FOLDER_DATA, "accounts");
+    launcher->accounts = accounts_new(profile, sessions, launcher->http);
+
+    g_autofree char *remembered = launcher_load_settings(launcher);
+    launcher->given_dir = dir ? g_canonicalize_filename(dir, NULL) : NULL;
+    launcher->dir = g_strdup(dir ? launcher->given_dir : remembered);
+    if (!launcher->dir)
+        launcher->dir = launcher_user_path(launcher, USER_FOLDER_DATA, "game");
+    return launcher;
+}
+
+Launcher *launcher_ref(Launcher *launcher)
+{
+    return g_atomic_rc_box_acquire(launcher);
+}
+
+static void launcher_clear(gpointer data)
+{
+    Launcher *launcher = data;
+    g_clear_pointer(&launcher->window, lock_release);
+    accounts_free(launcher->accounts);
+    http_unref(launcher->http);
+    profile_free(launcher->profile);
+    g_hash_table_unref(launcher->notes);
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        g_free(launcher->settings[setting]);
+    g_free(launcher->given_dir);
+    g_free(launcher->dir);
+    g_mutex_clear(&launcher->mutex);
+}
+
+void launcher_unref(Launcher *launcher)
+{
+    g_atomic_rc_box_release_full(launcher, launcher_clear);
+}
+
+const Profile *launcher_profile(Launcher *launcher)
+{
+    return launcher->profile;
+}
+
+char *launcher_dir(Launcher *launcher)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    return g_strdup(launcher->dir);
+}
+
+gint64 launcher_server_time(Launcher *launcher)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    return launcher->server_time;
+}
+
+char *launcher_user_path(const Launcher *launcher, UserFolder kind, const char *name)
+{
+    g_autofree char *folder = system_user_folder(kind);
+    return g_build_filename(folder, launcher->profile->id, name, NULL);
+}
+
+gboolean launcher_save_user_file(const char *path, const void *data, gsize size, gboolean durable,
+                                 GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    FsSaveFlags flags = FS_SAVE_PRIVATE | (durable ? FS_SAVE_DURABLE : FS_SAVE_NO_FLUSH);
+    return fs_make_folders(folder, error) && fs_save(path, data, size, flags, error);
+}
+
+Install *launcher_open_install(Launcher *launcher, InstallMode mode, Progress *progress,
+                               GError **error)
+{
+    g_autofree char *dir = launcher_dir(launcher);
+    return install_open(dir, launcher->profile->id, mode, progress, error);
+}
+
+Install *launcher_open_install_if_free(Launcher *launcher, Progress *progress, GError **error)
+{
+    Install *install = launcher_open_install(launcher, INSTALL_EXISTING, progress, NULL);
+    return install ? install : launcher_open_install(launcher, INSTALL_LOOK, progress, error);
+}
+
+GBytes *launcher_note(Launcher *launcher, const Install *install, const char *name)
+{
+    GBytes *kept = install_note(install, name);
+    if (kept)
+        return kept;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    kept = g_hash_table_lookup(launcher->notes, name);
+    return kept ? g_bytes_ref(kept) : NULL;
+}
+
+gboolean launcher_save_note(Launcher *launcher, Install *install, const char *name, GBytes *value,
+                            GError **error)
+{
+    if (install_is_locked(install))
+        return install_save_note(install, name, value, error);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    g_hash_table_insert(launcher->notes, g_strdup(name), g_bytes_ref(value));
+    return TRUE;
+}
+
+void launcher_apply_language(Launcher *launcher)
+{
+    g_autofree char *language = launcher_setting(launcher, SETTING_LANGUAGE);
+    if (!language_choose(language))
+        language_choose(NULL);
+}
+
+const char *launcher_language(Launcher *launcher)
+{
+    return language_current();
+}
+
+gboolean launcher_supports_wrapper(void)
+{
+    return !g_str_equal(system_platform(), PLATFORM_WINDOWS);
+}
+
+gboolean launcher_open_uri(const char *address_or_folder, GError **error)
+{
+    return system_show(address_or_folder, error);
+}
+
+char *launcher_user_file(Launcher *launcher, const char *name)
+{
+    const char *dir = launcher->given_dir ? launcher->given_dir : "";
+    Digest key = digest_of(dir, strlen(dir));
+    g_autofree char *window = g_strdup_printf("window-%.12s", digest_hex(&key).text);
+    g_autofree char *folder = launcher_user_path(launcher, USER_FOLDER_STATE, window);
+    g_autoptr(GError) error = NULL;
+    if (!fs_make_folders(folder, &error))
+        g_info("%s", error->message);
+    return g_build_filename(folder, name, NULL);
+}
+
+gboolean launcher_claim_window(Launcher *launcher)
+{
+    g_autofree char *path = launcher_user_file(launcher, "window.lock");
+    g_autoptr(GError) error = NULL;
+    if (!launcher->window)
+        launcher->window = lock_take(path, &error);
+    /* Two windows are better than none, where the lock cannot be made. */
+    return !fail_is(error, FAIL_BUSY);
+}

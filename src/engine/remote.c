@@ -1,0 +1,246 @@
+#include "engine/remote.h"
+
+#include "trust/offer.h"
+#include "trust/trust.h"
+
+#define ROOT_NOTE "root"
+
+static gboolean fetch_pieces(gpointer self, const char *path, const Piece *pieces, guint count,
+                             SourceDeliver deliver, gpointer user, Progress *progress,
+                             GError **error)
+{
+    const Remote *remote = self;
+    g_autofree char *area = path_of_area(remote->code);
+    g_autofree char *full = g_strconcat(area, path, NULL);
+    const PieceFetch fetch = {full, pieces, count, deliver, user, .add_progress = TRUE};
+    return mirrors_fetch_pieces(remote->mirrors, &fetch, progress, error);
+}
+
+static char *channel_note(const Remote *remote)
+{
+    return g_strconcat(remote->code ? "private-" : "channel-", remote->channel, NULL);
+}
+
+static ChannelFile *believe(const Remote *remote, GBytes *envelope, GError **error)
+{
+    const ChannelQuery query = {.channel = remote->channel,
+                                .platform = system_platform(),
+                                .access_code = remote->code,
+                                .kept = remote->channel_envelope};
+    return trust_channel(remote->root, envelope, &query, error);
+}
+
+static void take_root(Remote *remote, Root *root, GBytes *envelope)
+{
+    root_free(remote->root);
+    remote->root = root;
+    g_clear_pointer(&remote->root_envelope, g_bytes_unref);
+    remote->root_envelope = g_bytes_ref(envelope);
+}
+
+/* A new root may name other mirrors, and may have revoked the key of the file that we hold. */
+static void follow_root(Remote *remote)
+{
+    if (remote->root->mirrors)
+        mirrors_add(remote->mirrors, (const char *const *)remote->root->mirrors);
+    g_clear_pointer(&remote->file, channel_file_free);
+    if (remote->channel_envelope)
+        remote->file = believe(remote, remote->channel_envelope, NULL);
+}
+
+Remote *remote_new(Launcher *launcher, const Install *install, const char *channel,
+                   const char *code)
+{
+    const Profile *profile = launcher->profile;
+    Remote *remote = g_new0(Remote, 1);
+    remote->launcher = launcher;
+    remote->channel = g_strdup(channel);
+    remote->code = g_strdup(code);
+    remote->mirrors = mirrors_new(launcher->http, (const char *const *)profile->mirrors);
+    remote->source = (RepoSource){fetch_pieces, remote};
+    remote->root = trust_first_root(profile->root, profile->id, NULL);
+    g_assert(remote->root); /* launcher_new has seen to it */
+
+    g_autoptr(GBytes) kept = launcher_note(launcher, install, ROOT_NOTE);
+    Root *later = kept ? trust_kept_root(remote->root, kept) : NULL;
+    if (later)
+        take_root(remote, later, kept);
+    if (channel) {
+        g_autofree char *note = channel_note(remote);
+        remote->channel_envelope = launcher_note(launcher, install, note);
+    }
+    follow_root(remote);
+    return remote;
+}
+
+Remote *remote_for(Launcher *launcher, const Install *install, const Choice *choice,
+                   const char *channel)
+{
+    return remote_new(launcher, install, channel, choice_code(choice, channel));
+}
+
+void remote_free(Remote *remote)
+{
+    if (!remote)
+        return;
+    g_clear_pointer(&remote->root_envelope, g_bytes_unref);
+    g_clear_pointer(&remote->channel_envelope, g_bytes_unref);
+    g_clear_pointer(&remote->file, channel_file_free);
+    root_free(remote->root);
+    mirrors_free(remote->mirrors);
+    g_free(remote->channel);
+    g_free(remote->code);
+    g_free(remote);
+}
+
+static gboolean accept_root(gpointer user, GBytes *envelope, gint64 date, GError **error)
+{
+    Remote *remote = user;
+    Root *next = trust_next_root(remote->root, envelope, error);
+    if (next)
+        take_root(remote, next, envelope);
+    return next != NULL;
+}
+
+/* With `expected`, one mirror's word that there is no next root is not enough. */
+static gboolean fetch_roots(Remote *remote, gboolean expected, Progress *progress, GError **error)
+{
+    for (; remote->root->version < ROOT_MAX_VERSION; expected = FALSE) {
+        g_autofree char *path = path_of_root(remote->root->version + 1);
+        const DocumentFetch fetch = {path, ENVELOPE_MAX_SIZE, !expected, accept_root, remote};
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(GBytes) envelope =
+            mirrors_fetch_document(remote->mirrors, &fetch, NULL, progress, &cause);
+        if (!envelope)
+            return fail_is(cause, FAIL_MISSING) || fail_with(error, &cause);
+        follow_root(remote);
+    }
+    return TRUE;
+}
+
+gboolean remote_check_root(Remote *remote, Progress *progress, GError **error)
+{
+    progress_begin(progress, PHASE_CHECK, 0);
+    return fetch_roots(remote, FALSE, progress, error);
+}
+
+typedef struct {
+    Remote *remote;
+    gboolean wants_later_root;
+} ChannelFetch;
+
+static gboolean accept_channel(gpointer user, GBytes *envelope, gint64 date, GError **error)
+{
+    ChannelFetch *fetch = user;
+    Remote *remote = fetch->remote;
+    ChannelFile *file = believe(remote, envelope, error);
+    if (!file) {
+        fetch->wants_later_root |= trust_wants_later_root(remote->root, envelope);
+        return FALSE;
+    }
+    g_clear_pointer(&remote->file, channel_file_free);
+    g_clear_pointer(&remote->channel_envelope, g_bytes_unref);
+    remote->file = file;
+    remote->channel_envelope = g_bytes_ref(envelope);
+    remote->now = date ? date : g_get_real_time() / G_USEC_PER_SEC;
+    if (!remote->channel)
+        remote->channel = g_strdup(file->channel);
+    return TRUE;
+}
+
+static gboolean fetch_channel(ChannelFetch *state, Progress *progress, GError **error)
+{
+    Remote *remote = state->remote;
+    g_autofree char *path = path_of_channel(remote->code, remote->channel, system_platform());
+    const DocumentFetch fetch = {path, ENVELOPE_MAX_SIZE, FALSE, accept_channel, state};
+    g_autoptr(GBytes) envelope =
+        mirrors_fetch_document(remote->mirrors, &fetch, NULL, progress, error);
+    return envelope != NULL;
+}
+
+static gboolean fail_no_channel(const Remote *remote, GError **error)
+{
+    if (remote->code)
+        return fail(error, FAIL_USAGE,
+                    _("This access code opens no channel for %s. It may be mistyped, or have been "
+                      "replaced: ask the game's developers for the current one."),
+                    system_platform());
+    /* A channel that we have seen before does not go away, so the fault is the server's. */
+    return fail(error, remote->channel_envelope ? FAIL_NETWORK : FAIL_USAGE,
+                _("The server has no channel “%s” for %s. Check the name, or try again later."),
+                remote->channel, system_platform());
+}
+
+gboolean remote_check(Remote *remote, Progress *progress, GError **error)
+{
+    if (!remote_check_root(remote, progress, error))
+        return FALSE;
+    ChannelFetch state = {remote, FALSE};
+    g_autoptr(GError) cause = NULL;
+    if (!fetch_channel(&state, progress, &cause) && state.wants_later_root) {
+        guint version = remote->root->version;
+        if (!fetch_roots(remote, TRUE, progress, error))
+            return FALSE;
+        if (remote->root->version > version) {
+            g_clear_error(&cause);
+            fetch_channel(&state, progress, &cause);
+        }
+    }
+    if (fail_is(cause, FAIL_MISSING))
+        return fail_no_channel(remote, error);
+    if (cause)
+        return fail_with(error, &cause);
+
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&remote->launcher->mutex);
+    remote->launcher->server_time = remote->now;
+    return TRUE;
+}
+
+/* The later of the two clocks: a mirror that replays an old file would replay its Date too. */
+static gint64 expiry_clock(const Remote *remote)
+{
+    return MAX(remote->now, g_get_real_time() / G_USEC_PER_SEC);
+}
+
+gboolean remote_is_expired(const Remote *remote)
+{
+    return remote->file && trust_is_expired(remote->file, expiry_clock(remote));
+}
+
+gboolean remote_check_expiry(const Remote *remote, Progress *progress, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (trust_check_fresh(remote->file, expiry_clock(remote), &cause))
+        return TRUE;
+    if (remote->launcher->profile->strict ||
+        launcher_setting_is_on(remote->launcher, SETTING_STRICT))
+        return fail_with(error, &cause);
+    progress_notice(progress, "expired", "%s", cause->message);
+    return TRUE;
+}
+
+gboolean remote_keep(const Remote *remote, Install *install, GError **error)
+{
+    if (remote->root_envelope &&
+        !launcher_save_note(remote->launcher, install, ROOT_NOTE, remote->root_envelope, error))
+        return FALSE;
+    if (!remote->channel_envelope)
+        return TRUE;
+    g_autofree char *note = channel_note(remote);
+    return launcher_save_note(remote->launcher, install, note, remote->channel_envelope, error);
+}
+
+ChannelSettings remote_settings(const Remote *remote)
+{
+    ChannelSettings settings = trust_settings(remote->root, remote->channel, remote->file);
+    if (!settings.account_url)
+        settings.account_url = g_strdup(remote->launcher->profile->account.url);
+    return settings;
+}
+
+gboolean remote_rules_out(const Remote *remote, const Install *install, const Installed *release)
+{
+    return remote->file && offer_is_unsupported(remote->file, install_id(install),
+                                                launcher_server_time(remote->launcher),
+                                                &release->manifest, release->serial);
+}

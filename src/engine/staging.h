@@ -1,0 +1,16 @@
+/* From a survey to a sealed stage: what it will cost, and the filling of its slots. */
+#pragma once
+
+#include "engine/target.h"
+#include "install/stage.h"
+
+/* Sets the outcome's route, files, sizes and space. Reads no file's contents. */
+void staging_estimate(const Install *install, const Target *target, const Survey *survey,
+                      Outcome *outcome);
+
+/*
+ * Takes each incoming file from the cheapest place that proves right: an earlier run's slot, this
+ * disk, the planned patch, a plainer patch, and at last chunks. The game is not touched.
+ */
+Stage *staging_fill(Remote *remote, const Install *install, Target *target, Survey *survey,
+                    Outcome *outcome, Progress *progress, GError **error);

@@ -1,0 +1,107 @@
+#include "engine/status.h"
+
+#include "engine/account_server.h"
+#include "engine/remote.h"
+#include "format/record.h"
+#include "install/stage.h"
+#include "platform/fs.h"
+
+static GStrv list_channels(const Remote *remote, const Choice *choice)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    g_ptr_array_add(known, remote->launcher->profile->channel);
+    for (guint i = 0; i < remote->root->channels->len; i++)
+        g_ptr_array_add(known, ((RootChannel *)remote->root->channels->pdata[i])->name);
+    g_autoptr(GList) joined =
+        g_list_sort(g_hash_table_get_keys(choice->codes), (GCompareFunc)strcmp);
+    for (GList *name = joined; name; name = name->next)
+        g_ptr_array_add(known, name->data);
+    g_ptr_array_add(known, choice->channel);
+
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (guint i = 0, first = 0; i < known->len; i++) {
+        g_ptr_array_find_with_equal_func(known, known->pdata[i], g_str_equal, &first);
+        if (first == i && !g_str_equal(known->pdata[i], CHANNEL_LAUNCHER))
+            g_strv_builder_add(names, known->pdata[i]);
+    }
+    return g_strv_builder_end(names);
+}
+
+static void describe_channel(Status *status, const Remote *remote)
+{
+    const ChannelFile *file = remote->file;
+    if (!file)
+        return;
+    gint64 now = g_get_real_time() / G_USEC_PER_SEC;
+    if (!file->notice_end || now < file->notice_end)
+        status->notice = g_strdup(texts_get(file->notice, launcher_language(remote->launcher)));
+    if (now < file->maintenance_end) {
+        status->maintenance_start = file->maintenance_start;
+        status->maintenance_end = file->maintenance_end;
+    }
+    status->expired = remote_is_expired(remote);
+}
+
+static void describe_game(Status *status, Launcher *launcher, Install *install,
+                          const Choice *choice)
+{
+    const Installed *current = install_current(install);
+    if (!current) {
+        status->partial = stage_any(install);
+        return;
+    }
+    const Installed *previous = install_previous(install);
+    g_autoptr(Record) record = current->record ? record_parse(current->record, NULL) : NULL;
+    g_autoptr(Remote) source = remote_for(launcher, install, choice, current->channel);
+    status->version = g_strdup(current->version);
+    status->installed_channel = g_strdup(current->channel);
+    status->manifest = g_strdup(digest_hex(&current->manifest).text);
+    status->size = record ? record->size : 0;
+    status->previous = previous ? g_strdup(previous->version) : NULL;
+    status->unsupported = remote_rules_out(source, install, current);
+}
+
+Status *launcher_status(Launcher *launcher, Progress *progress, GError **error)
+{
+    g_autoptr(Install) install = launcher_open_install(launcher, INSTALL_LOOK, progress, error);
+    if (!install)
+        return NULL;
+    g_autoptr(Choice) choice = choice_load(launcher, install);
+    g_autoptr(Remote) remote = remote_for(launcher, install, choice, choice->channel);
+    g_autofree char *server = account_server_of(launcher, install, choice);
+
+    Status *status = g_new0(Status, 1);
+    status->dir = launcher_dir(launcher);
+    status->channel = g_strdup(choice->channel);
+    status->private_channel = remote->code != NULL;
+    status->pin = g_strdup(choice->pin);
+    status->channels = list_channels(remote, choice);
+    status->needs_account = server != NULL;
+    if (!fs_free_space(status->dir, &status->free_space, NULL))
+        status->free_space = 0;
+    describe_game(status, launcher, install, choice);
+    describe_channel(status, remote);
+    return status;
+}
+
+void status_free(Status *status)
+{
+    if (!status)
+        return;
+    g_free(status->dir);
+    g_free(status->channel);
+    g_free(status->pin);
+    g_strfreev(status->channels);
+    g_free(status->version);
+    g_free(status->installed_channel);
+    g_free(status->manifest);
+    g_free(status->previous);
+    g_free(status->notice);
+    g_free(status);
+}
+
+gboolean launcher_game_running(Launcher *launcher)
+{
+    g_autoptr(Install) install = launcher_open_install(launcher, INSTALL_LOOK, NULL, NULL);
+    return install && install_game_running(install);
+}
