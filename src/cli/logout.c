@@ -1,0 +1,36 @@
+#include "cli/cli.h"
+#include "engine/sign_in.h"
+
+static gboolean run(Call *call, GError **error)
+{
+    g_autoptr(Launcher) launcher = cli_launcher(call, error);
+    if (!launcher)
+        return FALSE;
+    const char *user = call_value(call, "user");
+    g_auto(GStrv) accounts = launcher_accounts(launcher);
+    if (user && !launcher_sign_out(launcher, user, error))
+        return FALSE;
+    /* With no name, every account: nobody expects to be playing as another after signing out. */
+    for (GStrv account = accounts; !user && *account; account++)
+        if (!launcher_sign_out(launcher, *account, error))
+            return FALSE;
+
+    g_auto(GStrv) left = launcher_accounts(launcher);
+    call_set_texts(call, "accounts", (const char *const *)left);
+    call_say(call, "%s",
+             g_strv_length(left) < g_strv_length(accounts) ? _("Signed out.")
+                                                           : _("There was no session to end."));
+    return TRUE;
+}
+
+const Command command_logout = {
+    .name = "logout",
+    .summary = N_("Forget the sessions with this channel's account server"),
+    .options =
+        (const Option[]){
+            {"user", "NAME", N_("Only this account's")},
+            {0},
+        },
+    .examples = "outrider-cli logout",
+    .run = run,
+};

@@ -1,0 +1,22 @@
+#include "cli/cli.h"
+
+static gboolean run(Call *call, GError **error)
+{
+    const char *path = call_argument(call, 0) ? call_argument(call, 0) : "outrider-report.txt";
+    g_autoptr(Launcher) launcher = cli_launcher(call, error);
+    if (!launcher || !launcher_report(launcher, path, error))
+        return FALSE;
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    call_set_text(call, "file", absolute);
+    call_say(call, _("The report is in “%s”. It holds no password, token or access code."),
+             absolute);
+    return TRUE;
+}
+
+const Command command_report = {
+    .name = "report",
+    .arguments = "[FILE]",
+    .summary = N_("Write one file with the version, system and logs, for a bug report"),
+    .examples = "outrider-cli report\noutrider-cli report crash-on-start.txt",
+    .run = run,
+};

@@ -1,0 +1,67 @@
+#include "engine/status.h"
+
+#include "base/units.h"
+#include "cli/cli.h"
+#include "engine/sign_in.h"
+
+static void add_row(GPtrArray *rows, const char *name, const char *value)
+{
+    if (value)
+        g_ptr_array_add(rows, g_strdupv((char *[]){(char *)name, (char *)value, NULL}));
+}
+
+static void say_status(Call *call, const char *game, const Status *status, const char *user)
+{
+    gboolean switching =
+        status->version && !g_str_equal(status->channel, status->installed_channel);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    add_row(rows, _("Game"), game);
+    add_row(rows, _("Folder"), status->dir);
+    add_row(rows, _("Version"), status->version ? status->version : _("not installed"));
+    add_row(rows, _("Size"), status->version ? units_size(status->size).text : NULL);
+    add_row(rows, _("Channel"), status->channel);
+    add_row(rows, _("Installed from"), switching ? status->installed_channel : NULL);
+    add_row(rows, _("Pinned to"), status->pin);
+    add_row(rows, _("Rolls back to"), status->previous);
+    add_row(rows, _("Signed in as"), user);
+    add_row(rows, _("Manifest"), status->manifest);
+    call_say_table(call, 0, rows);
+    if (status->unsupported)
+        call_say(call, _("Version %s is no longer supported. Update the game to play."),
+                 status->version);
+}
+
+static gboolean run(Call *call, GError **error)
+{
+    g_autoptr(Launcher) launcher = cli_launcher(call, error);
+    g_autoptr(Status) status =
+        launcher ? launcher_status(launcher, call_progress(call), error) : NULL;
+    if (!status)
+        return FALSE;
+    const Profile *profile = launcher_profile(launcher);
+    g_auto(GStrv) accounts = launcher_accounts(launcher);
+    call_set_text(call, "version", status->version);
+    call_set_text(call, "channel", status->channel);
+    call_set_text(call, "game", profile->id);
+    call_set_text(call, "dir", status->dir);
+    call_set_text(call, "installed_channel", status->installed_channel);
+    call_set_flag(call, "private", status->private_channel);
+    call_set_text(call, "pin", status->pin);
+    call_set_text(call, "previous", status->previous);
+    call_set_text(call, "manifest", status->manifest);
+    call_set_number(call, "size", (gint64)status->size);
+    call_set_flag(call, "unsupported", status->unsupported);
+    call_set_flag(call, "expired", status->expired);
+    call_set_text(call, "user", accounts[0]);
+    call_set_texts(call, "accounts", (const char *const *)accounts);
+    say_status(call, texts_get(profile->name, launcher_language(launcher)), status, accounts[0]);
+    cli_pass_on_notices(call, launcher);
+    return TRUE;
+}
+
+const Command command_status = {
+    .name = "status",
+    .summary = N_("Show what is installed; never uses the network"),
+    .examples = "outrider-cli status\noutrider-cli --json status",
+    .run = run,
+};

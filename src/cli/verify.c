@@ -1,0 +1,33 @@
+#include "cli/cli.h"
+
+#define MOST_LISTED 50
+
+static gboolean run(Call *call, GError **error)
+{
+    g_autoptr(Launcher) launcher = cli_launcher(call, error);
+    g_auto(GStrv) damaged = launcher ? launcher_verify(launcher, call_progress(call), error) : NULL;
+    if (!damaged)
+        return FALSE;
+    call_set_texts(call, "damaged", (const char *const *)damaged);
+    guint count = g_strv_length(damaged);
+    if (!count) {
+        call_say(call, _("Every file of the game is as it was published."));
+        return TRUE;
+    }
+    for (guint i = 0; i < MIN(count, MOST_LISTED); i++)
+        call_say(call, "%s", damaged[i]);
+    if (count > MOST_LISTED)
+        call_say(call, "…");
+    return fail(error, FAIL_DAMAGED,
+                P_("%u file is missing or damaged. Run “repair” to restore it.",
+                   "%u files are missing or damaged. Run “repair” to restore them.", count),
+                count);
+}
+
+const Command command_verify = {
+    .name = "verify",
+    .summary = N_("Hash every file of the game, and mend nothing"),
+    .description = N_("Lists the files that are missing or damaged, and then exits with 5."),
+    .examples = "outrider-cli verify",
+    .run = run,
+};
