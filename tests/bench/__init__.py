@@ -1,0 +1,1 @@
+"""The benchmark: the real programs through nginx, with their peers beside them."""

@@ -1,0 +1,81 @@
+"""A studio, its nginx and a player in a scratch folder, with every command measured."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench.measure import Cost, measure, settled
+from support import BUILD
+from support.actors import Studio
+from support.machine import Machine
+from support.nginx import Nginx
+from support.programs import Programs
+
+STARTER = "start.sh"
+
+
+class Rig:
+    def __init__(self, work: Path, machine: Machine, nginx: Nginx) -> None:
+        self.work = work
+        self.nginx = nginx
+        self.studio = Studio(machine, work / "repo")
+        self.studio.init(nginx.url)
+        self.dir = work / "game"
+        self._machine = machine
+
+    def _run(self, program: str, *arguments: object) -> Cost:
+        command = [*self._machine.programs.command(program), *arguments]
+        env = {key: value for key, value in self._machine.env.items() if key != "G_SLICE"}
+        return measure(command, env)
+
+    def build(self, source: Path, name: str) -> Path:
+        """The source's files, linked, and a script to start, as a release needs an executable."""
+        build = shutil.copytree(source, self.work / name, copy_function=_link_or_copy)
+        add_starter(build)
+        return build
+
+    def push(self, build: Path, version: str) -> Cost:
+        return self._run(
+            "outrider-publish", "push", self.studio.repo, build, "--keys", self.studio.keys,
+            "--channel", "stable", "--version", version, "--exec", STARTER,
+        )
+
+    def cli(self, *arguments: object) -> Cost:
+        """Afterwards `nginx` tells of this command's requests alone."""
+        self.nginx.forget()
+        words = ["--profile", self.studio.profile, "--dir", self.dir, *arguments]
+        return settled(lambda: self._run("outrider-cli", *words))
+
+    def install(self, *arguments: object) -> Cost:
+        shutil.rmtree(self.dir, ignore_errors=True)
+        return self.cli("update", *arguments)
+
+    def check_equals(self, build: Path) -> None:
+        subprocess.run(["diff", "-rq", "-x", ".outrider", build, self.dir], check=True)
+
+
+def add_starter(build: Path) -> None:
+    (build / STARTER).write_text("#!/bin/sh\n")
+    (build / STARTER).chmod(0o755)
+
+
+def _link_or_copy(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)
+
+
+@contextlib.contextmanager
+def rig(scratch: Path) -> Iterator[Rig]:
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        work = Path(folder)
+        machine = Machine(Programs.built(BUILD), work / "home")
+        with Nginx(work / "repo", work / "nginx") as nginx, contextlib.closing(machine):
+            yield Rig(work, machine, nginx)
