@@ -6,6 +6,7 @@
 #include "platform/process.h"
 
 #define TOKEN_TIMEOUT_MS 4000
+#define TOKEN_OFFLINE_TIMEOUT_MS 1200 /* what a failed check leaves of five seconds */
 #define TOKEN_RETRY_MICROSECONDS (G_GINT64_CONSTANT(20) * G_USEC_PER_SEC)
 #define WAIT_STEP_MS 250
 #define LOCK_WAIT_MS 3000
@@ -26,8 +27,10 @@ static gboolean get_token(Game *game, const PlayOptions *options, Progress *prog
     if (!game->server || options->without_token)
         return TRUE;
     g_autoptr(GError) cause = NULL;
-    game->token = accounts_token(game->launcher->accounts, game->server, options->user,
-                                 TOKEN_TIMEOUT_MS, progress, &cause);
+    gboolean offline = options->token_optional && !launcher_server_time(game->launcher);
+    game->token =
+        accounts_token(game->launcher->accounts, game->server, options->user,
+                       offline ? TOKEN_OFFLINE_TIMEOUT_MS : TOKEN_TIMEOUT_MS, progress, &cause);
     if (game->token)
         return TRUE;
     if (!options->token_optional || !fail_is(cause, FAIL_NETWORK))

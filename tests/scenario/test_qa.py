@@ -1,0 +1,114 @@
+"""What testers do: switch channels, pin versions, roll back, and write a report."""
+
+import pytest
+
+from support.trees import assert_tree, game, noise
+
+BUILDS = {version: game(version, {"data.pak": noise(200_000, version)})
+          for version in ("1.0", "1.1", "2.0-beta")}
+
+
+@pytest.fixture
+def tester(studio, player):
+    """Has gone from 1.0 to 1.1 on stable; there is a beta too."""
+    for version in ("1.0", "1.1"):
+        studio.push(BUILDS[version], version)
+        player.run("update")
+    studio.push(BUILDS["2.0-beta"], "2.0-beta", channel="beta")
+    return player
+
+
+def assert_plays(player, version):
+    assert player.run("play").stderr == f"game {version}\n"
+    assert_tree(player.dir, BUILDS[version])
+
+
+def test_switching_back_downloads_no_content(tester):
+    assert tester.run("channel", "beta")["channel"] == "beta"
+    assert_tree(tester.dir, BUILDS["1.1"])
+    assert_plays(tester, "2.0-beta")
+    assert tester.run("channel")["channels"] == ["stable", "beta"]
+    for channel, version in (("stable", "1.1"), ("beta", "2.0-beta")):
+        tester.run("channel", channel)
+        result = tester.run("update")
+        assert (result["version"], result["route"], result["requests"]) == (version, "local", 2)
+        assert_tree(tester.dir, BUILDS[version])
+
+
+@pytest.mark.parametrize("name", ["betta", "../root", "_launcher"])
+def test_a_wrong_channel_changes_nothing(tester, name):
+    assert name in tester.run("channel", name, expect=2)["message"]
+    assert tester.run("status")["channel"] == "stable"
+
+
+def test_a_pin_holds_until_a_plain_update(studio, tester):
+    listed = tester.run("versions")["versions"]
+    assert [(item["version"], item["installed"]) for item in listed] == [
+        ("1.1", True), ("1.0", False)
+    ]
+    assert "9.9" in tester.run("update", "--version", "9.9", expect=2)["message"]
+    assert tester.run("update", "--version", "1.0")["pinned"] is True
+    assert_plays(tester, "1.0")
+    tester.run("repair")
+    tester.run("check", expect=10)
+    assert tester.run("status")["pin"] == "1.0"
+    assert tester.run("update")["pinned"] is False
+    assert_plays(tester, "1.1")
+
+
+def test_rollback_needs_no_network_and_holds(tester, nginx):
+    nginx.stop()
+    result = tester.run("rollback")
+    assert (result["version"], result["requests"]) == ("1.0", 0)
+    assert "No earlier release" in tester.run("rollback", expect=2)["message"]
+    nginx.start()
+    assert_plays(tester, "1.0")
+    tester.run("channel", "beta")
+    assert_plays(tester, "2.0-beta")
+
+
+def test_rollback_crosses_channels(tester):
+    tester.run("channel", "beta")
+    tester.run("update")
+    assert tester.run("rollback")["channel"] == "stable"
+    assert_plays(tester, "1.1")
+    assert tester.run("update")["version"] == "2.0-beta"
+
+
+def test_rollback_mends_a_damaged_store_from_the_server(tester):
+    for path in (tester.dir / ".outrider/store").rglob("*"):
+        if path.is_file():
+            path.write_bytes(bytes(path.stat().st_size))
+    tester.run("rollback")
+    assert_tree(tester.dir, BUILDS["1.0"])
+
+
+def test_notes_come_in_the_players_language_and_stay_offline(studio, player, nginx, tmp_path):
+    for language, text in {"en": "New cards\x1b[2J", "ru": "Новые карты"}.items():
+        (tmp_path / language).write_text(text)
+    studio.push(game("1"), "1", "--notes", f"en={tmp_path}/en", "--notes", f"ru={tmp_path}/ru")
+    shown = player.run("news", json=False).stdout
+    assert "New cards" in shown and "\x1b" not in shown
+    nginx.stop()
+    offline = player.run("news", env={"LANGUAGE": "ru"})
+    assert offline["notes"][0]["body"] == "Новые карты"
+    assert "not-checked" in offline.notices
+
+
+def test_a_report_has_the_facts_and_no_secret(tester):
+    tester.run("settings", "proxy", "http://name:hunter2@127.0.0.1:1")
+    assert "hunter2" not in tester.run("settings").stdout
+    tester.run("check", expect=3)
+    report = open(tester.run("report")["file"]).read()
+    for fact in ("1.1", "stable", tester.run("status")["manifest"], "linux-x86_64", "is installed"):
+        assert fact in report
+    assert "hunter2" not in report and str(tester.machine.home) not in report
+
+
+@pytest.mark.parametrize("words", [
+    ["colour", "red"], ["language", "fr"], ["limit-rate", "fast"], ["arguments", "'open"],
+    ["proxy", "ftp://host"], ["--unset"],
+])
+def test_a_wrong_setting_is_refused(studio, player, words):
+    player.run("settings", *words, expect=2)
+    assert not any(player.run("settings")["settings"].values())

@@ -1,0 +1,178 @@
+"""The main job through outrider-cli: check, install, update, verify, repair, play, uninstall."""
+
+import os
+import pty
+import subprocess
+
+import pytest
+
+from support.trees import assert_tree, game, noise
+
+DATA = noise(600_000)
+V1 = game("1.0", {"data/level.pak": DATA, "data/dropped.txt": "old"})
+V2 = game("1.1", {"data/level.pak": DATA[:1000] + b"edit" + DATA[1000:], "data/added.txt": "new"})
+
+
+@pytest.fixture
+def behind(studio, player, nginx):
+    """A player with 1.0, and 1.1 published."""
+    studio.push(V1, "1.0")
+    player.run("update")
+    studio.push(V2, "1.1")
+    nginx.forget()
+    return player
+
+
+def test_before_an_install_nothing_is_made(studio, player):
+    studio.push(V1, "1.0")
+    status = player.run("status")
+    check = player.run("check", expect=10)
+    assert (status["version"], status["channel"]) == (None, "stable")
+    assert (check["version"], check["channel"], check["route"]) == ("1.0", "stable", "chunks")
+    assert len(DATA) < check["download_size"] < 1.05 * len(DATA)
+    assert player.run("update", "--dry-run")["committed"] is False
+    for command in ("verify", "rollback"):
+        assert "not installed" in player.run(command, expect=2)["message"]
+    player.run("uninstall")
+    assert not player.dir.exists()
+
+
+def test_an_update_takes_the_patch(behind, nginx):
+    check = behind.run("check", expect=10)
+    assert_tree(behind.dir, V1)
+    nginx.forget()
+
+    result = behind.run("update")
+    assert (result["from"], result["version"], result["route"]) == ("1.0", "1.1", "patch")
+    assert result["downloaded"] == nginx.bytes_sent() < 10_000
+    assert check["download_size"] < 5000
+    assert_tree(behind.dir, V2)
+    behind.run("check")
+    assert behind.run("update")["needed"] is False
+
+
+def test_status_uses_no_network(behind, nginx):
+    status = behind.run("status")
+    assert (status["version"], status["channel"]) == ("1.0", "stable")
+    assert nginx.requests() == []
+
+
+def test_download_only_leaves_the_commit_for_later(behind, nginx):
+    assert behind.run("update", "--download-only")["committed"] is False
+    assert_tree(behind.dir, V1)
+    assert behind.run("check", expect=10)["download_size"] == 0
+    nginx.forget()
+    assert behind.run("update")["committed"] is True
+    assert len(nginx.requests()) == 3  # the root, the channel file and the release record
+    assert_tree(behind.dir, V2)
+
+
+def test_verify_finds_what_repair_mends(behind):
+    level = behind.dir / "data/level.pak"
+    times = level.stat()
+    level.write_bytes(DATA[:-1] + b"!")
+    os.utime(level, ns=(times.st_atime_ns, times.st_mtime_ns))
+    (behind.dir / "data/dropped.txt").unlink()
+    damaged = behind.tree()
+
+    assert behind.run("verify", expect=5)["damaged"] == ["data/dropped.txt", "data/level.pak"]
+    assert behind.tree() == damaged
+    assert behind.run("repair")["version"] == "1.0"
+    assert_tree(behind.dir, V1)
+    assert behind.run("verify")["damaged"] == []
+
+
+@pytest.mark.parametrize("harm", ["edited", "edited unseen", "deleted"])
+def test_a_patch_that_no_longer_fits_falls_to_chunks(behind, harm):
+    level = behind.dir / "data/level.pak"
+    times = level.stat()
+    level.write_bytes(DATA[:300_000] + b"!" + DATA[300_001:])
+    if harm == "edited unseen":
+        os.utime(level, ns=(times.st_atime_ns, times.st_mtime_ns))
+    if harm == "deleted":
+        level.unlink()
+    downloaded = behind.run("update")["downloaded"]
+    assert_tree(behind.dir, V2)
+    assert harm == "deleted" or downloaded < len(DATA) * 0.7
+
+
+def test_play_updates_and_hands_over(studio, player):
+    script = 'echo "$OUTRIDER_VERSION $OUTRIDER_CHANNEL $OUTRIDER_LANG ${OUTRIDER_TOKEN-none}"\n'
+    studio.push(game("1.0", script=script + 'pwd; printf "[%s]" "$@"; exit 42'), "1.0")
+    player.run("settings", "--", "arguments", "-own 'two words'")
+    env = {"OUTRIDER_TOKEN": "an outer launcher's"}
+    result = player.run("play", "--", "--json", "$HOME; ы", expect=42, env=env)
+    assert result["game_exit"] == 42
+    assert result.stderr.split("\n") == [
+        "game 1.0", "1.0 stable en none", str(player.dir), "[-own][two words][--json][$HOME; ы]"
+    ]
+    assert player.run("play", expect=42, json=False).stdout.startswith("game 1.0\n")
+
+
+def test_play_runs_the_game_through_a_wrapper(studio, player):
+    studio.push(game("1.0", script='echo "$WRAPPED"'), "1.0")
+    player.run("settings", "wrapper", "env WRAPPED=yes")
+    assert player.run("play").stderr == "game 1.0\nyes\n"
+    player.run("settings", "wrapper", "no-such-wrapper")
+    assert "no-such-wrapper" in player.run("play", expect=2)["message"]
+
+
+def test_play_with_nothing_to_do_asks_twice_and_opens_no_game_file(behind, nginx, tmp_path):
+    behind.run("update")
+    behind.run("play")
+    nginx.forget()
+    trace = tmp_path / "trace"
+    behind.run("play", wrapper=["strace", "-f", "-e", "trace=open,openat", "-o", trace],
+               env={"ASAN_OPTIONS": "detect_leaks=0"})
+    assert len(nginx.requests()) == 2
+    assert "outrider.ini" in trace.read_text()
+    assert "level.pak" not in trace.read_text()
+
+
+def test_play_offline_starts_an_edited_game_but_not_a_broken_one(behind, nginx):
+    nginx.stop()
+    (behind.dir / "data/dropped.txt").write_text("a mod")
+    assert "not-checked" in behind.run("play").notices
+    (behind.dir / "data/level.pak").unlink()
+    assert "game 1.0" not in behind.run("play", expect=3).stderr
+
+
+def test_an_unsupported_release_does_not_start(studio, behind):
+    studio.push(game("1.2"), "1.2", "--mandatory")
+    behind.run("update", "--version", "1.1")
+    assert "1.1" in behind.run("play", expect=9)["message"]
+    assert behind.run("status")["unsupported"] is True
+    behind.run("update")
+    assert behind.run("play").stderr == "game 1.2\n"
+
+
+def test_a_terminal_gets_a_bar_with_speed_and_time_left(studio, player):
+    studio.push(V1, "1.0")
+    ours, theirs = pty.openpty()
+    command = [*player.machine.programs.command("outrider-cli"), "--profile", player.profile,
+               "--dir", player.dir, "--limit-rate", "300k", "update"]
+    env = player.machine.env | {"TERM": "xterm"}
+    with subprocess.Popen(command, env=env, stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        shown = b""
+        with open(ours, "rb", buffering=0) as screen, pytest.raises(OSError):
+            while True:
+                shown += screen.read(4096)
+    assert process.returncode == 0
+    frames = shown.decode().split("\r")
+    assert any("Downloading" in frame and "B/s" in frame and " s" in frame for frame in frames)
+    assert "Installed version 1.0 on stable." in shown.decode()
+
+
+def test_with_no_options_the_profile_and_folder_are_found(studio, machine):
+    studio.push(V1, "1.0")
+    assert "outrider.ini" in machine.run("outrider-cli", "status", expect=2).stderr
+    data = machine.home / ".local/share/outrider"
+    data.mkdir(parents=True)
+    (data / "outrider.ini").write_bytes(studio.profile.read_bytes())
+    machine.run("outrider-cli", "update")
+    assert_tree(data / "test-game/game", V1)
+
+    machine.run("outrider-cli", "move", "elsewhere")
+    assert machine.run("outrider-cli", "--json", "status")["dir"] == str(machine.home / "elsewhere")
+    assert_tree(machine.home / "elsewhere", V1)
