@@ -19,7 +19,7 @@ static void add_all(GStrvBuilder *command, const char *const *words)
 static gboolean add_wrapper(GStrvBuilder *command, Launcher *launcher, GError **error)
 {
     g_autofree char *setting = launcher_setting(launcher, SETTING_WRAPPER);
-    g_auto(GStrv) wrapper = launcher_supports_wrapper() ? split(setting) : NULL;
+    g_auto(GStrv) wrapper = split(setting);
     if (!wrapper)
         return TRUE;
     g_autofree char *program = process_find_program(wrapper[0]);

@@ -82,7 +82,6 @@ Launcher *launcher_ref(Launcher *launcher)
 static void launcher_clear(gpointer data)
 {
     Launcher *launcher = data;
-    g_clear_pointer(&launcher->window, lock_release);
     accounts_free(launcher->accounts);
     http_unref(launcher->http);
     profile_free(launcher->profile);
@@ -173,36 +172,4 @@ void launcher_apply_language(Launcher *launcher)
 const char *launcher_language(Launcher *launcher)
 {
     return language_current();
-}
-
-gboolean launcher_supports_wrapper(void)
-{
-    return !g_str_equal(system_platform(), PLATFORM_WINDOWS);
-}
-
-gboolean launcher_open_uri(const char *address_or_folder, GError **error)
-{
-    return system_show(address_or_folder, error);
-}
-
-char *launcher_user_file(Launcher *launcher, const char *name)
-{
-    const char *dir = launcher->given_dir ? launcher->given_dir : "";
-    Digest key = digest_of(dir, strlen(dir));
-    g_autofree char *window = g_strdup_printf("window-%.12s", digest_hex(&key).text);
-    g_autofree char *folder = launcher_user_path(launcher, USER_FOLDER_STATE, window);
-    g_autoptr(GError) error = NULL;
-    if (!fs_make_folders(folder, &error))
-        g_info("%s", error->message);
-    return g_build_filename(folder, name, NULL);
-}
-
-gboolean launcher_claim_window(Launcher *launcher)
-{
-    g_autofree char *path = launcher_user_file(launcher, "window.lock");
-    g_autoptr(GError) error = NULL;
-    if (!launcher->window)
-        launcher->window = lock_take(path, &error);
-    /* Two windows are better than none, where the lock cannot be made. */
-    return !fail_is(error, FAIL_BUSY);
 }

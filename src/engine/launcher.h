@@ -58,19 +58,6 @@ void launcher_apply_language(Launcher *launcher);
 /* "en" or "ru": the language in use, which the game gets too. */
 const char *launcher_language(Launcher *launcher);
 
-/* Whether SETTING_WRAPPER has any effect on this system. */
-gboolean launcher_supports_wrapper(void);
-/* Shows an http(s) address in the browser, or a folder in the file manager. */
-MUST_CHECK gboolean launcher_open_uri(const char *address_or_folder, GError **error);
-
-/*
- * Claims to be the one window of this game (and of this folder, if one was given) until the
- * Launcher goes. FALSE when another process is; touch launcher_user_file("window.raise") for it.
- */
-gboolean launcher_claim_window(Launcher *launcher);
-/* A path in the user's state folder, which this makes. It belongs to the same window. */
-char *launcher_user_file(Launcher *launcher, const char *name);
-
 /* From now on GLib's log also goes to this game's log file, which launcher_report includes. */
 void launcher_start_log(Launcher *launcher);
 /* Writes one redacted text file for a bug report. */

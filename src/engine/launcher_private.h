@@ -5,7 +5,6 @@
 #include "engine/launcher.h"
 #include "format/root.h"
 #include "install/install.h"
-#include "platform/lock.h"
 #include "platform/system.h"
 
 struct Launcher {
@@ -13,7 +12,6 @@ struct Launcher {
     Http *http;
     Accounts *accounts;
     char *given_dir; /* as on the command line at the start, or NULL */
-    Lock *window;
 
     GMutex mutex; /* guards all that follows */
     char *dir;
