@@ -162,7 +162,7 @@ def pango(job: Job) -> None:
 
 def gtk(job: Job) -> None:
     source = debian.unpack(job, "gtk4")
-    _leave_out(source, "tools|docs/reference|modules|po")
+    _leave_out(source, "tools|docs/reference|po")
     headers = ["config.h", "gio/gio.h", "pango/pangocairo.h", "graphene.h", "math.h"]
     for library in ("gdk", "gsk", "gtk"):
         _precompile(source.folder / library, f"'{library}'", *headers)

@@ -55,6 +55,14 @@ static gboolean is_interpreter(const char *name)
     return FALSE;
 }
 
+/* A path from another's command line. /proc/self/fd/3 or /dev/stdin would name our own files. */
+static char *resolve_theirs(const char *path)
+{
+    gboolean is_per_process = path_is_within(path, "/proc") || path_is_within(path, "/dev/fd") ||
+                              g_str_has_prefix(path, "/dev/std");
+    return is_per_process ? NULL : fs_resolve(path);
+}
+
 /* An interpreter's first argument that is not an option, when it names a file. */
 static char *script_of(const char *pid)
 {
@@ -74,7 +82,7 @@ static char *script_of(const char *pid)
         char *bash_script = read_link_entry(pid, "fd/255");
         return bash_script ? bash_script : read_link_entry(pid, "fd/10");
     }
-    return fs_resolve(path);
+    return resolve_theirs(path);
 }
 
 /* Wine maps the Windows program into a loader of its own. */
@@ -95,7 +103,7 @@ static char *windows_program_of(const char *pid)
 static char *claimed_program_of(const char *pid)
 {
     g_autofree char *words = read_entry(pid, "cmdline", NULL);
-    return words && g_path_is_absolute(words) ? fs_resolve(words) : NULL;
+    return words && g_path_is_absolute(words) ? resolve_theirs(words) : NULL;
 }
 
 static char *program_within(const char *pid, const char *top)

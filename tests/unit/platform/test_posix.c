@@ -3,6 +3,7 @@
 #include "platform/vault.h"
 #include "sandbox.h"
 
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -77,6 +78,19 @@ static void test_scripts(Sandbox *box, gconstpointer unused)
     g_assert_null(found);
 }
 
+static void test_others_descriptors_are_not_ours(Sandbox *box, gconstpointer unused)
+{
+    int fd = open(put(box, "game/lock", ""), O_RDONLY | O_CLOEXEC);
+    const char *script = put(box, "elsewhere.sh", ": >ready; kill -STOP $$\n");
+    g_autofree char *command = g_strdup_printf("exec %d<\"$0\"; exec sh /dev/fd/%d", fd, fd);
+    g_autoptr(Process) child =
+        start_script(box, (const char *[]){"/bin/bash", "-c", command, script, NULL});
+    g_autofree char *found = process_find_running(at(box, "game"));
+    process_kill(child);
+    close(fd);
+    g_assert_null(found);
+}
+
 /* A socket that takes connections and never answers them. */
 static int listen_silently(const char *path)
 {
@@ -111,6 +125,7 @@ int main(int argc, char **argv)
     add_test("/posix/pipe-is-refused", test_pipe_is_refused);
     add_test("/posix/private-file", test_private_file);
     add_test("/posix/scripts", test_scripts);
+    add_test("/posix/others-descriptors-are-not-ours", test_others_descriptors_are_not_ours);
     add_test("/posix/keyring-that-hangs", test_keyring_that_hangs);
     return g_test_run();
 }

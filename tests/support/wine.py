@@ -1,0 +1,94 @@
+"""The Windows build (packaging/windows/build) under Wine, in a prefix of its own."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from support import CHECKOUT
+from support.programs import Programs
+
+WINDOWS_BUILD = CHECKOUT / "build-windows"
+PROBE = WINDOWS_BUILD / "tests/support/probe.exe"
+_SDK = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "outrider-dev/windows"
+
+
+def windows_path(path: Path) -> str:
+    return "Z:" + str(path).replace("/", "\\")
+
+
+class Wine:
+    """One Windows machine. Tests share it, and keep apart through their XDG folders."""
+
+    def __init__(self, prefix: Path, display: str) -> None:
+        self.prefix = prefix
+        self.display = display
+        self.env = {
+            "DISPLAY": display,
+            "LANG": "C.UTF-8",  # in the C locale Wine could not name a Cyrillic file
+            "WINEPREFIX": str(prefix),
+            "WINEDEBUG": "-all",
+            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
+        }
+
+    def call(self, *command: str, check: bool = True) -> None:
+        """Wine's services inherit the streams and outlive the command, so they get no pipes."""
+        env = {"PATH": os.environ["PATH"], "HOME": str(self.prefix.parent), **self.env}
+        subprocess.run(
+            command, env=env, check=check, start_new_session=True, timeout=600,
+            stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        )
+
+    def set_registry(self, key: str, name: str, kind: str, value: str) -> None:
+        self.call("wine", "reg", "add", key, "/v", name, "/t", kind, "/d", value, "/f")
+
+    def user_folder(self) -> Path:
+        users = (self.prefix / "drive_c/users").iterdir()
+        return next(folder for folder in users if folder.name != "Public")
+
+    def built(self) -> WinePrograms:
+        """The programs in the build folder, which find their DLLs in the SDK."""
+        folders = [_SDK / "sdk/bin", _SDK / "prebuilt/Library/bin"]
+        env = {"WINEPATH": ";".join(map(windows_path, folders))}
+        return WinePrograms(Programs.built(WINDOWS_BUILD, ".exe").paths, self.env | env)
+
+    def installed(self, folder: Path) -> WinePrograms:
+        """The programs of an unpacked archive, with nothing but what it holds."""
+        return WinePrograms(Programs.installed(folder, ".exe").paths, self.env)
+
+
+class WinePrograms(Programs):
+    def __init__(self, paths: dict[str, Path], env: dict[str, str]) -> None:
+        super().__init__(paths)
+        self._env = env
+
+    def command(self, program: str | Path) -> list[str]:
+        return ["wine", *super().command(program)]
+
+    def argument(self, value: object) -> str:
+        is_path = isinstance(value, Path) and value.is_absolute()
+        return windows_path(Path(str(value))) if is_path else str(value)
+
+    def environment(self) -> dict[str, str]:
+        return self._env
+
+
+@contextlib.contextmanager
+def running_wine(folder: Path, display: str) -> Iterator[Wine]:
+    wine = Wine(folder / "prefix", display)
+    wine.prefix.mkdir(parents=True)
+    wine.call("wineserver", "--persistent")
+    try:
+        wine.call("wine", "wineboot", "--init")
+        wine.call("wine", "winecfg", "-v", "win10")
+        wine.set_registry(r"HKCU\Software\Wine\WineDbg", "ShowCrashDialog", "REG_DWORD", "0")
+        yield wine
+    finally:
+        # Ends this prefix's processes, and no others.
+        wine.call("wineserver", "--kill", check=False)
+        wine.call("wineserver", "--wait", check=False)
+        shutil.rmtree(wine.prefix, ignore_errors=True)
