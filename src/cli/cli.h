@@ -5,8 +5,9 @@
 #include "term/call.h"
 
 extern const Command command_channel, command_check, command_login, command_logout, command_move,
-    command_news, command_play, command_repair, command_report, command_rollback, command_settings,
-    command_status, command_uninstall, command_update, command_verify, command_versions;
+    command_news, command_play, command_repair, command_report, command_rollback,
+    command_self_update, command_settings, command_status, command_uninstall, command_update,
+    command_verify, command_versions;
 
 /* From the options that every command takes. Also sets the language and starts the log. */
 Launcher *cli_launcher(Call *call, GError **error);

@@ -34,6 +34,7 @@ static const Program program = {
             &command_report,
             &command_move,
             &command_uninstall,
+            &command_self_update,
             NULL,
         },
     .examples = "outrider-cli --profile outrider.ini --dir ~/Games/demo update\n"

@@ -4,7 +4,7 @@
  * A new version is built beside the running one, asked who it is, and only then given the number
  * that makes the stub choose it (base/home.h). So a kill at any point leaves a whole launcher, and
  * the new one takes over at the next start. One that fails is refused and not fetched again. None
- * of this touches the game's folder or its lock.
+ * of this changes the game's folder, or waits for it.
  */
 #pragma once
 

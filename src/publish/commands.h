@@ -10,3 +10,4 @@ extern const Command command_rollout;
 extern const Command command_rollback;
 extern const Command command_status;
 extern const Command command_verify;
+extern const Command command_bundle;

@@ -2,14 +2,9 @@
 #include "term/term.h"
 
 static const Command *const commands[] = {
-    &command_init,
-    &command_push,
-    &command_promote,
-    &command_rollout,
-    &command_rollback,
-    &command_status,
-    &command_verify,
-    NULL,
+    &command_init,    &command_push,     &command_promote,
+    &command_rollout, &command_rollback, &command_status,
+    &command_verify,  &command_bundle,   NULL,
 };
 
 static const Program program = {

@@ -8,6 +8,7 @@ release_lib = static_library('release',
   'routes.c', 'scratch.c', 'shipper.c', 'shipping_back.c', 'shipping_promote.c', 'shipping_push.c',
   'stock.c', 'storage.c', 'storage_folder.c', 'storage_s3.c', 'storage_s3_client.c',
   'storage_s3_list.c', 'uploads.c',
+  'bundle.c', 'bundle_output.c', 'bundle_pack.c', 'bundle_windows.c',
   dependencies: release_deps,
 )
 release_dep = declare_dependency(link_with: release_lib, dependencies: release_deps)

@@ -116,11 +116,14 @@ class Running:
             return False
         return True
 
-    def close(self) -> None:
+    def kill(self) -> None:
         """Kills the program and whatever it started."""
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+
+    def close(self) -> None:
+        self.kill()
         self._out.close()
         self._err.close()
 

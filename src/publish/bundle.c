@@ -1,0 +1,89 @@
+#include "release/bundle.h"
+#include "publish/commands.h"
+#include "publish/common.h"
+#include "publish/describe.h"
+
+#define PATCHES 5 /* players open a launcher of any age, and its patches are cheap to make */
+
+/* Before the slow part, so that a wrong key or address costs nothing. */
+static Repository *open_repository(Call *call, GError **error)
+{
+    g_autoptr(Repository) repository =
+        repository_open(call_value(call, "publish"), REPOSITORY_WRITE, open_keyring(call), 0,
+                        call_progress(call), error);
+    if (!repository || !repository_check_key(repository, CHANNEL_LAUNCHER, error))
+        return NULL;
+    return g_steal_pointer(&repository);
+}
+
+static gboolean publish(Call *call, const Bundle *bundle, Repository *repository, guint percent,
+                        GError **error)
+{
+    const Terms terms = {.percent = percent, .patches = PATCHES};
+    return describe_shipments(call, repository, bundle_publish(bundle, repository, &terms, error));
+}
+
+static gboolean deliver(Call *call, const Bundle *bundle, GError **error)
+{
+    const char *folder = call_has(call, "output") ? call_value(call, "output") : ".";
+    g_auto(GStrv) paths = bundle_deliver(bundle, folder, call_progress(call), error);
+    if (!paths)
+        return FALSE;
+    call_say(call, _("New players download:"));
+    for (char **path = paths; *path; path++)
+        call_say(call, "  %s", *path);
+    call_set_texts(call, "files", (const char *const *)paths);
+    call_set_text(call, "version", bundle->version);
+    call_set_text(call, "platform", bundle->platform);
+    call_set_flag(call, "published", call_has(call, "publish"));
+    return TRUE;
+}
+
+static gboolean run(Call *call, GError **error)
+{
+    gint64 percent = 0;
+    if (!call_number(call, "rollout", 1, 100, &percent, error))
+        return FALSE;
+    if (!call_has(call, "publish") && (percent || call_has(call, "keys")))
+        return fail(error, FAIL_USAGE, _("--keys and --rollout also need --publish REPO."));
+    g_autoptr(Repository) repository = NULL;
+    if (call_has(call, "publish") && !(repository = open_repository(call, error)))
+        return FALSE;
+
+    const BundleOptions options = {
+        .profile = call_argument(call, 0),
+        .archive = call_argument(call, 1),
+        .version = call_value(call, "version"),
+        .signer = call_value(call, "sign"),
+    };
+    g_autoptr(Bundle) bundle = bundle_make(&options, call_progress(call), error);
+    if (!bundle || (repository && !publish(call, bundle, repository, (guint)percent, error)))
+        return FALSE;
+    return deliver(call, bundle, error);
+}
+
+const Command command_bundle = {
+    .name = "bundle",
+    .arguments = "PROFILE ARCHIVE",
+    .summary = N_("Make your game's own launcher, for players to download"),
+    .description =
+        N_("Joins the profile and its art to one of Outrider's archives. Linux gets a portable "
+           "archive; Windows a zip and, where NSIS is installed, a Setup.exe. Once you have "
+           "published a launcher, publish every later one: each installed launcher changes to the "
+           "one that is published, even if that is older."),
+    .options =
+        (const Option[]){
+            {"version", "V", N_("Your name for this launcher"), OPTION_REQUIRED},
+            {"output", "DIR", N_("Where the downloads go; by default the current folder")},
+            {"sign", "PROGRAM", N_("Run this on each Windows executable, to sign it")},
+            {"publish", "REPO", N_("Also offer it to the launchers that players have")},
+            {"rollout", "PERCENT", N_("Offer it to only this share of them")},
+            OPTION_KEYS,
+            {0},
+        },
+    .examples = "outrider-publish bundle outrider.ini outrider-" OUTRIDER_VERSION
+                "-windows-x86_64.zip --version 1\n"
+                "outrider-publish bundle outrider.ini outrider-" OUTRIDER_VERSION
+                "-linux-x86_64.tar.gz --version 2 --publish repo --keys keys",
+    .run = run,
+};

@@ -1,0 +1,118 @@
+"""outrider-publish bundle, on archives without libraries. test_packages.py has the real ones."""
+
+import shutil
+import struct
+import tarfile
+import zipfile
+
+import pytest
+from support import BUILD, CHECKOUT
+from support.actors import Studio
+from support.bundles import Bundled, bundle, make_kit, publish_bundle
+from support.trees import Exe, game, read_tree, write_tree
+
+PICTURE = (CHECKOUT / "resources/icons/outrider-48.png").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def kit(tmp_path_factory):
+    return make_kit(BUILD, tmp_path_factory.mktemp("kit"))
+
+
+@pytest.fixture
+def windows_kit(tmp_path):
+    programs = ["outrider", "outrider-cli", "outrider-publish", "bundle/stub", "bundle/stub-cli"]
+    files = {f"{name}.exe": f"MZ {name}" for name in programs}
+    files |= {"a.dll": "MZ", "archive.dll": "MZ", "bundle/icon.ico": "icon"}
+    files["bundle/omit.txt"] = "outrider-publish.exe\r\narchive.dll\r\n"
+    return write_tree(tmp_path / "kit", files)
+
+
+def add_to_profile(studio, text):
+    studio.profile.write_text(studio.profile.read_text() + text)
+
+
+def test_a_player_unpacks_it_and_plays(studio, kit, new_machine, tmp_path):
+    write_tree(studio.profile.parent, {"рисунки/фон.png": PICTURE, "unused.png": PICTURE})
+    add_to_profile(studio, "[look]\nart = рисунки/фон.png\nlogo = ./рисунки/фон.png\n")
+    studio.push(game("1"), "1")
+    archive = shutil.make_archive(tmp_path / "outrider", "tar", kit.parent, kit.name)
+
+    [download] = bundle(studio, archive, "весна")["files"]
+
+    with tarfile.open(download) as packed:
+        modes = {member.name: member.mode for member in packed if member.isfile()}
+    assert modes == {
+        "test-game/test-game-launcher": 0o755,
+        "test-game/outrider-cli": 0o755,
+        "test-game/versions/1/outrider": 0o755,
+        "test-game/versions/1/outrider-cli": 0o755,
+        "test-game/versions/1/outrider.ini": 0o644,
+        "test-game/versions/1/launcher-version.txt": 0o644,
+        "test-game/versions/1/рисунки/фон.png": 0o644,
+        "test-game/versions/1/.outrider/manifest": 0o644,
+    }
+    player = Bundled(new_machine(), download)
+    assert player.running() == "весна"
+    assert "game 1" in player.run("play").stderr
+    assert not list((studio.machine.home / ".tmp").rglob("outrider-cli"))
+
+
+def test_windows_programs_are_signed_and_get_the_icon(studio, windows_kit, tmp_path):
+    write_tree(tmp_path, {"sign": Exe(b'#!/bin/sh\nprintf " signed" >>"$1"\n')})
+    write_tree(studio.profile.parent, {"icon.png": PICTURE})
+    add_to_profile(studio, "[look]\nicon = icon.png\n")
+
+    result = bundle(studio, windows_kit, "1", "--sign", tmp_path / "sign", env={"PATH": "/none"})
+
+    assert "NSIS" in result.notices["no-installer"]
+    [download] = result["files"]
+    with zipfile.ZipFile(download) as packed:
+        programs = {name: packed.read(name) for name in packed.namelist() if name[-4:] in (".exe", ".dll")}
+        icon = packed.read("test-game/icon.ico")
+    assert programs == {
+        "test-game/test-game-launcher.exe": b"MZ bundle/stub signed",
+        "test-game/outrider-cli.exe": b"MZ bundle/stub-cli signed",
+        "test-game/versions/1/outrider.exe": b"MZ outrider signed",
+        "test-game/versions/1/outrider-cli.exe": b"MZ outrider-cli signed",
+        "test-game/versions/1/a.dll": b"MZ",
+    }
+    assert icon == struct.pack("<3H4B2H2I", 0, 1, 1, 48, 48, 0, 0, 1, 32, len(PICTURE), 22) + PICTURE
+
+
+@pytest.mark.parametrize("signer, code", [("/bin/false", 1), ("no-such-signer", 2)])
+def test_nothing_comes_out_unsigned(studio, windows_kit, signer, code):
+    before = read_tree(studio.repo)
+    words = ["--sign", signer, "--publish", studio.repo, "--keys", studio.keys]
+    assert signer in bundle(studio, windows_kit, "1", *words, expect=code)["message"]
+    assert not (studio.machine.home / "downloads-1").exists()
+    assert not any(name.startswith("channels/") for name in read_tree(studio.repo).keys() - before)
+
+
+@pytest.mark.parametrize(
+    "look, says",
+    [
+        ("art = absent.png", "not there"),
+        ("art = ../outside.png", "profile's folder"),
+        ("art = a.dll", "Rename"),
+        ("icon = a.jpg", "not a PNG"),
+        ("accnet = #ff0000", "accent"),
+    ],
+)
+def test_bad_profiles(studio, windows_kit, look, says):
+    write_tree(studio.profile.parent, dict.fromkeys(["../outside.png", "a.dll", "a.jpg"], "x"))
+    add_to_profile(studio, f"[look]\n{look}\n")
+    assert says in bundle(studio, windows_kit, "1", expect=2)["message"]
+
+
+def test_other_archives_are_refused(studio):
+    assert "Outrider's archives" in bundle(studio, studio.build(game("1")), "1", expect=2)["message"]
+    bundle(studio, studio.profile, "1", expect=2)
+
+
+def test_a_launcher_that_could_not_update_again_is_not_published(studio, windows_kit, new_machine):
+    other = Studio(new_machine())
+    other.init("http://127.0.0.1:1")
+    studio.profile = other.profile
+    result = publish_bundle(studio, windows_kit, "1", env={"PATH": "/none"}, expect=2)
+    assert "another root" in result["message"]

@@ -1,0 +1,104 @@
+"""Publishes the sample game, and opens the launcher on an update. `./dev demo` runs this."""
+
+import contextlib
+import os
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+from support import BUILD
+from support.account_server import AccountServer
+from support.actors import Player, Studio
+from support.machine import Machine
+from support.nginx import Nginx
+from support.programs import Programs
+from support.sample_game import push_sample, sample_tree
+
+USER, PASSWORD = "demo@example.com", "leafpup-40"
+DESKTOP = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XAUTHORITY", "GDK_SCALE"]
+LOCALE = ["LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "TZ"]
+FOR_EVER = 365 * 24 * 3600
+
+
+def announce(text: str) -> None:
+    print(f"\n==> {text}", flush=True)
+
+
+def users_own(names: list[str]) -> dict[str, str]:
+    return {name: os.environ[name] for name in names if os.environ.get(name)}
+
+
+def new_machine(stack: contextlib.ExitStack, home: Path) -> Machine:
+    """As a test's, but in the user's language and with no test's strictness."""
+    machine = Machine(Programs.built(BUILD), home)
+    stack.callback(machine.close)
+    for name in ("G_DEBUG", "G_SLICE", "OUTRIDER_RETRY_DELAYS", "TZ"):
+        del machine.env[name]
+    machine.env |= users_own(LOCALE)
+    return machine
+
+
+def show(player: Player, *arguments: str, stdin: str | None = None) -> None:
+    announce(f"outrider-cli {' '.join(arguments)}")
+    print(player.run(*arguments, json=False, stdin=stdin).stdout, end="")
+
+
+def publish(studio: Studio, version: str, account_url: str) -> None:
+    announce(f"outrider-publish push: {version}")
+    tree = sample_tree(version, account_url)
+    print(push_sample(studio, version, tree, json=False).stdout, end="")
+
+
+def play_in_window(player: Player) -> bool:
+    """False when there is no display for it."""
+    desktop = {"XAUTHORITY": str(Path.home() / ".Xauthority")} | users_own(DESKTOP)
+    if "DISPLAY" not in desktop and "WAYLAND_DISPLAY" not in desktop:
+        return False
+    announce("Opening the launcher. Close it, or press Ctrl-C here, to end the demo.")
+    window = player.machine.start(
+        "outrider", "--profile", player.profile, "--dir", player.dir, env=desktop
+    )
+    result = window.wait(expect=None, timeout=FOR_EVER)
+    if result.code != 0:
+        print(f"The window ended with {result.code}, so the command line goes on.\n{result.stderr}")
+    return result.code == 0
+
+
+def play_in_terminal(player: Player, server: Nginx) -> None:
+    server.forget()
+    show(player, "update")
+    size = sum((player.dir / name).stat().st_size for name in sample_tree("1.1.0"))
+    print(f"By nginx's log: {server.bytes_sent():,} bytes downloaded for a build of {size:,}.")
+    show(player, "login", "--user", USER, "--password-stdin", stdin=PASSWORD)
+    show(player, "play", "--", "--text")
+
+
+def run(stack: contextlib.ExitStack) -> None:
+    work = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="outrider-demo-")))
+    studio = Studio(new_machine(stack, work / "studio"))
+    server = stack.enter_context(Nginx(studio.repo, work / "nginx"))
+    accounts = stack.enter_context(AccountServer())
+    accounts.add(USER, PASSWORD)
+    player = Player(new_machine(stack, work / "player"), studio.profile)
+    announce(f"nginx is on {server.url}, the account server on {accounts.url}, all in {work}")
+
+    studio.init(server.url, game="sample-game", account_url=accounts.url)
+    publish(studio, "1.0.0", accounts.url)
+    show(player, "update")
+    publish(studio, "1.1.0", accounts.url)
+    publish(studio, "1.2.0", accounts.url)
+    announce(f"Sign in as {USER} with the password {PASSWORD}")
+    if not play_in_window(player):
+        play_in_terminal(player, server)
+
+
+def main() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    with contextlib.ExitStack() as stack:
+        run(stack)
+
+
+if __name__ == "__main__":
+    main()
