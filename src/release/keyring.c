@@ -8,6 +8,7 @@
 
 #define KEY_SUFFIX ".pem"
 #define PEM_DASHES "-----"
+#define PASSPHRASE_MAX_BYTES 1000 /* OpenSSL reads no longer one back */
 
 struct Keyring {
     char *folder;
@@ -134,11 +135,31 @@ static GBytes *read_pem(const char *path, GError **error)
     return text ? take_text(text) : g_steal_pointer(&bytes);
 }
 
-PrivateKey *keyring_open_file(Keyring *keyring, KeyringShelf shelf, const char *path,
-                              GError **error)
+PrivateKey *keyring_open_file(Keyring *keyring, const char *path, GError **error)
 {
     g_autoptr(GBytes) pem = read_pem(path, error);
-    return pem ? unlock(keyring, shelf, pem, path, error) : NULL;
+    if (!pem)
+        return NULL;
+    PrivateKey *key = private_key_from_pem(pem, variable(ROOT_PASSPHRASE_VARIABLE), path, NULL);
+    return key ? key : unlock(keyring, KEYRING_RELEASE, pem, path, error);
+}
+
+static gboolean save_key(const PrivateKey *key, const char *path, const char *passphrase,
+                         FsSaveFlags flags, GError **error)
+{
+    if (passphrase && strlen(passphrase) > PASSPHRASE_MAX_BYTES)
+        return fail(error, FAIL_USAGE, _("The passphrase is too long. Choose a shorter one."));
+    g_autoptr(GBytes) pem = private_key_to_pem(key, passphrase);
+    return fs_save(path, g_bytes_get_data(pem, NULL), g_bytes_get_size(pem),
+                   flags | FS_SAVE_PRIVATE, error);
+}
+
+gboolean keyring_save_file(const PrivateKey *key, const char *path, const char *passphrase,
+                           GError **error)
+{
+    /* Through any link, or the old file would stay behind it. */
+    g_autofree char *real = fs_resolve(path);
+    return save_key(key, real, passphrase, FS_SAVE_DURABLE, error);
 }
 
 /* CI services hand a secret over with its line ends lost or escaped, as base64, or as a file. */
@@ -288,11 +309,9 @@ const PrivateKey *keyring_ensure(Keyring *keyring, KeyringShelf shelf, const cha
         return open_once(keyring, shelf, path, error);
 
     g_autoptr(PrivateKey) key = private_key_generate();
-    g_autoptr(GBytes) pem = private_key_to_pem(key, shelf_passphrase(shelf));
     g_autofree char *folder = shelf_folder(keyring, shelf);
     if (!fs_make_folders(folder, error) ||
-        !fs_save(path, g_bytes_get_data(pem, NULL), g_bytes_get_size(pem),
-                 FS_SAVE_PRIVATE | FS_SAVE_NEW, error))
+        !save_key(key, path, shelf_passphrase(shelf), FS_SAVE_NEW, error))
         return NULL;
     g_hash_table_insert(keyring->opened, g_strdup(path), key);
     return g_steal_pointer(&key);

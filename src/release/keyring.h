@@ -47,6 +47,8 @@ const PrivateKey *keyring_ensure(Keyring *keyring, KeyringShelf shelf, const cha
 char *keyring_path(const Keyring *keyring, KeyringShelf shelf, const char *name);
 /* From now on keyring_release_key passes over this key. */
 void keyring_shun(Keyring *keyring, const PublicKey *key);
-/* Opens any key file as one of the shelf's would be opened. The caller frees the key. */
-PrivateKey *keyring_open_file(Keyring *keyring, KeyringShelf shelf, const char *path,
-                              GError **error);
+/* Opens a key file of either shelf, wherever it lies. The caller frees the key. */
+PrivateKey *keyring_open_file(Keyring *keyring, const char *path, GError **error);
+/* Writes a key file again, whole or not at all, under a new passphrase or with NULL under none. */
+MUST_CHECK gboolean keyring_save_file(const PrivateKey *key, const char *path,
+                                      const char *passphrase, GError **error);
