@@ -28,7 +28,8 @@ static gboolean run(Call *call, GError **error)
     if ((!removing && !passphrase) || !keyring_save_file(key, path, passphrase, error))
         return FALSE;
 
-    call_say(call, removing ? _("%s has no passphrase now.") : _("%s has its new passphrase."), path);
+    call_say(call, removing ? _("%s has no passphrase now.") : _("%s has its new passphrase."),
+             path);
     PublicKey public_key = private_key_public(key);
     call_set_text(call, "id", public_key_id(&public_key).text);
     call_set_flag(call, "encrypted", !removing);

@@ -11,7 +11,8 @@ static void describe(Call *call, const Resigned *resigned)
                                : _("Signed %s for %s again, at version %s."),
              lane->channel, lane->platform, version);
     if (resigned->dropped)
-        call_say(call, _("Dropped its coming release %s. If that is yours, push or promote it again."),
+        call_say(call,
+                 _("Dropped its coming release %s. If that is yours, push or promote it again."),
                  resigned->dropped);
     json_t *item = result_append(call, "channels");
     field_put_text(item, "channel", lane->channel);

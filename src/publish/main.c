@@ -2,9 +2,10 @@
 #include "term/term.h"
 
 static const Command *const commands[] = {
-    &command_init,    &command_push,     &command_promote,
-    &command_rollout, &command_rollback, &command_status,
-    &command_verify,  &command_bundle,   NULL,
+    &command_init,          &command_push,           &command_promote,    &command_rollout,
+    &command_rollback,      &command_status,         &command_verify,     &command_bundle,
+    &command_key_list,      &command_key_add,        &command_key_revoke, &command_key_rotate,
+    &command_key_threshold, &command_key_passphrase, &command_root,       NULL,
 };
 
 static const Program program = {

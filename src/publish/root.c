@@ -66,8 +66,9 @@ const Command command_root = {
             OPTIONS_OF_WRITERS,
             {0},
         },
-    .examples = "outrider-publish root repo\n"
-                "outrider-publish root repo --keys keys --url https://mirror.example.com/mygame\n"
-                "outrider-publish root repo --keys keys --offer stable --offer beta --offer nightly",
+    .examples =
+        "outrider-publish root repo\n"
+        "outrider-publish root repo --keys keys --url https://mirror.example.com/mygame\n"
+        "outrider-publish root repo --keys keys --offer stable --offer beta --offer nightly",
     .run = run,
 };

@@ -9,6 +9,7 @@ release_lib = static_library('release',
   'stock.c', 'storage.c', 'storage_folder.c', 'storage_s3.c', 'storage_s3_client.c',
   'storage_s3_list.c', 'uploads.c',
   'bundle.c', 'bundle_output.c', 'bundle_pack.c', 'bundle_windows.c',
+  'rekeying.c', 'rekeying_revoke.c',
   dependencies: release_deps,
 )
 release_dep = declare_dependency(link_with: release_lib, dependencies: release_deps)

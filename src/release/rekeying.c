@@ -107,7 +107,8 @@ GStrv rekeying_rotate(Repository *repository, guint count, guint threshold, GErr
     if (!check_threshold(threshold, count, error) || !rekeying_check_keys(repository, error))
         return NULL;
     g_autoptr(GPtrArray) signers = g_ptr_array_new();
-    g_ptr_array_extend(signers, (GPtrArray *)keyring_root_keys(repository->keyring, NULL), NULL, NULL);
+    g_ptr_array_extend(signers, (GPtrArray *)keyring_root_keys(repository->keyring, NULL), NULL,
+                       NULL);
     g_autoptr(Root) successor = root_successor(repository->root);
     g_array_set_size(successor->keys, 0);
     successor->threshold = threshold;
@@ -145,7 +146,8 @@ static gboolean list_channels(const Repository *repository, Root *successor,
     for (; *channels; channels++) {
         if (!name_check(NAME_CHANNEL, *channels, error))
             return FALSE;
-        if (g_str_equal(*channels, CHANNEL_LAUNCHER) || repository_area(repository, *channels)->code)
+        if (g_str_equal(*channels, CHANNEL_LAUNCHER) ||
+            repository_area(repository, *channels)->code)
             return fail(error, FAIL_USAGE,
                         _("“%s” is not a channel that every player can choose. Leave it out."),
                         *channels);

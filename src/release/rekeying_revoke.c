@@ -109,7 +109,8 @@ GArray *rekeying_revoke(Repository *repository, const char *name, gboolean keep_
     const ReleaseKey *key = root_find_release_key(last, name);
     keyring_shun(repository->keyring, &key->key);
     g_autoptr(Root) successor = root_successor(repository->root);
-    gboolean trusted = g_ptr_array_remove(successor->release_keys, root_find_release_key(successor, name));
+    gboolean trusted =
+        g_ptr_array_remove(successor->release_keys, root_find_release_key(successor, name));
     if (trusted && !rekeying_check_keys(repository, error))
         return NULL;
 
