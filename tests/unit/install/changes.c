@@ -1,0 +1,63 @@
+#include "changes.h"
+
+#include "folder.h"
+
+#include <string.h>
+
+const Change changes[] = {
+    {"first-install", NULL, "", "g*=1 d/a=x empty= hollow/", .downloads = 2},
+    {"edit-add-drop", "g*=1 a=x b=y d/c=z", "", "g*=1 a=x2 n/e=w", .downloads = 2},
+    {"only-a-drop", "g*=1 a=x d/", "", "g*=1"},
+    {"swap", "g*=1 a=x b=y", "", "g*=1 a=y b=x"},
+    {"rename-and-duplicate", "g*=1 a=x", "", "g*=1 d/b=x d/c=x"},
+    {"exec-bits", "g*=1 a=x b*=y", "", "g*=1 a*=x b=y"},
+    {"file-and-folder-trade", "g*=1 a=x b/c/d=y", "", "g*=1 a/c/d=x b=y"},
+    {"links-and-the-rest-trade", "g*=1 a>g b=x c/d=y e>g f>g", "", "g*=1 a=x b>g c>g e/d=y f>a"},
+    {"emptied", "g*=1 a=x b= c/d=y", "", "g*=1 a= b=x c/"},
+    {"other-executable", "g*=1 a=x", "", "bin/h*=2 a=x", .downloads = 1},
+    {"executables-trade", "g*=1 h*=2", "", "h*=2 g*=1 a=1"},
+    {"executable-becomes-folder", "g*=1", "", "g/g*=1"},
+    {"folder-becomes-executable", "g/g*=1 g/a=x", "", "g*=1"},
+    {"case-of-files", "g*=1 a=x ёж=y", "", "G*=1 A=x ЁЖ=y2", .downloads = 1},
+    {"case-of-folders", "g*=1 d/e/a=x d/e/b=y d/k?=1", "d/e/save=mine d/k=set",
+     "g*=1 D/E/a=x D/E/b=z D/k?=1", "g*=1 D/E/a=x D/E/b=z D/E/save=mine D/k=set", .downloads = 1},
+    {"case-and-type", "g*=1 a=x b/c=y", "", "g*=1 A/c=x B=y"},
+
+    {"dropped-folder-with-a-save", "g*=1 d/e/a=x d/f/b=y", "d/e/save=mine", "g*=1",
+     "g*=1 d/e/save=mine"},
+    {"file-in-the-way", "g*=1", "d/a=mine d/b=too", "g*=1 d/a=x", "g*=1 d/a=x d/b=too", "mine", 1},
+    {"file-in-the-way-of-a-folder", "g*=1", "d=mine", "g*=1 d/a=1", NULL, "mine"},
+    {"save-in-a-folder-that-becomes-a-file", "g*=1 d/a=x", "d/save=mine", "g*=1 d=x", NULL, "mine"},
+    {"folder-at-a-listed-file", "g*=1 a=x b=y", "a/ a/save=mine b/ b/save=too", "g*=1 a=1",
+     "g*=1 a=1 b/save=too", "mine"},
+    {"link-at-a-listed-folder", "g*=1 d/a=x d/b=y", "far/a=x far/b=y d>far", "g*=1 d/a=x",
+     "g*=1 d/a=x far/a=x far/b=y", "", 1},
+    {"edited-shipped-file", "g*=1 a=x", "a=modded", "g*=1 a=x b=1", .downloads = 1},
+    {"repair", "g*=1 a=x d/b=y e/", "a=xx -d -e", "g*=1 a=x d/b=y e/", .downloads = 2},
+    {"lost-executable", "g*=1 a=x", "-g", "g*=1 a=x", .downloads = 1},
+    {"lost-exec-bit", "g*=1 a*=x", "a=x", "g*=1 a*=x"},
+    {"adopt", NULL, "g=1 d/a=x d/b=mine save=s", "g*=1 d/a=x d/b=y", "g*=1 d/a=x d/b=y save=s",
+     "mine", 1},
+    {"adopt-a-perfect-folder", NULL, "g*=1 d/a=x", "g*=1 d/a=x"},
+    {"other-program-in-the-way", NULL, "g*=mine", "g*=1", NULL, "mine", 1},
+
+    {"keep-is-not-updated", "g*=1 k?=1 j?=1", "k=mine", "g*=2 k?=2 j?=2", "g*=2 k=mine j=1",
+     .downloads = 1},
+    {"keep-is-not-dropped", "g*=1 d/k?=x", "", "g*=1 a=1", "g*=1 a=1 d/k=x"},
+    {"keep-is-installed-when-absent", "g*=1 k?=x", "-k", "g*=1 k?=x", .downloads = 1},
+    {"keep-is-already-there", "g*=1", "k=mine", "g*=1 k?=x", "g*=1 k=mine"},
+    {"shipped-becomes-keep", "g*=1 a=x b=x c/d=x", "b=mine", "g*=1 a?=1 b?=1 c?=1",
+     "g*=1 a=1 b=mine c=1"},
+    {"keep-becomes-shipped", "g*=1 a?=x b?=y", "b=mine", "g*=1 a=x b=1", NULL, "mine"},
+};
+
+const gsize change_count = G_N_ELEMENTS(changes);
+
+gboolean change_is_skipped(const Change *change)
+{
+    g_autofree char *all = g_strjoin(" ", change->target, change->player, change->old, NULL);
+    if (system_has_links() || !strchr(all, '>'))
+        return FALSE;
+    g_test_skip("this system has no links");
+    return TRUE;
+}

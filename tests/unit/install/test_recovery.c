@@ -1,0 +1,174 @@
+/*
+ * Recovery from every point of a commit. The steps are taken here rather than by the product, so
+ * that some can be left out: a disk may lose any rename since the last flush, not just the latest.
+ */
+#include "changes.h"
+#include "folder.h"
+#include "install/plan.h"
+#include "install/stage_private.h"
+#include "install/state.h"
+
+#define ALL_STEPS G_MAXUINT
+
+static void take_step(const char *dir, const Journal *journal, const Step *step)
+{
+    g_autofree char *path = tree_path(dir, step->path);
+    g_autofree char *place = journal_place(journal, dir, step);
+    g_autofree char *place_folder = place ? tree_parent(place) : NULL;
+    g_autofree char *parent = tree_parent(path);
+    gboolean taken = FALSE;
+    if (step->kind == STEP_OUT || step->kind == STEP_DISPLACE)
+        taken = fs_make_folders(place_folder, NULL) && fs_rename(path, place, NULL);
+    else if (step->kind == STEP_REMOVE_FOLDER)
+        taken = remove_folder_if_empty(path, NULL);
+    else if (step->kind == STEP_MAKE_FOLDER)
+        taken = fs_type(parent) == FS_FOLDER && fs_make_folders(path, NULL);
+    else
+        taken = fs_rename(place, path, NULL);
+    if (!taken)
+        g_test_message("step on %s came to nothing", step->path);
+}
+
+/* Where the run of steps that no flush follows begins, when `count` have been taken. */
+static guint first_unflushed(const Journal *journal, guint count)
+{
+    if (count && journal_step(journal, count - 1)->barrier)
+        return count;
+    while (count && !journal_step(journal, count - 1)->barrier)
+        count--;
+    return count;
+}
+
+/* Takes `count` steps, loses some when there is a `random`, and gives how many steps there are. */
+static guint crash_in_commit(Folder *folder, const char *build, guint count, GRand *random)
+{
+    g_autoptr(Update) update = update_stage(folder, build, SURVEY_STAMPS);
+    if (!survey_changes_tree(update->survey))
+        return 0;
+    const char *dir = install_dir(update->install);
+    g_autoptr(GPtrArray) releases =
+        state_after(update->install->releases, &update->release, COMMIT_FORWARD);
+    g_autoptr(Journal) journal = plan_commit(update->survey, update->stage->slots, NULL);
+    g_assert_true(state_prepare(dir, releases, NULL) && journal_save(journal, dir, NULL));
+
+    guint total = journal->steps->len;
+    count = count == ALL_STEPS ? total : random ? count % total : count;
+    guint unflushed = first_unflushed(journal, count);
+    for (guint i = 0; i < count; i++)
+        if (!random || i < unflushed || g_rand_int_range(random, 0, 4))
+            take_step(dir, journal, journal_step(journal, i));
+    return total;
+}
+
+static void assert_recovers_to(Folder *folder, const char *version, const char *tree)
+{
+    g_autoptr(Install) install = folder_open(folder, INSTALL_LOOK);
+    const Installed *current = install_current(install);
+    g_assert_cmpstr(current ? current->version : NULL, ==, version);
+    assert_tree(folder->dir, tree);
+}
+
+static void test_change(gconstpointer data)
+{
+    const Change *change = data;
+    if (change_is_skipped(change))
+        return;
+    const char *result = change->result ? change->result : change->target;
+    g_autoptr(Folder) folder = folder_new();
+    if (change->old)
+        folder_update(folder, change->old);
+    tree_write(folder->dir, change->player);
+    g_autofree char *before = tree_read(folder->dir);
+    g_autofree char *displaced = folder_path(folder, ".outrider/displaced");
+
+    guint total = 1;
+    for (guint count = 0; count < total; count++) {
+        total = crash_in_commit(folder, change->target, count, NULL);
+        g_assert_cmpuint(folder->downloads, ==, count ? 0 : change->downloads);
+        assert_recovers_to(folder, change->old, before);
+        g_assert_cmpint(fs_type(displaced), ==, FS_ABSENT);
+    }
+    if (crash_in_commit(folder, change->target, ALL_STEPS, NULL)) {
+        assert_recovers_to(folder, change->target, result);
+        g_assert_cmpuint(folder_notices(folder, "displaced"), ==, change->displaced != NULL);
+    }
+}
+
+static void test_lost_renames(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    g_autoptr(Folder) folder = folder_new();
+    g_autofree char *installed = NULL;
+    tree_write(folder->dir, "a/save=mine ё=too");
+    for (int round = 0; round < 120; round++) {
+        g_autofree char *build = tree_random(random, TRUE);
+        g_autofree char *before = tree_read(folder->dir);
+        g_test_message("%s", build);
+        crash_in_commit(folder, build, (guint)g_rand_int_range(random, 0, 1000), random);
+        assert_recovers_to(folder, installed, before);
+        if (round % 2) {
+            folder_update(folder, build);
+            g_free(installed);
+            installed = g_steal_pointer(&build);
+        }
+    }
+}
+
+static void test_the_player_acts_before_recovery(void)
+{
+    g_autoptr(Folder) folder = folder_new();
+    const char *old = "g*=1 a=x d/b=y e/c=z";
+    folder_update(folder, old);
+    guint total = crash_in_commit(folder, "g*=2 a=new n/m=new", 0, NULL);
+    crash_in_commit(folder, "g*=2 a=new n/m=new", total - 1, NULL);
+    assert_tree(folder->dir, "a=new n/m=new");
+
+    tree_write(folder->dir, "a=edited d=mine n/save=too g=shortcut");
+    assert_recovers_to(folder, old, "g*=1 a=x d/b=y e/c=z n/save=too");
+    g_assert_cmpuint(folder_notices(folder, "displaced"), ==, 3);
+    g_autofree char *displaced = folder_path(folder, ".outrider/displaced");
+    g_assert_true(tree_holds_text(displaced, "edited") && tree_holds_text(displaced, "mine") &&
+                  tree_holds_text(displaced, "shortcut"));
+}
+
+static void test_a_torn_journal(void)
+{
+    const char *old = "g*=1 a=x d/b=y", *target = "g*=2 A=x d=w";
+    for (guint count = 0, total = 0; count <= total; count++) {
+        g_autoptr(Folder) folder = folder_new();
+        folder_update(folder, old);
+        tree_write(folder->dir, "save=mine");
+        total = crash_in_commit(folder, target, count, NULL);
+        tree_write(folder->dir, ".outrider/journal=");
+
+        folder_update(folder, target);
+        g_assert_cmpuint(folder->downloads, ==, 0);
+        g_assert_cmpuint(folder_notices(folder, "state-lost"), ==, 1);
+        assert_tree(folder->dir, "g*=2 A=x d=w save=mine");
+    }
+}
+
+static void test_a_look_leaves_a_live_commit_alone(void)
+{
+    g_autoptr(Folder) folder = folder_new();
+    folder_update(folder, "g*=1 a=x");
+    crash_in_commit(folder, "g*=2 a=y", 2, NULL);
+    g_autoptr(Lock) lock = install_lock_folder(folder->dir, NULL);
+    assert_recovers_to(folder, "g*=1 a=x", "");
+    g_clear_pointer(&lock, lock_release);
+    assert_recovers_to(folder, "g*=1 a=x", "g*=1 a=x");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    for (gsize i = 0; i < change_count; i++) {
+        g_autofree char *name = g_strconcat("/recovery/change/", changes[i].name, NULL);
+        g_test_add_data_func(name, &changes[i], test_change);
+    }
+    g_test_add_func("/recovery/lost-renames", test_lost_renames);
+    g_test_add_func("/recovery/player-acts-first", test_the_player_acts_before_recovery);
+    g_test_add_func("/recovery/torn-journal", test_a_torn_journal);
+    g_test_add_func("/recovery/look-beside-a-commit", test_a_look_leaves_a_live_commit_alone);
+    return g_test_run();
+}
