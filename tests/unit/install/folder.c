@@ -14,7 +14,10 @@ gboolean system_has_links(void)
 Folder *folder_new(void)
 {
     Folder *folder = g_new0(Folder, 1);
-    g_autofree char *top = fs_make_temporary_folder(NULL, NULL);
+    /* In memory where there is such a place, as thousands of real flushes would prove nothing. */
+    g_autofree char *top = system_has_links() ? fs_make_temporary_folder("/dev/shm", NULL) : NULL;
+    if (!top)
+        top = fs_make_temporary_folder(NULL, NULL);
     g_assert_nonnull(top);
     folder->top = fs_resolve(top);
     folder->dir = g_strconcat(folder->top, "/Игра & Co", NULL);
