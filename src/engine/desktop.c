@@ -1,0 +1,81 @@
+#include "engine/desktop.h"
+
+#include "platform/environment.h"
+#include "platform/fs.h"
+#include "platform/lock.h"
+#include "platform/system.h"
+
+struct WindowClaim {
+    Lock *lock;
+    char *doorbell;
+};
+
+static char *claim_folder(Launcher *launcher, const char *dir)
+{
+    g_autofree char *state = system_user_folder(USER_FOLDER_STATE);
+    g_autofree char *resolved = dir ? fs_resolve(dir) : g_strdup("");
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, resolved, -1);
+    g_autofree char *name = g_strdup_printf("window-%.12s", hash);
+    return g_build_filename(state, launcher_profile(launcher)->id, name, NULL);
+}
+
+WindowClaim *window_claim_take(Launcher *launcher, const char *dir)
+{
+    g_autofree char *folder = claim_folder(launcher, dir);
+    g_autofree char *lock_path = g_build_filename(folder, "lock", NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WindowClaim) claim = g_new0(WindowClaim, 1);
+
+    if (fs_make_folders(folder, &error))
+        claim->lock = lock_take(lock_path, &error);
+    if (claim->lock) {
+        claim->doorbell = g_steal_pointer(&folder);
+    } else if (fail_is(error, FAIL_BUSY)) {
+        g_autofree char *bell = g_build_filename(folder, "ring", NULL);
+        if (!fs_save(bell, "", 0, FS_SAVE_NO_FLUSH, NULL))
+            g_info("The first window could not be asked to come forward");
+        return NULL;
+    } else {
+        /* Two windows are better than none; the game's folder has a lock of its own. */
+        g_info("%s", error->message);
+    }
+    return g_steal_pointer(&claim);
+}
+
+const char *window_claim_doorbell(const WindowClaim *claim)
+{
+    return claim->doorbell;
+}
+
+void window_claim_free(WindowClaim *claim)
+{
+    if (!claim)
+        return;
+    g_clear_pointer(&claim->lock, lock_release);
+    g_free(claim->doorbell);
+    g_free(claim);
+}
+
+void desktop_prefer(const char *variable, const char *value)
+{
+    if (!g_getenv(variable))
+        environment_override(variable, value);
+}
+
+gboolean desktop_show(const char *address_or_folder, GError **error)
+{
+    return system_show(address_or_folder, error);
+}
+
+gboolean desktop_has_wrappers(void)
+{
+    return !g_str_equal(system_platform(), PLATFORM_WINDOWS);
+}
+
+char *desktop_folder_for_game(Launcher *launcher, const char *picked)
+{
+    g_auto(GStrv) names = fs_list(picked, NULL);
+    if (!names || !names[0] || g_strv_contains((const char *const *)names, ".outrider"))
+        return g_strdup(picked);
+    return g_build_filename(picked, launcher_profile(launcher)->id, NULL);
+}

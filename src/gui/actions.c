@@ -1,0 +1,233 @@
+#include "gui/actions.h"
+
+#include "engine/desktop.h"
+#include "gui/chooser.h"
+
+typedef struct {
+    GtkWindow *window;
+    OutriderController *controller;
+    GActionMap *map;
+} Actions;
+
+static Model *edit(gpointer data)
+{
+    return outrider_controller_edit(((Actions *)data)->controller);
+}
+
+static Model *edit_without_sheet(gpointer data)
+{
+    Model *model = edit(data);
+    model_show_sheet(model, SHEET_NONE);
+    return model;
+}
+
+static void on_press(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_press(edit(data));
+}
+
+static void on_play(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    gboolean with_token = g_str_equal(g_action_get_name(G_ACTION(action)), "play");
+    model_play(edit_without_sheet(data), with_token);
+}
+
+static void on_play_when_ready(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_set_play_when_ready(edit(data), g_variant_get_boolean(value));
+}
+
+static void on_repair(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_run(edit_without_sheet(data), job_new(JOB_REPAIR, NULL));
+}
+
+static void on_unpin(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_choose_version(edit(data), NULL);
+}
+
+static void on_dismiss(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    edit_without_sheet(data);
+}
+
+static void on_dismiss_banner(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_dismiss_message(edit(data));
+}
+
+static void on_account(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    Model *model = edit(data);
+    model_show_sheet(model, model_user(model) ? SHEET_ACCOUNT : SHEET_SIGN_IN);
+}
+
+static void on_article(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_show_article(edit(data), g_variant_get_uint32(value));
+}
+
+static void show_outside(Actions *actions, const char *address_or_folder)
+{
+    g_autoptr(GError) error = NULL;
+    if (!desktop_show(address_or_folder, &error))
+        model_tell(edit_without_sheet(actions), TRUE, "%s", error->message);
+}
+
+static void on_open_link(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    const char *address = g_variant_get_string(value, NULL);
+    if (url_is_web(address))
+        show_outside(data, address);
+}
+
+static void on_open_folder(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    show_outside(data, edit(data)->status->dir);
+}
+
+static void on_copy_details(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    const Actions *actions = data;
+    Model *model = edit(data);
+    g_autofree char *details = face_details(model);
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(actions->window)), details);
+    model_tell(model, FALSE, _("The details were copied to the clipboard."));
+}
+
+static const struct {
+    const char *action;
+    Sheet sheet;
+} sheets[] = {
+    {"sign-in", SHEET_SIGN_IN},   {"settings", SHEET_SETTINGS}, {"channels", SHEET_CHANNELS},
+    {"versions", SHEET_VERSIONS}, {"rollback", SHEET_ROLLBACK}, {"uninstall", SHEET_UNINSTALL},
+};
+
+static void on_sheet(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(sheets); i++)
+        if (g_str_equal(sheets[i].action, g_action_get_name(G_ACTION(action))))
+            model_show_sheet(edit(data), sheets[i].sheet);
+}
+
+static void on_choose(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    static const char *const names[] = {
+        [CHOOSE_INSTALL_FOLDER] = "change-folder",
+        [CHOOSE_EXISTING_INSTALL] = "locate",
+        [CHOOSE_FOLDER_TO_MOVE_TO] = "move",
+        [CHOOSE_REPORT_FILE] = "report",
+    };
+    const Actions *actions = data;
+    for (Choice choice = 0; choice < G_N_ELEMENTS(names); choice++)
+        if (g_str_equal(names[choice], g_action_get_name(G_ACTION(action))))
+            chooser_open(actions->window, actions->controller, choice);
+}
+
+static void save(Actions *actions, Setting setting, const char *value)
+{
+    g_autoptr(GError) error = NULL;
+    if (!outrider_controller_set(actions->controller, setting, value, &error))
+        model_tell(edit(actions), TRUE, "%s", error->message);
+}
+
+static void on_language(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    save(data, SETTING_LANGUAGE, g_variant_get_string(value, NULL));
+}
+
+static void on_while_playing(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    save(data, SETTING_WHILE_PLAYING, g_variant_get_string(value, NULL));
+}
+
+static void on_metered(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    save(data, SETTING_METERED, g_variant_get_boolean(value) ? "true" : "false");
+}
+
+static const GActionEntry entries[] = {
+    {"press", on_press},
+    {"play", on_play},
+    {"play-without-token", on_play},
+    {"play-when-ready", NULL, NULL, "false", on_play_when_ready},
+    {"repair", on_repair},
+    {"unpin", on_unpin},
+    {"dismiss", on_dismiss},
+    {"dismiss-banner", on_dismiss_banner},
+    {"account", on_account},
+    {"article", on_article, "u"},
+    {"open-link", on_open_link, "s"},
+    {"open-folder", on_open_folder},
+    {"copy-details", on_copy_details},
+    {"change-folder", on_choose},
+    {"locate", on_choose},
+    {"move", on_choose},
+    {"report", on_choose},
+    {"language", NULL, "s", "''", on_language},
+    {"while-playing", NULL, "s", "''", on_while_playing},
+    {"metered", NULL, NULL, "false", on_metered},
+};
+
+static GSimpleAction *find(const Actions *actions, const char *name)
+{
+    return G_SIMPLE_ACTION(g_action_map_lookup_action(actions->map, name));
+}
+
+static void update_states(const Actions *actions, const Model *model)
+{
+    Launcher *launcher = outrider_controller_launcher(actions->controller);
+    g_autofree char *while_playing = launcher_setting(launcher, SETTING_WHILE_PLAYING);
+    g_autofree char *metered = launcher_setting(launcher, SETTING_METERED);
+    g_simple_action_set_state(find(actions, "play-when-ready"),
+                              g_variant_new_boolean(model->play_when_ready));
+    g_simple_action_set_state(find(actions, "language"),
+                              g_variant_new_string(launcher_language(launcher)));
+    g_simple_action_set_state(find(actions, "while-playing"),
+                              g_variant_new_string(while_playing ? while_playing : "stay"));
+    g_simple_action_set_state(find(actions, "metered"),
+                              g_variant_new_boolean(g_strcmp0(metered, "true") == 0));
+}
+
+static void update(GObject *group)
+{
+    const Actions *actions = g_object_get_data(group, "actions");
+    const Model *model = outrider_controller_model(actions->controller);
+    const Face *face = outrider_controller_face(actions->controller);
+    gboolean known = model->status && face->state != STATE_BUSY;
+    gboolean at_rest = known && model_is_installed(model) && face->state != STATE_RUNNING;
+    const struct {
+        const char *name;
+        gboolean enabled;
+    } switches[] = {
+        {"press", face->pressable},
+        {"open-folder", model_is_installed(model)},
+        {"channels", known},
+        {"versions", known},
+        {"unpin", known},
+        {"repair", at_rest},
+        {"move", at_rest},
+        {"uninstall", at_rest},
+        {"rollback", at_rest && model->status->previous},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(switches); i++)
+        g_simple_action_set_enabled(find(actions, switches[i].name), switches[i].enabled);
+    update_states(actions, model);
+}
+
+GActionMap *actions_install(GtkWindow *window, OutriderController *controller)
+{
+    g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
+    Actions *actions = g_new0(Actions, 1);
+    *actions = (Actions){window, controller, G_ACTION_MAP(group)};
+    g_object_set_data_full(G_OBJECT(group), "actions", actions, g_free);
+    g_action_map_add_action_entries(actions->map, entries, G_N_ELEMENTS(entries), actions);
+    for (gsize i = 0; i < G_N_ELEMENTS(sheets); i++) {
+        GActionEntry entry = {sheets[i].action, on_sheet};
+        g_action_map_add_action_entries(actions->map, &entry, 1, actions);
+    }
+    gtk_widget_insert_action_group(GTK_WIDGET(window), "win", G_ACTION_GROUP(group));
+    outrider_controller_watch(controller, group, G_CALLBACK(update));
+    return actions->map;
+}

@@ -1,0 +1,11 @@
+/* The sheet that shows one piece of news in full. */
+#pragma once
+
+#include "gui/controller.h"
+
+#include <gtk/gtk.h>
+
+#define OUTRIDER_TYPE_ARTICLE (outrider_article_get_type())
+G_DECLARE_FINAL_TYPE(OutriderArticle, outrider_article, OUTRIDER, ARTICLE, GtkBox)
+
+GtkWidget *outrider_article_new(OutriderController *controller);

@@ -1,0 +1,167 @@
+#include "gui/backdrop.h"
+
+#include "gui/widgets.h"
+
+#define WIDEST_SOURCE 2560 /* keeps 8K art from costing 130 MB */
+
+typedef struct {
+    double at, alpha;
+} Stop;
+
+struct _OutriderBackdrop {
+    GtkWidget parent;
+    char *path;
+    GCancellable *loading; /* NULL until the first load */
+    cairo_surface_t *source, *scaled;
+};
+
+G_DEFINE_FINAL_TYPE(OutriderBackdrop, outrider_backdrop, GTK_TYPE_WIDGET)
+
+/* Fills the size, and crops what is left over equally from both sides. */
+static cairo_surface_t *cover(cairo_surface_t *source, int width, int height)
+{
+    double source_width = cairo_image_surface_get_width(source);
+    double source_height = cairo_image_surface_get_height(source);
+    double scale = MAX(width / source_width, height / source_height);
+    cairo_surface_t *result = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    cairo_t *cairo = cairo_create(result);
+    cairo_translate(cairo, (width - source_width * scale) / 2, (height - source_height * scale) / 2);
+    cairo_scale(cairo, scale, scale);
+    cairo_set_source_surface(cairo, source, 0, 0);
+    cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_BILINEAR);
+    cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
+    cairo_set_operator(cairo, CAIRO_OPERATOR_SOURCE);
+    cairo_paint(cairo);
+    cairo_destroy(cairo);
+    return result;
+}
+
+/* Draws a gradient one pixel thick and stretches it, which is several times faster. */
+static void shade(cairo_surface_t *picture, gboolean downwards, const Stop *stops, gsize count)
+{
+    int width = downwards ? 1 : cairo_image_surface_get_width(picture);
+    int height = downwards ? cairo_image_surface_get_height(picture) : 1;
+    cairo_pattern_t *gradient = cairo_pattern_create_linear(0, 0, width - 1, height - 1);
+    for (gsize i = 0; i < count; i++)
+        cairo_pattern_add_color_stop_rgba(gradient, stops[i].at, 0.027, 0.035, 0.08, stops[i].alpha);
+    cairo_surface_t *strip = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
+    cairo_t *cairo = cairo_create(strip);
+    cairo_set_source(cairo, gradient);
+    cairo_paint(cairo);
+    cairo_destroy(cairo);
+
+    cairo = cairo_create(picture);
+    cairo_set_source_surface(cairo, strip, 0, 0);
+    cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_REPEAT);
+    cairo_paint(cairo);
+    cairo_destroy(cairo);
+    cairo_surface_destroy(strip);
+    cairo_pattern_destroy(gradient);
+}
+
+static void fit_to(OutriderBackdrop *self, int width, int height)
+{
+    static const Stop across[] = {{0, 0.74}, {0.25, 0.58}, {0.48, 0.2}, {0.62, 0.04}, {0.7, 0}};
+    static const Stop down[] = {{0, 0.6},     {0.1, 0.35},  {0.22, 0}, {0.55, 0},
+                                {0.68, 0.25}, {0.82, 0.68}, {1, 0.85}};
+    if (self->scaled && cairo_image_surface_get_width(self->scaled) == width &&
+        cairo_image_surface_get_height(self->scaled) == height)
+        return;
+    g_clear_pointer(&self->scaled, cairo_surface_destroy);
+    self->scaled = cover(self->source, width, height);
+    shade(self->scaled, FALSE, across, G_N_ELEMENTS(across));
+    shade(self->scaled, TRUE, down, G_N_ELEMENTS(down));
+}
+
+static void outrider_backdrop_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    OutriderBackdrop *self = OUTRIDER_BACKDROP(widget);
+    int width = gtk_widget_get_width(widget);
+    int height = gtk_widget_get_height(widget);
+    int scale = gtk_widget_get_scale_factor(widget);
+    if (!self->source || width <= 0 || height <= 0)
+        return;
+    fit_to(self, width * scale, height * scale);
+    cairo_t *cairo = gtk_snapshot_append_cairo(
+        snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
+    cairo_scale(cairo, 1.0 / scale, 1.0 / scale);
+    cairo_set_source_surface(cairo, self->scaled, 0, 0);
+    cairo_paint(cairo);
+    cairo_destroy(cairo);
+}
+
+static void decode(GTask *task, gpointer source, gpointer path, GCancellable *cancellable)
+{
+    g_autoptr(GdkTexture) texture = widget_load_picture(path, RESOURCE("art/default.jpg"));
+    int width = gdk_texture_get_width(texture);
+    int height = gdk_texture_get_height(texture);
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS) {
+        g_task_return_pointer(task, NULL, NULL);
+        return;
+    }
+    gdk_texture_download(texture, cairo_image_surface_get_data(surface),
+                         (gsize)cairo_image_surface_get_stride(surface));
+    cairo_surface_mark_dirty(surface);
+    for (; width > WIDEST_SOURCE && height > 1; width /= 2, height /= 2) {
+        cairo_surface_t *half = cover(surface, width / 2, height / 2);
+        cairo_surface_destroy(surface);
+        surface = half;
+    }
+    g_task_return_pointer(task, surface, (GDestroyNotify)cairo_surface_destroy);
+}
+
+static void on_decoded(GObject *source, GAsyncResult *result, gpointer data)
+{
+    /* NULL too once the load is cancelled, when the widget may be gone. */
+    cairo_surface_t *surface = g_task_propagate_pointer(G_TASK(result), NULL);
+    if (!surface)
+        return;
+    OutriderBackdrop *self = data;
+    g_clear_pointer(&self->source, cairo_surface_destroy);
+    g_clear_pointer(&self->scaled, cairo_surface_destroy);
+    self->source = surface;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void outrider_backdrop_load(OutriderBackdrop *self, const char *path)
+{
+    if (self->loading && g_strcmp0(path, self->path) == 0)
+        return;
+    g_free(self->path);
+    self->path = g_strdup(path);
+    g_cancellable_cancel(self->loading);
+    g_clear_object(&self->loading);
+    self->loading = g_cancellable_new();
+
+    g_autoptr(GTask) task = g_task_new(NULL, self->loading, on_decoded, self);
+    g_task_set_task_data(task, g_strdup(path), g_free);
+    g_task_run_in_thread(task, decode);
+}
+
+gboolean outrider_backdrop_is_loaded(OutriderBackdrop *self)
+{
+    return self->source != NULL;
+}
+
+static void outrider_backdrop_finalize(GObject *object)
+{
+    OutriderBackdrop *self = OUTRIDER_BACKDROP(object);
+    g_cancellable_cancel(self->loading);
+    g_clear_object(&self->loading);
+    g_clear_pointer(&self->source, cairo_surface_destroy);
+    g_clear_pointer(&self->scaled, cairo_surface_destroy);
+    g_free(self->path);
+    G_OBJECT_CLASS(outrider_backdrop_parent_class)->finalize(object);
+}
+
+static void outrider_backdrop_class_init(OutriderBackdropClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = outrider_backdrop_finalize;
+    GTK_WIDGET_CLASS(klass)->snapshot = outrider_backdrop_snapshot;
+    gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(klass), GTK_ACCESSIBLE_ROLE_PRESENTATION);
+}
+
+static void outrider_backdrop_init(OutriderBackdrop *self)
+{
+}

@@ -1,0 +1,191 @@
+#include "gui/controller.h"
+
+#define POLL_MILLISECONDS 100
+#define LONGEST_SLEEP_SECONDS 3600
+
+struct _OutriderController {
+    GObject parent;
+    Launcher *launcher;
+    Model *model;
+    Face *face;
+    GMutex saving; /* each save rewrites the one settings file */
+    gboolean started;
+    guint flush_source, poll_source, wake_source;
+};
+
+G_DEFINE_FINAL_TYPE(OutriderController, outrider_controller, G_TYPE_OBJECT)
+
+static gint64 unix_now(void)
+{
+    return g_get_real_time() / G_USEC_PER_SEC;
+}
+
+static void run_job(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+    OutriderController *self = source;
+    Job *job = data;
+    g_autoptr(GMutexLocker) locker =
+        job->kind == JOB_SAVE_SETTING ? g_mutex_locker_new(&self->saving) : NULL;
+    job_run(job, self->launcher);
+    g_clear_pointer(&locker, g_mutex_locker_free);
+    g_task_return_boolean(task, TRUE);
+}
+
+static void on_job_done(GObject *source, GAsyncResult *result, gpointer job)
+{
+    model_finish(outrider_controller_edit(OUTRIDER_CONTROLLER(source)), job);
+}
+
+static gboolean on_poll(gpointer self)
+{
+    model_poll(outrider_controller_edit(self), g_get_monotonic_time());
+    return G_SOURCE_CONTINUE;
+}
+
+static void on_wake(gpointer data)
+{
+    OutriderController *self = data;
+    self->wake_source = 0;
+    model_wake(outrider_controller_edit(self));
+}
+
+static void start_jobs(OutriderController *self)
+{
+    for (Job *job = model_take_job(self->model); job; job = model_take_job(self->model)) {
+        g_autoptr(GTask) task = g_task_new(self, NULL, on_job_done, job);
+        g_task_set_task_data(task, job, NULL);
+        g_task_run_in_thread(task, run_job);
+    }
+}
+
+static void set_timers(OutriderController *self)
+{
+    if (!model_current(self->model))
+        g_clear_handle_id(&self->poll_source, g_source_remove);
+    else if (!self->poll_source)
+        self->poll_source = g_timeout_add(POLL_MILLISECONDS, on_poll, self);
+
+    g_clear_handle_id(&self->wake_source, g_source_remove);
+    gint64 wake = model_next_wake(self->model);
+    if (wake) {
+        gint64 seconds = CLAMP(wake - self->model->now, 0, LONGEST_SLEEP_SECONDS);
+        self->wake_source = g_timeout_add_once((guint)seconds * 1000, on_wake, self);
+    }
+}
+
+static gboolean flush(gpointer data)
+{
+    OutriderController *self = data;
+    self->flush_source = 0;
+    if (self->started) {
+        start_jobs(self);
+        set_timers(self);
+    }
+    face_free(self->face);
+    self->face = face_new(self->model);
+    g_signal_emit_by_name(self, "changed");
+    return G_SOURCE_REMOVE;
+}
+
+Model *outrider_controller_edit(OutriderController *self)
+{
+    /* Ahead of input, so that what is typed next reaches the sheet that this change opens. */
+    if (!self->flush_source)
+        self->flush_source = g_idle_add_full(G_PRIORITY_HIGH, flush, self, NULL);
+    self->model->now = unix_now();
+    return self->model;
+}
+
+OutriderController *outrider_controller_new(Launcher *launcher)
+{
+    OutriderController *self = g_object_new(OUTRIDER_TYPE_CONTROLLER, NULL);
+    self->launcher = launcher_ref(launcher);
+    self->model = model_new(launcher_profile(launcher)->channel, unix_now());
+    self->face = face_new(self->model);
+    return self;
+}
+
+void outrider_controller_start(OutriderController *self)
+{
+    self->started = TRUE;
+    start_jobs(self);
+    set_timers(self);
+}
+
+Launcher *outrider_controller_launcher(OutriderController *self)
+{
+    return self->launcher;
+}
+
+const Profile *outrider_controller_profile(OutriderController *self)
+{
+    return launcher_profile(self->launcher);
+}
+
+const char *outrider_controller_text(OutriderController *self, const Texts *texts)
+{
+    return texts_get(texts, launcher_language(self->launcher));
+}
+
+const Model *outrider_controller_model(OutriderController *self)
+{
+    return self->model;
+}
+
+const Face *outrider_controller_face(OutriderController *self)
+{
+    return self->face;
+}
+
+gboolean outrider_controller_set(OutriderController *self, Setting setting, const char *value,
+                                 GError **error)
+{
+    g_autofree char *before = launcher_setting(self->launcher, setting);
+    if (g_str_equal(before ? before : "", value))
+        return TRUE;
+    if (!launcher_override_setting(self->launcher, setting, value, error))
+        return FALSE;
+
+    Model *model = outrider_controller_edit(self);
+    Job *save = job_new(JOB_SAVE_SETTING, NULL);
+    save->setting = setting;
+    model_run(model, save);
+    if (setting == SETTING_LANGUAGE) {
+        launcher_apply_language(self->launcher);
+        model_language_changed(model);
+    } else if (setting == SETTING_PROXY) {
+        model_proxy_changed(model);
+    }
+    return TRUE;
+}
+
+void outrider_controller_watch(OutriderController *self, gpointer widget, GCallback update)
+{
+    g_signal_connect_object(self, "changed", update, widget, G_CONNECT_SWAPPED);
+    ((void (*)(gpointer))update)(widget);
+}
+
+static void outrider_controller_finalize(GObject *object)
+{
+    OutriderController *self = OUTRIDER_CONTROLLER(object);
+    g_clear_handle_id(&self->flush_source, g_source_remove);
+    g_clear_handle_id(&self->poll_source, g_source_remove);
+    g_clear_handle_id(&self->wake_source, g_source_remove);
+    face_free(self->face);
+    model_free(self->model);
+    launcher_unref(self->launcher);
+    g_mutex_clear(&self->saving);
+    G_OBJECT_CLASS(outrider_controller_parent_class)->finalize(object);
+}
+
+static void outrider_controller_class_init(OutriderControllerClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = outrider_controller_finalize;
+    g_signal_new("changed", OUTRIDER_TYPE_CONTROLLER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
+}
+
+static void outrider_controller_init(OutriderController *self)
+{
+    g_mutex_init(&self->saving);
+}

@@ -1,0 +1,115 @@
+#include "gui/dock.h"
+
+#include "gui/icon.h"
+#include "gui/widgets.h"
+
+struct _OutriderDock {
+    GtkBox parent;
+    OutriderController *controller;
+    GtkWidget *button, *light, *bar, *offers, *folder_offer, *when_ready_offer, *another_offer,
+        *copy_offer, *picker;
+    GtkButton *installed_offer;
+    OutriderIcon *button_icon;
+    GtkLabel *button_label, *title, *percent, *detail, *folder, *channel;
+};
+
+G_DEFINE_FINAL_TYPE(OutriderDock, outrider_dock, GTK_TYPE_BOX)
+
+static void update_button(OutriderDock *self, const Face *face, const Model *model)
+{
+    static const char *const shapes[] = {
+        [STATE_NOT_INSTALLED] = "download", [STATE_WORKING] = "pause",
+        [STATE_RECONNECTING] = "close",     [STATE_PAUSED] = "download",
+        [STATE_READY] = "play",             [STATE_MAINTENANCE] = "clock",
+        [STATE_FAILED] = "retry",
+    };
+    State look = face->state;
+    if (look == STATE_CHECKING)
+        look = model->status && !model_is_installed(model) ? STATE_NOT_INSTALLED : STATE_READY;
+    outrider_icon_set_shape(self->button_icon, shapes[look]);
+    gtk_label_set_text(self->button_label, face->button);
+    widget_set_class(self->button, "primary", face->leading);
+}
+
+static void update_status(OutriderDock *self, const Face *face)
+{
+    widget_show_long_text(self->title, face->title);
+    widget_show_long_text(self->detail, face->detail);
+    gtk_widget_set_visible(self->light, face->tone != TONE_PLAIN);
+    widget_set_class(self, "good", face->tone == TONE_GOOD);
+    widget_set_class(self, "warning", face->tone == TONE_WARNING);
+    widget_set_class(self, "bad", face->tone == TONE_BAD);
+    widget_set_class(self, "paused", face->state == STATE_PAUSED);
+
+    g_autofree char *percent = g_strdup_printf("%d%%", (int)(face->bar * 100));
+    widget_show_text(self->percent, face->bar >= 0 ? percent : NULL);
+    gtk_widget_set_visible(self->bar, face->bar >= 0);
+    if (gtk_progress_bar_get_fraction(GTK_PROGRESS_BAR(self->bar)) != MAX(face->bar, 0))
+        gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->bar), MAX(face->bar, 0));
+}
+
+static void update_offers(OutriderDock *self, const Face *face, const Status *status)
+{
+    guint offers = status ? face->offers : face->offers & OFFER_COPY_DETAILS;
+    gtk_widget_set_visible(self->offers, offers != 0);
+    gtk_widget_set_visible(self->folder_offer, (offers & OFFER_FOLDER) != 0);
+    gtk_widget_set_visible(self->when_ready_offer, (offers & OFFER_PLAY_WHEN_READY) != 0);
+    gtk_widget_set_visible(self->another_offer, (offers & OFFER_START_ANOTHER) != 0);
+    gtk_widget_set_visible(self->copy_offer, (offers & OFFER_COPY_DETAILS) != 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->installed_offer), (offers & OFFER_PLAY_INSTALLED) != 0);
+    if (!status)
+        return;
+    widget_show_long_text(self->folder, status->dir);
+    gtk_widget_set_visible(self->picker, status->channels && g_strv_length(status->channels) > 1);
+    widget_show_long_text(self->channel, status->channel);
+}
+
+static void update(OutriderDock *self)
+{
+    const Face *face = outrider_controller_face(self->controller);
+    const Model *model = outrider_controller_model(self->controller);
+    update_button(self, face, model);
+    update_status(self, face);
+    update_offers(self, face, model->status);
+}
+
+GtkWidget *outrider_dock_new(OutriderController *controller)
+{
+    OutriderDock *self = g_object_new(OUTRIDER_TYPE_DOCK, NULL);
+    self->controller = controller;
+    outrider_controller_watch(controller, self, G_CALLBACK(update));
+    return GTK_WIDGET(self);
+}
+
+void outrider_dock_focus_button(OutriderDock *self)
+{
+    gtk_widget_grab_focus(self->button);
+}
+
+static void outrider_dock_class_init(OutriderDockClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/dock.ui"));
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, button);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, button_icon);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, button_label);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, light);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, title);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, percent);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, bar);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, detail);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, offers);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, folder_offer);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, folder);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, when_ready_offer);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, installed_offer);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, another_offer);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, copy_offer);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, picker);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, channel);
+}
+
+static void outrider_dock_init(OutriderDock *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,119 @@
+#include "gui/home.h"
+
+#include "base/units.h"
+#include "gui/icon.h"
+#include "gui/model/markdown.h"
+#include "gui/widgets.h"
+
+#define MAX_CARDS 3
+
+struct _OutriderHome {
+    GtkBox parent;
+    OutriderController *controller;
+    guint feed_serial;
+    GtkLabel *headline, *tagline;
+    GtkBox *links, *cards;
+};
+
+G_DEFINE_FINAL_TYPE(OutriderHome, outrider_home, GTK_TYPE_BOX)
+
+static GtkActionable *add_card(OutriderHome *self, const char *kind, gint64 date, const char *title,
+                               const char *markdown)
+{
+    g_autofree char *overline = g_strdup_printf("%s  ·  %s", kind, units_date(date).text);
+    g_autofree char *summary = markdown_summary(markdown);
+    GtkWidget *body = widget_new_line(summary, "summary");
+    g_object_set(body, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", 2, "yalign", 0.0F,
+                 NULL);
+    GtkWidget *heading = widget_new_line(title, "title");
+    gtk_label_set_single_line_mode(GTK_LABEL(heading), TRUE);
+
+    GtkBox *lines = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
+    gtk_box_append(lines, widget_new_line(overline, "overline"));
+    gtk_box_append(lines, heading);
+    gtk_box_append(lines, body);
+    GtkWidget *card = g_object_new(GTK_TYPE_BUTTON, "child", lines, NULL);
+    gtk_widget_add_css_class(card, "card");
+    widget_set_accessible_name(card, title);
+    gtk_box_append(self->cards, card);
+    return GTK_ACTIONABLE(card);
+}
+
+/* News comes first, and the latest releases' notes fill the row. */
+static void fill_cards(OutriderHome *self, const Feed *feed)
+{
+    guint count = 0;
+    widget_empty_box(self->cards);
+    for (; count < MIN(feed->news->len, MAX_CARDS); count++) {
+        const FeedNews *news = g_ptr_array_index(feed->news, count);
+        GtkActionable *card = add_card(self, _("News"), news->date, news->title, news->body);
+        gtk_actionable_set_action_target(card, "u", count);
+        gtk_actionable_set_action_name(card, "win.article");
+    }
+    for (guint i = 0; i < feed->releases->len && count < MAX_CARDS; i++) {
+        const FeedRelease *release = g_ptr_array_index(feed->releases, i);
+        if (!release->notes)
+            continue;
+        g_autofree char *title = g_strdup_printf(_("Version %s"), release->version);
+        GtkActionable *card = add_card(self, _("Update"), release->date, title, release->notes);
+        gtk_actionable_set_action_target(card, "s", release->version);
+        gtk_actionable_set_action_name(card, "win.notes");
+        count++;
+    }
+    gtk_widget_set_visible(GTK_WIDGET(self->cards), count > 0);
+}
+
+static void update(OutriderHome *self)
+{
+    const Model *model = outrider_controller_model(self->controller);
+    if (model->feed && model->feed_serial != self->feed_serial)
+        fill_cards(self, model->feed);
+    self->feed_serial = model->feed_serial;
+}
+
+static void add_link(OutriderHome *self, const ProfileLink *link)
+{
+    const char *text = outrider_controller_text(self->controller, link->label);
+    const char *address = outrider_controller_text(self->controller, link->url);
+    GtkBox *content = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
+    gtk_box_append(content, g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize",
+                                         PANGO_ELLIPSIZE_END, NULL));
+    gtk_box_append(content, outrider_icon_new("link"));
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_BUTTON, "child", content, "tooltip-text", address, NULL);
+    gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "s", address);
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "win.open-link");
+    gtk_widget_add_css_class(button, "chip");
+    widget_set_accessible_name(button, text);
+    gtk_box_append(self->links, button);
+}
+
+GtkWidget *outrider_home_new(OutriderController *controller)
+{
+    OutriderHome *self = g_object_new(OUTRIDER_TYPE_HOME, NULL);
+    const Profile *profile = outrider_controller_profile(controller);
+    const Texts *headline = profile->headline ? profile->headline : profile->name;
+    self->controller = controller;
+    widget_show_long_text(self->headline, outrider_controller_text(controller, headline));
+    widget_show_long_text(self->tagline, outrider_controller_text(controller, profile->tagline));
+    for (guint i = 0; i < profile->links->len; i++)
+        add_link(self, g_ptr_array_index(profile->links, i));
+    gtk_widget_set_visible(GTK_WIDGET(self->links), profile->links->len > 0);
+    outrider_controller_watch(controller, self, G_CALLBACK(update));
+    return GTK_WIDGET(self);
+}
+
+static void outrider_home_class_init(OutriderHomeClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/home.ui"));
+    gtk_widget_class_bind_template_child(widget_class, OutriderHome, headline);
+    gtk_widget_class_bind_template_child(widget_class, OutriderHome, tagline);
+    gtk_widget_class_bind_template_child(widget_class, OutriderHome, links);
+    gtk_widget_class_bind_template_child(widget_class, OutriderHome, cards);
+}
+
+static void outrider_home_init(OutriderHome *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

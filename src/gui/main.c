@@ -1,0 +1,138 @@
+#include "engine/desktop.h"
+#include "gui/theme.h"
+#include "gui/widgets.h"
+#include "gui/window.h"
+#include "term/call.h"
+#include "term/exit.h"
+#include "term/term.h"
+
+#include <stdlib.h>
+
+/* How long a closed window waits for jobs that change nothing on disk. */
+#define PARTING_MILLISECONDS 2000
+
+static const Program program = {
+    .name = "outrider",
+    .summary = N_("Update a game, sign in and play"),
+    .description = N_("Opens the launcher's window. It installs the game or brings it up to date, "
+                      "and starts it. A second launch raises the window that is already open."),
+    .options =
+        (const Option[]){
+            {"profile", "FILE", N_("The game's profile, in place of the one beside the program")},
+            {"dir", "DIR", N_("The game's folder, in place of the remembered one")},
+            {0},
+        },
+    .examples = "outrider\noutrider --profile outrider.ini --dir ~/Games/beta",
+};
+
+static void run_main_loop_once(void)
+{
+    g_main_context_iteration(NULL, TRUE);
+}
+
+/* Whoever double-clicked has no terminal to read the reason in. */
+static void show_failure(const char *message)
+{
+    theme_apply(NULL);
+    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(RESOURCE("ui/failure.ui"));
+    GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
+    gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "message")), message);
+    gtk_window_present(window);
+    while (gtk_widget_get_visible(GTK_WIDGET(window)))
+        run_main_loop_once();
+    gtk_window_destroy(window);
+}
+
+static GFileMonitor *listen_for_second_launch(const WindowClaim *claim, GtkWindow *window)
+{
+    if (!window_claim_doorbell(claim))
+        return NULL;
+    g_autoptr(GFile) folder = g_file_new_for_path(window_claim_doorbell(claim));
+    GFileMonitor *monitor = g_file_monitor_directory(folder, G_FILE_MONITOR_NONE, NULL, NULL);
+    if (monitor)
+        g_signal_connect_object(monitor, "changed", G_CALLBACK(gtk_window_present), window,
+                                G_CONNECT_SWAPPED);
+    return monitor;
+}
+
+static void on_first_frame(GdkFrameClock *clock, OutriderController *controller)
+{
+    g_signal_handlers_disconnect_by_func(clock, on_first_frame, controller);
+    model_run(outrider_controller_edit(controller), job_new(JOB_CONFIRM_START, NULL));
+}
+
+static void set_flag(gpointer flag)
+{
+    *(gboolean *)flag = TRUE;
+}
+
+/* A commit is always seen through; a keyring that hangs is not. */
+static void wait_for_jobs(const Model *model)
+{
+    gboolean late = FALSE;
+    guint deadline = g_timeout_add_once(PARTING_MILLISECONDS, set_flag, &late);
+    while (model->work || (model->jobs->len > 0 && !late))
+        run_main_loop_once();
+    if (model->jobs->len > 0)
+        _Exit(EXIT_SUCCESS);
+    if (!late)
+        g_source_remove(deadline);
+}
+
+static void run_window(Launcher *launcher, WindowClaim *claim)
+{
+    g_autoptr(OutriderController) controller = outrider_controller_new(launcher);
+    const Model *model = outrider_controller_model(controller);
+    outrider_controller_start(controller);
+    theme_apply(launcher_profile(launcher)->accent);
+    GtkWindow *window = outrider_window_new(controller);
+    GFileMonitor *doorbell = listen_for_second_launch(claim, window);
+    gtk_window_present(window);
+    g_signal_connect(gtk_widget_get_frame_clock(GTK_WIDGET(window)), "after-paint",
+                     G_CALLBACK(on_first_frame), controller);
+    while (!model->stopping)
+        run_main_loop_once();
+
+    g_clear_object(&doorbell);
+    wait_for_jobs(model);
+    gtk_window_destroy(window);
+}
+
+int main(int argc, char **argv)
+{
+    /*
+     * GLib decides once, at its first message, whether templates are ever translated: never, if the
+     * program is in English by then. Asking before the language is set up leaves that open.
+     */
+    g_dgettext(NULL, "");
+
+    int exit_code = EXIT_SUCCESS;
+    g_autoptr(Call) call = term_start(&program, argc, argv, &exit_code);
+    if (!call)
+        return exit_code;
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(WindowClaim) claim = NULL;
+    const char *dir = call_value(call, "dir");
+    g_autoptr(Launcher) launcher = launcher_new(call_value(call, "profile"), dir, &error);
+    if (launcher) {
+        launcher_apply_language(launcher);
+        claim = window_claim_take(launcher, dir);
+        if (!claim)
+            return EXIT_SUCCESS;
+        launcher_start_log(launcher);
+    }
+
+    gboolean has_display = theme_start_gtk();
+    if (launcher && !has_display)
+        g_set_error(&error, FAIL_DOMAIN, FAIL_OTHER,
+                    _("There is no display to open the window on. Use outrider-cli instead."));
+    if (!error) {
+        run_window(launcher, claim);
+        return EXIT_SUCCESS;
+    }
+    g_printerr("%s: %s\n", program.name, error->message);
+    if (has_display)
+        show_failure(error->message);
+    return exit_code_for(error);
+}

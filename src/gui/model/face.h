@@ -1,0 +1,43 @@
+/* The model in words: what the button, its status, the banner and the stripe say. */
+#pragma once
+
+#include "gui/model/model.h"
+
+typedef enum {
+    TONE_PLAIN,
+    TONE_GOOD,
+    TONE_WARNING,
+    TONE_BAD,
+} Tone;
+
+/* The small actions under the status. */
+typedef enum {
+    OFFER_FOLDER = 1 << 0, /* change it, or locate an install */
+    OFFER_PLAY_WHEN_READY = 1 << 1,
+    OFFER_PLAY_INSTALLED = 1 << 2,
+    OFFER_START_ANOTHER = 1 << 3,
+    OFFER_COPY_DETAILS = 1 << 4,
+} Offer;
+
+/* Every text is plain, never markup, and any but the first two may be NULL. */
+typedef struct {
+    State state;
+    const char *button;
+    char *title, *detail;
+    gboolean pressable;
+    gboolean leading; /* the button is the way forward, and wears the accent */
+    Tone tone;
+    double bar; /* negative for none */
+    guint offers;
+
+    char *banner;
+    gboolean banner_warns, banner_closes;
+    char *stripe;
+} Face;
+
+Face *face_new(const Model *model);
+void face_free(Face *face);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Face, face_free)
+
+/* What Copy details gives: the failure, and the facts that support would ask for. */
+char *face_details(const Model *model);

@@ -1,0 +1,155 @@
+#include "gui/model/job.h"
+
+#include "engine/self_update.h"
+#include "engine/sign_in.h"
+
+#include <openssl/crypto.h>
+#include <string.h>
+
+Job *job_new(JobKind kind, const char *subject)
+{
+    Job *job = g_new0(Job, 1);
+    job->kind = kind;
+    job->progress = progress_new();
+    job->subject = g_strdup(subject);
+    return job;
+}
+
+Job *job_again(const Job *job)
+{
+    Job *again = job_new(job->kind, job->subject);
+    again->drop_pin = job->drop_pin;
+    again->without_token = job->without_token;
+    return again;
+}
+
+void job_free(Job *job)
+{
+    if (!job)
+        return;
+    if (job->secret)
+        OPENSSL_cleanse(job->secret, strlen(job->secret));
+    g_free(job->secret);
+    g_free(job->subject);
+    g_free(job->second_code);
+    g_clear_error(&job->error);
+    g_clear_pointer(&job->status, status_free);
+    g_clear_pointer(&job->outcome, outcome_free);
+    g_clear_pointer(&job->feed, feed_free);
+    g_clear_pointer(&job->game, game_free);
+    g_strfreev(job->accounts);
+    progress_free(job->progress);
+    g_free(job);
+}
+
+gboolean job_needs_folder(const Job *job)
+{
+    return job->kind <= JOB_LAUNCH;
+}
+
+gboolean job_can_pause(const Job *job)
+{
+    return job->kind == JOB_UPDATE || job->kind == JOB_REPAIR;
+}
+
+static Outcome *update_game(Job *job, Launcher *launcher, GError **error)
+{
+    UpdateOptions options = {
+        .version = job->subject,
+        .keep_pin = !job->drop_pin && !job->subject,
+        .dry_run = job->kind == JOB_CHECK,
+        .predownload = job->kind == JOB_PREDOWNLOAD,
+        .download_only = job->kind == JOB_PREDOWNLOAD,
+        .wait = job->kind == JOB_UPDATE ? UPDATE_WAIT_FOREVER : UPDATE_WAIT_BRIEFLY,
+    };
+    return launcher_update(launcher, &options, job->progress, error);
+}
+
+static gboolean sign_in(Job *job, Launcher *launcher, GError **error)
+{
+    SignIn form = {job->subject, job->secret, job->second_code, job->remember};
+    return launcher_sign_in(launcher, &form, &job->needs_code, job->progress, error);
+}
+
+static gboolean save_setting(Job *job, Launcher *launcher, GError **error)
+{
+    g_autofree char *value = launcher_setting(launcher, job->setting);
+    return launcher_save_setting(launcher, job->setting, value, error);
+}
+
+static gboolean update_launcher(Job *job, Launcher *launcher, GError **error)
+{
+    g_auto(SelfUpdate) update = {0};
+    if (!launcher_self_update(launcher, FALSE, &update, job->progress, error))
+        return FALSE;
+    job->launcher_updated = update.state == SELF_UPDATE_READY;
+    return TRUE;
+}
+
+static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
+{
+    Progress *progress = job->progress;
+    PlayOptions play = {.without_token = job->without_token};
+    FeedDepth depth = job->kind == JOB_FEED ? FEED_NOTES : FEED_CACHED;
+
+    switch (job->kind) {
+    case JOB_CHECK:
+    case JOB_UPDATE:
+    case JOB_PREDOWNLOAD:
+        return (job->outcome = update_game(job, launcher, error)) != NULL;
+    case JOB_REPAIR:
+        job->outcome = launcher_repair(launcher, UPDATE_WAIT_FOREVER, progress, error);
+        return job->outcome != NULL;
+    case JOB_ROLLBACK:
+        return (job->outcome = launcher_rollback(launcher, progress, error)) != NULL;
+    case JOB_MOVE:
+        return launcher_move(launcher, job->subject, progress, error);
+    case JOB_SET_DIR:
+        return launcher_set_dir(launcher, job->subject, error);
+    case JOB_UNINSTALL:
+        return launcher_uninstall(launcher, progress, error);
+    case JOB_CHOOSE_CHANNEL:
+        return launcher_choose_channel(launcher, job->subject, progress, error);
+    case JOB_JOIN_CHANNEL:
+        return launcher_join_channel(launcher, job->secret, progress, error);
+    case JOB_LAUNCH:
+        return (job->game = launcher_play(launcher, &play, progress, error)) != NULL;
+    case JOB_WAIT_FOR_GAME:
+        return game_wait(job->game, &job->exit_code, progress, error);
+    case JOB_CACHED_FEED:
+    case JOB_FEED:
+        return (job->feed = launcher_feed(launcher, depth, progress, error)) != NULL;
+    case JOB_SIGN_IN:
+        return sign_in(job, launcher, error);
+    case JOB_CREATE_ACCOUNT:
+        return launcher_create_account(launcher, job->subject, job->secret, progress, error);
+    case JOB_FORGOT_PASSWORD:
+        return launcher_forgot_password(launcher, job->subject, progress, error);
+    case JOB_SIGN_OUT:
+        return launcher_sign_out(launcher, job->subject, error);
+    case JOB_SAVE_SETTING:
+        return save_setting(job, launcher, error);
+    case JOB_CONFIRM_START:
+        self_update_confirm_start();
+        return TRUE;
+    case JOB_SELF_UPDATE:
+        return update_launcher(job, launcher, error);
+    case JOB_REPORT:
+        return launcher_report(launcher, job->subject, error);
+    default:
+        return TRUE;
+    }
+}
+
+void job_run(Job *job, Launcher *launcher)
+{
+    gboolean done = call_engine(job, launcher, &job->error);
+    if (job_needs_folder(job)) {
+        job->status = launcher_status(launcher, NULL, done ? &job->error : NULL);
+        job->game_running = job->status && job->status->version && launcher_game_running(launcher);
+    }
+    if (job->status || job->kind == JOB_SIGN_IN || job->kind == JOB_SIGN_OUT)
+        job->accounts = launcher_accounts(launcher);
+    if (job->error && !fail_is(job->error, FAIL_CANCELLED))
+        g_info("window: %s", job->error->message);
+}

@@ -1,0 +1,79 @@
+/*
+ * One blocking call of the engine, with what it is given and what it gives back.
+ *
+ * The model makes a job and reads its results; job_run does it on a worker thread, and until that
+ * returns nobody else writes to the job or reads its results.
+ */
+#pragma once
+
+#include "engine/feed.h"
+#include "engine/play.h"
+#include "engine/status.h"
+#include "engine/update.h"
+
+typedef enum {
+    /* These need the game's folder, so they run one at a time. */
+    JOB_STATUS,
+    JOB_CHECK,
+    JOB_UPDATE, /* `subject` is a version to pin, or NULL */
+    JOB_PREDOWNLOAD,
+    JOB_REPAIR,
+    JOB_ROLLBACK,
+    JOB_MOVE,    /* `subject` is a folder */
+    JOB_SET_DIR, /* the same */
+    JOB_UNINSTALL,
+    JOB_CHOOSE_CHANNEL, /* `subject` is its name */
+    JOB_JOIN_CHANNEL,   /* `secret` is the access code */
+    JOB_LAUNCH,
+
+    /* These run beside anything. */
+    JOB_WAIT_FOR_GAME,
+    JOB_CACHED_FEED,
+    JOB_FEED,
+    JOB_SIGN_IN, /* `subject` is the user and `secret` the password, here and in the next three */
+    JOB_CREATE_ACCOUNT,
+    JOB_FORGOT_PASSWORD,
+    JOB_SIGN_OUT,
+    JOB_SAVE_SETTING, /* writes the value that `setting` has by then */
+    JOB_REPORT,       /* `subject` is the file */
+    JOB_CONFIRM_START,
+    JOB_SELF_UPDATE,
+    JOB_KIND_COUNT,
+} JobKind;
+
+typedef struct {
+    JobKind kind;
+    Progress *progress;
+    char *subject;
+    char *secret;      /* wiped when the job is freed */
+    char *second_code; /* for JOB_SIGN_IN, with the next */
+    gboolean remember;
+    Setting setting;
+    gboolean drop_pin;      /* for JOB_UPDATE */
+    gboolean without_token; /* for JOB_LAUNCH */
+    gboolean quiet;         /* nobody asked for it, so the window does not show it */
+    gint64 began;           /* Unix time */
+
+    GError *error;
+    Status *status; /* after each job that needs the folder, even a failed one */
+    gboolean game_running;
+    GStrv accounts; /* after those too, and after signing in or out */
+    Outcome *outcome;
+    Feed *feed;
+    Game *game; /* JOB_LAUNCH gives it, and JOB_WAIT_FOR_GAME takes it */
+    int exit_code;
+    gboolean needs_code;
+    gboolean launcher_updated;
+} Job;
+
+Job *job_new(JobKind kind, const char *subject);
+/* The same request with no results and no secrets, for Resume and Retry. */
+Job *job_again(const Job *job);
+void job_free(Job *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+gboolean job_needs_folder(const Job *job);
+/* Whether it takes long enough for a progress bar, and keeps its work when it is cancelled. */
+gboolean job_can_pause(const Job *job);
+
+void job_run(Job *job, Launcher *launcher);

@@ -1,0 +1,24 @@
+/*
+ * Turns the engine's phases, each of which counts from zero, into one bar that only moves forward,
+ * and its speed into figures steady enough to read.
+ */
+#pragma once
+
+#include "base/progress.h"
+
+typedef struct {
+    double fraction;     /* of the whole job */
+    double speed;        /* this and `shown` change at most once a second */
+    gint64 seconds_left; /* rounded; -1 while unknown */
+    ProgressSnapshot latest, shown;
+
+    Phase longest;  /* the phase expected to take most of the time */
+    double estimate; /* seconds; negative while unknown */
+    gint64 shown_at;
+} Meter;
+
+void meter_start(Meter *meter, Phase longest);
+/* Keeps the bar where it is, and forgets the speed. */
+void meter_resume(Meter *meter);
+/* `now` is in microseconds, on any steady clock. */
+void meter_update(Meter *meter, const ProgressSnapshot *snapshot, gint64 now);

@@ -1,0 +1,151 @@
+/*
+ * Everything that the window knows and decides, with no GTK, thread or clock of its own.
+ *
+ *   the player acts    model_press, model_run, …    jobs appear in model_take_job
+ *   a job has run      model_finish                 more may appear
+ *   time passes        model_wake, at model_next_wake
+ *
+ * Widgets read the fields and face.h, and change them only through these functions.
+ */
+#pragma once
+
+#include "gui/model/job.h"
+#include "gui/model/meter.h"
+
+/* A game that fails sooner than this has probably not started at all. */
+#define MODEL_EARLY_EXIT_SECONDS 15
+
+typedef enum {
+    STATE_CHECKING,
+    STATE_NOT_INSTALLED,
+    STATE_WORKING, /* updating or repairing */
+    STATE_RECONNECTING,
+    STATE_PAUSED,
+    STATE_BUSY, /* with something that cannot be paused, such as starting the game */
+    STATE_READY,
+    STATE_MAINTENANCE,
+    STATE_RUNNING,
+    STATE_FAILED,
+} State;
+
+/* The panel in front of the window. */
+typedef enum {
+    SHEET_NONE,
+    SHEET_SIGN_IN,
+    SHEET_SETTINGS,
+    SHEET_CHANNELS,
+    SHEET_VERSIONS,
+    SHEET_ARTICLE,
+    /* The rest ask one question each. */
+    SHEET_ACCOUNT,
+    SHEET_CRASH,
+    SHEET_NO_ACCOUNT_SERVER,
+    SHEET_ROLLBACK,
+    SHEET_UNINSTALL,
+} Sheet;
+
+/* Something to tell the player once, in the banner. */
+typedef struct {
+    char *text;
+    gboolean warning;
+} Message;
+
+/* The sheet's request to a server, and the answer. */
+typedef struct {
+    Job *job; /* while it runs */
+    char *error, *note;
+    gboolean needs_code;  /* the second factor */
+    gboolean unreachable; /* the account server did not answer */
+    gboolean registered;  /* an account has just been made */
+} Form;
+
+typedef struct {
+    const char *default_channel;
+    gint64 now; /* Unix time; whoever drives the model keeps it current */
+
+    Status *status;   /* NULL until the first job ends */
+    Outcome *outcome; /* of the last check or update; may be NULL */
+    Feed *feed;       /* may be NULL */
+    guint feed_serial;
+    GStrv accounts; /* may be NULL */
+
+    Job *work;       /* holds the folder now */
+    Job *queued;     /* starts once that has stopped */
+    Job *halted;     /* what Resume or Retry runs again */
+    GError *failure; /* why it halted; NULL for a pause */
+    Meter meter;
+    gint64 checked_at, watched_at;
+    gboolean offline;
+    gboolean pressed_early; /* the button, before the check had ended */
+    gboolean play_when_ready;
+    gboolean update_waits; /* downloaded, but the game has to close first */
+    gboolean status_stale; /* its texts are in another language */
+    gboolean self_update_tried;
+    gboolean stopping;
+
+    guint games;           /* started from here and still running */
+    gboolean game_running; /* whoever started it */
+    int crash_code;
+
+    Sheet sheet;
+    Form form;
+    guint article; /* which of the feed's news SHEET_ARTICLE shows */
+    gboolean play_after_sign_in;
+    GQueue messages;   /* Message; the head is shown */
+    GHashTable *heard; /* the engine's notices, so that each check does not repeat them */
+
+    GPtrArray *jobs; /* every job begun and not finished */
+    GQueue fresh;    /* those of them that nobody has taken yet */
+} Model;
+
+/* `default_channel` must outlive the model, which begins by reading the status. */
+Model *model_new(const char *default_channel, gint64 now);
+/* No job that was taken may still be running. */
+void model_free(Model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
+
+State model_state(const Model *model);
+/* The folder's job that the player is waiting for, or NULL. */
+const Job *model_current(const Model *model);
+gboolean model_is_installed(const Model *model);
+/* Installed, and not known to be too old. */
+gboolean model_is_playable(const Model *model);
+gboolean model_in_maintenance(const Model *model);
+/* The account that is signed in, or NULL. */
+const char *model_user(const Model *model);
+
+/* The main button. */
+void model_press(Model *model);
+/* Starts what is installed, whatever the state; with a token, it may first ask to sign in. */
+void model_play(Model *model, gboolean with_token);
+void model_set_play_when_ready(Model *model, gboolean play);
+/* Installs and pins a version; NULL drops the pin and takes the latest. */
+void model_choose_version(Model *model, const char *version);
+/* Takes the job. One that needs the folder stops a check or download that holds it. */
+void model_run(Model *model, Job *job);
+/* The same for the sheet in front, whose form shows the answer. Ignored while one is waiting. */
+void model_submit(Model *model, Job *job);
+void model_show_sheet(Model *model, Sheet sheet);
+void model_show_article(Model *model, guint index);
+/* Empties the form, and gives up its request unless that holds the folder. */
+void model_reset_form(Model *model);
+/* Replaces what the form says; either may be NULL. */
+void model_set_form_texts(Model *model, const char *error, const char *note);
+void model_tell(Model *model, gboolean warning, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void model_dismiss_message(Model *model);
+/* Fetches again whatever was worded in the old language. */
+void model_language_changed(Model *model);
+/* Starts a download again, so that it leaves the old route at once. */
+void model_proxy_changed(Model *model);
+/* Cancels every job, and begins no more. */
+void model_stop(Model *model);
+
+/* The next job to hand to job_run, or NULL. It stays the model's. */
+Job *model_take_job(Model *model);
+/* Takes in the results, and frees the job. */
+void model_finish(Model *model, Job *job);
+/* Reads the progress and notices of the folder's job; `clock` is as in meter_update. */
+void model_poll(Model *model, gint64 clock);
+/* The Unix time at which something changes with no event to say so; 0 for never. */
+gint64 model_next_wake(const Model *model);
+void model_wake(Model *model);

@@ -1,0 +1,11 @@
+/* The sheets that ask one thing: SHEET_ACCOUNT and those after it. */
+#pragma once
+
+#include "gui/controller.h"
+
+#include <gtk/gtk.h>
+
+#define OUTRIDER_TYPE_QUESTION (outrider_question_get_type())
+G_DECLARE_FINAL_TYPE(OutriderQuestion, outrider_question, OUTRIDER, QUESTION, GtkBox)
+
+GtkWidget *outrider_question_new(OutriderController *controller);

@@ -1,0 +1,84 @@
+#include "gui/theme.h"
+
+#include "engine/desktop.h"
+#include "gui/widgets.h"
+
+#include <math.h>
+
+#define DEFAULT_ACCENT "#1f7aff"
+#define PRIORITY_OWN (GTK_STYLE_PROVIDER_PRIORITY_USER + 2)
+
+gboolean theme_start_gtk(void)
+{
+    /* GTK's GPU renderers give black windows on some drivers, and take longer to start. */
+    if (!g_getenv("GSK_RENDERER")) {
+        gboolean renamed = gtk_check_version(4, 16, 0) == NULL;
+        desktop_prefer(renamed ? "GDK_DISABLE" : "GDK_DEBUG", renamed ? "gl" : "gl-disable");
+        desktop_prefer("GSK_RENDERER", "cairo");
+    }
+    desktop_prefer("GTK_THEME", "Empty");
+    g_set_prgname("outrider");
+    gtk_disable_setlocale();
+    return gtk_init_check();
+}
+
+static double linear(double channel)
+{
+    return channel <= 0.04045 ? channel / 12.92 : pow((channel + 0.055) / 1.055, 2.4);
+}
+
+static const char *text_colour_on(const char *accent)
+{
+    GdkRGBA colour = {0};
+    gdk_rgba_parse(&colour, accent);
+    double luminance =
+        0.2126 * linear(colour.red) + 0.7152 * linear(colour.green) + 0.0722 * linear(colour.blue);
+    return luminance > 0.3 ? "#0b0e1a" : "#ffffff";
+}
+
+static void add_provider(GtkCssProvider *provider, guint priority)
+{
+    gtk_style_context_add_provider_for_display(gdk_display_get_default(),
+                                               GTK_STYLE_PROVIDER(provider), priority);
+}
+
+static void remove_provider(gpointer provider)
+{
+    gtk_style_context_remove_provider_for_display(gdk_display_get_default(), provider);
+    g_object_unref(provider);
+}
+
+/* Keeps another theme's rules out of the window. It slows styling, so it is not always there. */
+static GtkCssProvider *add_shield(void)
+{
+    GtkCssProvider *shield = gtk_css_provider_new();
+    gtk_css_provider_load_from_data(shield, ".outrider, .outrider * { all: unset; }", -1);
+    add_provider(shield, PRIORITY_OWN - 1);
+    return shield;
+}
+
+void theme_apply(const char *accent)
+{
+    if (g_strcmp0(g_getenv("GTK_THEME"), "Empty") != 0)
+        g_object_unref(add_shield());
+
+    accent = accent ? accent : DEFAULT_ACCENT;
+    g_autoptr(GBytes) sheet = g_resources_lookup_data(RESOURCE("ui/style.css"), 0, NULL);
+    g_autofree char *css =
+        g_strdup_printf("@define-color accent %s; @define-color on_accent %s; %s", accent,
+                        text_colour_on(accent), (const char *)g_bytes_get_data(sheet, NULL));
+    g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
+    gtk_css_provider_load_from_data(provider, css, -1);
+    add_provider(provider, PRIORITY_OWN);
+    /* Tabbing through selectable text should not paint all of it selected. */
+    g_object_set(gtk_settings_get_default(), "gtk-label-select-on-focus", FALSE, NULL);
+}
+
+void theme_lend_to(GObject *dialog)
+{
+    GtkCssProvider *stock = gtk_css_provider_new();
+    gtk_css_provider_load_named(stock, "Default", "dark");
+    add_provider(stock, GTK_STYLE_PROVIDER_PRIORITY_THEME);
+    g_object_set_data_full(dialog, "outrider-theme", stock, remove_provider);
+    g_object_set_data_full(dialog, "outrider-shield", add_shield(), remove_provider);
+}

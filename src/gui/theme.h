@@ -1,0 +1,11 @@
+/* GTK's start-up, and the style sheet that takes the place of its theme. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Before any thread starts. FALSE when there is no display. */
+gboolean theme_start_gtk(void);
+/* `accent` is "#rrggbb", or NULL for the default. */
+void theme_apply(const char *accent);
+/* GTK's own dialogs need GTK's own theme, which is loaded only for as long as `dialog` lives. */
+void theme_lend_to(GObject *dialog);

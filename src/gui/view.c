@@ -1,0 +1,193 @@
+#include "gui/view.h"
+
+#include "gui/article.h"
+#include "gui/dock.h"
+#include "gui/home.h"
+#include "gui/icon.h"
+#include "gui/notes.h"
+#include "gui/picker.h"
+#include "gui/question.h"
+#include "gui/settings.h"
+#include "gui/sheet.h"
+#include "gui/sign_in.h"
+#include "gui/widgets.h"
+
+#define LOGO_HEIGHT 34.0F
+#define LOGO_MAX_WIDTH 220.0F
+
+struct _OutriderView {
+    GtkBox parent;
+    OutriderController *controller;
+    Sheet shown;
+    GtkWidget *sheet; /* NULL for SHEET_NONE */
+    GtkWidget *notes; /* NULL until its tab is first opened */
+    GtkWidget *dock;
+    GtkBox *content, *sheet_slot, *dock_slot;
+    GtkStack *pages;
+    GtkPicture *logo;
+    GtkWidget *account, *stripe, *unpin, *leave_channel, *banner, *banner_close;
+    GtkLabel *name, *user, *stripe_text, *banner_text, *disclaimer;
+    OutriderIcon *banner_icon;
+};
+
+G_DEFINE_FINAL_TYPE(OutriderView, outrider_view, GTK_TYPE_BOX)
+
+static GtkWidget *new_sheet(OutriderController *controller, Sheet sheet)
+{
+    switch (sheet) {
+    case SHEET_NONE:
+        return NULL;
+    case SHEET_SIGN_IN:
+        return outrider_sign_in_new(controller);
+    case SHEET_SETTINGS:
+        return outrider_settings_new(controller);
+    case SHEET_CHANNELS:
+    case SHEET_VERSIONS:
+        return outrider_picker_new(controller);
+    case SHEET_ARTICLE:
+        return outrider_article_new(controller);
+    default:
+        return outrider_question_new(controller);
+    }
+}
+
+void outrider_view_take_focus(OutriderView *self)
+{
+    if (!gtk_widget_get_root(GTK_WIDGET(self)))
+        return;
+    if (!self->sheet)
+        outrider_dock_focus_button(OUTRIDER_DOCK(self->dock));
+    else if (!gtk_widget_grab_focus(self->sheet))
+        gtk_widget_child_focus(self->sheet, GTK_DIR_TAB_BACKWARD);
+}
+
+static void update_sheet(OutriderView *self, Sheet wanted)
+{
+    if (wanted == self->shown)
+        return;
+    GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
+    if (root)
+        gtk_root_set_focus(root, NULL);
+    widget_empty_box(self->sheet_slot);
+    self->shown = wanted;
+    self->sheet = new_sheet(self->controller, wanted);
+    if (self->sheet)
+        gtk_box_append(self->sheet_slot, self->sheet);
+    gtk_widget_set_visible(GTK_WIDGET(self->sheet_slot), self->sheet != NULL);
+    gtk_widget_set_can_focus(GTK_WIDGET(self->content), self->sheet == NULL);
+    outrider_view_take_focus(self);
+}
+
+static void update(OutriderView *self)
+{
+    const Model *model = outrider_controller_model(self->controller);
+    const Face *face = outrider_controller_face(self->controller);
+    const Status *status = model->status;
+
+    gtk_widget_set_visible(self->account, status && status->needs_account);
+    widget_show_long_text(self->user, model_user(model) ? model_user(model) : _("Sign in"));
+
+    gtk_widget_set_visible(self->stripe, face->stripe != NULL);
+    widget_show_long_text(self->stripe_text, face->stripe);
+    gtk_widget_set_visible(self->unpin, status && status->pin);
+    gtk_widget_set_visible(self->leave_channel, status && !status->pin);
+
+    gtk_widget_set_visible(self->banner, face->banner != NULL);
+    widget_show_long_text(self->banner_text, face->banner);
+    widget_set_class(self->banner, "warning", face->banner_warns);
+    outrider_icon_set_shape(self->banner_icon, face->banner_warns ? "warning" : "info");
+    gtk_widget_set_visible(self->banner_close, face->banner_closes);
+    update_sheet(self, model->sheet);
+}
+
+void outrider_view_confirm(OutriderView *self)
+{
+    if (self->sheet)
+        gtk_widget_activate_action(self->sheet, "sheet.confirm", NULL);
+    else
+        gtk_widget_activate_action(GTK_WIDGET(self), "win.press", NULL);
+}
+
+void outrider_view_show_page(OutriderView *self, const char *page)
+{
+    if (!self->notes && g_str_equal(page, "notes")) {
+        self->notes = outrider_notes_new(self->controller);
+        gtk_stack_add_named(self->pages, self->notes, "notes");
+    }
+    gtk_stack_set_visible_child_name(self->pages, page);
+}
+
+void outrider_view_show_notes(OutriderView *self, const char *version)
+{
+    gtk_widget_activate_action(GTK_WIDGET(self), "win.page", "s", "notes");
+    outrider_notes_show_version(OUTRIDER_NOTES(self->notes), version);
+}
+
+/* A picture would ask for one pixel of the window for each of the file's. */
+static GdkPaintable *at_logo_size(GdkTexture *texture)
+{
+    float aspect = (float)gdk_paintable_get_intrinsic_aspect_ratio(GDK_PAINTABLE(texture));
+    float width = MIN(LOGO_HEIGHT * aspect, LOGO_MAX_WIDTH);
+    graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, width, width / aspect);
+    GtkSnapshot *snapshot = gtk_snapshot_new();
+    gtk_snapshot_append_texture(snapshot, texture, &bounds);
+    return gtk_snapshot_free_to_paintable(snapshot, &bounds.size);
+}
+
+/* A wide logo spells the name itself; a square one stands beside it. */
+static void show_brand(OutriderView *self, const Profile *profile)
+{
+    const char *name = outrider_controller_text(self->controller, profile->name);
+    const char *path = outrider_controller_text(self->controller, profile->logo);
+    g_autoptr(GdkTexture) texture =
+        widget_load_picture(path ? path : profile->icon, RESOURCE("icons/outrider-128.png"));
+    g_autoptr(GdkPaintable) logo = at_logo_size(texture);
+    gtk_picture_set_paintable(self->logo, logo);
+    gtk_picture_set_alternative_text(self->logo, name);
+    gboolean wide = gdk_texture_get_width(texture) >= 2 * gdk_texture_get_height(texture);
+    widget_show_long_text(self->name, wide ? NULL : name);
+    widget_show_long_text(self->disclaimer,
+                          outrider_controller_text(self->controller, profile->disclaimer));
+}
+
+GtkWidget *outrider_view_new(OutriderController *controller)
+{
+    OutriderView *self = g_object_new(OUTRIDER_TYPE_VIEW, NULL);
+    self->controller = controller;
+    self->dock = outrider_dock_new(controller);
+    gtk_box_append(self->dock_slot, self->dock);
+    gtk_stack_add_named(self->pages, outrider_home_new(controller), "game");
+    show_brand(self, outrider_controller_profile(controller));
+    outrider_controller_watch(controller, self, G_CALLBACK(update));
+    return GTK_WIDGET(self);
+}
+
+static void outrider_view_class_init(OutriderViewClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    g_type_ensure(OUTRIDER_TYPE_ICON);
+    g_type_ensure(OUTRIDER_TYPE_SHEET);
+    gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/view.ui"));
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, content);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, logo);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, name);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, account);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, user);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, stripe);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, stripe_text);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, unpin);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, leave_channel);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, banner);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, banner_icon);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, banner_text);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, banner_close);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, pages);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, dock_slot);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, disclaimer);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, sheet_slot);
+}
+
+static void outrider_view_init(OutriderView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

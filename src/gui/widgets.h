@@ -1,0 +1,18 @@
+/* Small things that the window's widgets share. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define RESOURCE(path) "/outrider/" path
+
+/* Sets plain text, and hides the label for NULL. */
+void widget_show_text(GtkLabel *label, const char *text);
+/* The same for a label that may be cut short: its tooltip has the whole text. */
+void widget_show_long_text(GtkLabel *label, const char *text);
+void widget_set_class(gpointer widget, const char *css_class, gboolean set);
+void widget_set_accessible_name(gpointer widget, const char *name);
+void widget_empty_box(GtkBox *box);
+/* A left-aligned label of plain text that gives way, with an ellipsis, to its container. */
+GtkWidget *widget_new_line(const char *text, const char *css_class);
+/* A PNG or JPEG; the resource where `path` is NULL or cannot be shown. Safe on any thread. */
+GdkTexture *widget_load_picture(const char *path, const char *resource);

@@ -1,0 +1,234 @@
+#include "scenes.h"
+
+#include "script.h"
+
+#define DAY G_GINT64_CONSTANT(86400)
+#define USER "player@example.com"
+
+static const char *in_language(const char *english, const char *russian)
+{
+    return g_str_equal(_("Play"), "Play") ? english : russian;
+}
+
+static void add_news(Feed *feed, gint64 days_ago, const char *title, const char *body)
+{
+    FeedNews *news = g_new0(FeedNews, 1);
+    *news = (FeedNews){(char *)title, (char *)body, "https://example.com", SCRIPT_NOW - days_ago * DAY};
+    g_ptr_array_add(feed->news, news);
+}
+
+static void add_release(Feed *feed, gint64 days_ago, const char *version, const char *notes)
+{
+    FeedRelease *release = g_new0(FeedRelease, 1);
+    *release = (FeedRelease){(char *)version, SCRIPT_NOW - days_ago * DAY, .notes = (char *)notes};
+    g_ptr_array_add(feed->releases, release);
+}
+
+void scenes_give_feed(Model *model)
+{
+    Feed *feed = g_new0(Feed, 1);
+    feed->news = g_ptr_array_new_with_free_func(g_free);
+    feed->releases = g_ptr_array_new_with_free_func(g_free);
+    add_news(feed, 1, in_language("The winter season is here", "Начался зимний сезон"),
+             in_language("Ranks have been reset, and **40 new cards** are in the pool.\n\n"
+                         "## Rewards\n1. A card back for ten wins\n2. A playmat for the top 100\n\n"
+                         "> The season ends on 1 March.",
+                         "Рейтинг сброшен, а в игре появилось **40 новых карт**.\n\n"
+                         "## Награды\n1. Рубашка карт за десять побед\n2. Игровое поле для первой "
+                         "сотни\n\n> Сезон закончится 1 марта."));
+    add_news(feed, 6, in_language("Community cup", "Кубок сообщества"),
+             in_language("Sign-ups are open for 128 players, until Friday night.",
+                         "Открыта запись на турнир: 128 мест, до вечера пятницы."));
+    add_release(feed, 2, "1.1.0",
+                in_language("Replays, a faster deck editor and a round of fixes.\n"
+                            "## New\n- **Replays.** Watch any of your last 50 fights\n"
+                            "- The deck editor filters by *grade* and *trigger*\n"
+                            "  - Try `grade:3` in the search box\n"
+                            "## Fixed\n- A fight no longer stalls when both players reconnect\n"
+                            "- See the [full list](https://example.com/changes)",
+                            "Повторы боёв, быстрый редактор колод и исправления.\n"
+                            "## Новое\n- **Повторы.** Пересмотрите любой из 50 последних боёв\n"
+                            "- В редакторе колод есть фильтры по *рангу* и *триггеру*\n"
+                            "  - Введите в поиске `grade:3`\n"
+                            "## Исправлено\n- Бой не зависает, когда оба игрока переподключаются\n"
+                            "- Смотрите [полный список](https://example.com/changes)"));
+    add_release(feed, 20, "1.0.1", NULL);
+    add_release(feed, 45, "1.0.0", NULL);
+    script_job(model, JOB_CACHED_FEED)->feed = feed;
+    script_succeed(model, JOB_CACHED_FEED);
+}
+
+static void start(Model *model, const char *installed, const char *offered)
+{
+    Job *first = script_job(model, JOB_STATUS);
+    first->status->needs_account = TRUE;
+    first->accounts = g_strdupv((char *[]){installed ? USER : NULL, NULL});
+    script_start(model, installed, offered);
+}
+
+static void checking(Model *model)
+{
+    start(model, "1.0.0", NULL);
+}
+
+static void not_installed(Model *model)
+{
+    start(model, NULL, "1.1.0");
+}
+
+static void downloading(Model *model)
+{
+    start(model, "1.0.0", "1.1.0");
+    script_progress(model, 412000000, 640000000, 34);
+}
+
+static void paused(Model *model)
+{
+    downloading(model);
+    model_press(model);
+}
+
+static void reconnecting(Model *model)
+{
+    downloading(model);
+    model->meter.latest.retry_in = 8;
+}
+
+static void failed(Model *model)
+{
+    downloading(model);
+    script_fail(model, JOB_UPDATE, FAIL_DISK_FULL,
+                in_language("The update needs 3.2 GB in “/home/player/Games/vanguard-remaster”, and "
+                            "0.9 GB is free. Free some space, and try again.",
+                            "Для обновления нужно 3,2 ГБ в «/home/player/Games/vanguard-remaster», "
+                            "а свободно 0,9 ГБ. Освободите место и повторите попытку."));
+}
+
+static void failed_install(Model *model)
+{
+    not_installed(model);
+    model_press(model);
+    script_fail(model, JOB_UPDATE, FAIL_DISK,
+                in_language("There is no permission to write there. Choose another folder.",
+                            "Нет прав на запись в эту папку. Выберите другую."));
+}
+
+static void ready(Model *model)
+{
+    start(model, "1.0.0", "1.1.0");
+    model_finish(model, script_outcome(model, JOB_UPDATE, "1.1.0"));
+}
+
+static void offline(Model *model)
+{
+    checking(model);
+    script_fail(model, JOB_CHECK, FAIL_NETWORK, "");
+    model->status->expired = TRUE;
+}
+
+static void scheduled(Model *model)
+{
+    ready(model);
+    model->outcome->next_version = g_strdup("1.2.0");
+    model->outcome->next_start = SCRIPT_NOW + DAY;
+    model->outcome->next_ready = TRUE;
+}
+
+static void maintenance(Model *model)
+{
+    ready(model);
+    model->status->maintenance_end = model->now + DAY;
+    script_set(&model->status->notice, in_language("We are moving to new servers. See you soon!",
+                                                   "Мы переезжаем на новые серверы. До встречи!"));
+}
+
+static void pinned_on_beta(Model *model)
+{
+    ready(model);
+    script_set(&model->status->channel, "beta");
+    script_set(&model->status->pin, "1.1.0");
+    model_tell(model, FALSE, P_("%u file was repaired.", "%u files were repaired.", 3), 3U);
+}
+
+static void starting(Model *model)
+{
+    ready(model);
+    model_press(model);
+}
+
+static void running(Model *model)
+{
+    starting(model);
+    script_succeed(model, JOB_LAUNCH);
+}
+
+static void crashed(Model *model)
+{
+    running(model);
+    script_job(model, JOB_WAIT_FOR_GAME)->exit_code = 139;
+    script_succeed(model, JOB_WAIT_FOR_GAME);
+}
+
+static void no_account_server(Model *model)
+{
+    starting(model);
+    script_fail(model, JOB_LAUNCH, FAIL_NETWORK,
+                in_language("The account server does not answer.", "Сервер не отвечает."));
+}
+
+static void signing_in(Model *model)
+{
+    not_installed(model);
+    model_show_sheet(model, SHEET_SIGN_IN);
+    model_submit(model, job_new(JOB_SIGN_IN, USER));
+}
+
+static void refused(Model *model)
+{
+    signing_in(model);
+    script_fail(model, JOB_SIGN_IN, FAIL_SIGN_IN,
+                in_language("The account is locked after too many attempts. Try again later.",
+                            "Учётная запись заблокирована: слишком много попыток. Войдите позже."));
+}
+
+static void second_factor(Model *model)
+{
+    signing_in(model);
+    script_job(model, JOB_SIGN_IN)->needs_code = TRUE;
+    script_fail(model, JOB_SIGN_IN, FAIL_SIGN_IN, "");
+}
+
+const Scene scenes[] = {
+    {"checking", checking},
+    {"install", not_installed},
+    {"downloading", downloading},
+    {"paused", paused},
+    {"reconnecting", reconnecting},
+    {"failed", failed},
+    {"failed-install", failed_install},
+    {"ready", ready},
+    {"offline", offline},
+    {"scheduled", scheduled},
+    {"maintenance", maintenance},
+    {"pinned", pinned_on_beta},
+    {"starting", starting},
+    {"running", running},
+    {"notes", ready, "win.page::notes"},
+    {"article", ready, NULL, SHEET_ARTICLE},
+    {"sign-in", not_installed, NULL, SHEET_SIGN_IN},
+    {"refused", refused, NULL, SHEET_SIGN_IN},
+    {"second-factor", second_factor, NULL, SHEET_SIGN_IN},
+    {"account", ready, NULL, SHEET_ACCOUNT},
+    {"crashed", crashed, NULL, SHEET_CRASH},
+    {"no-account-server", no_account_server, NULL, SHEET_NO_ACCOUNT_SERVER},
+    {"channels", ready, NULL, SHEET_CHANNELS},
+    {"versions", ready, NULL, SHEET_VERSIONS},
+    {"rollback", ready, NULL, SHEET_ROLLBACK},
+    {"uninstall", ready, NULL, SHEET_UNINSTALL},
+    {"settings-general", ready, NULL, SHEET_SETTINGS},
+    {"settings-downloads", ready, "settings.page::downloads", SHEET_SETTINGS},
+    {"settings-files", ready, "settings.page::files", SHEET_SETTINGS},
+    {"settings-testing", ready, "settings.page::testing", SHEET_SETTINGS},
+    {"settings-about", ready, "settings.page::about", SHEET_SETTINGS},
+    {0},
+};

@@ -1,0 +1,17 @@
+/* Every state of the window, each reached by the steps that lead to it in real use. */
+#pragma once
+
+#include "gui/model/model.h"
+
+typedef struct {
+    const char *name;
+    void (*reach)(Model *model);
+    const char *action; /* activated afterwards at the focus, as in "win.page::notes"; or NULL */
+    Sheet sheet;        /* opened before that */
+} Scene;
+
+/* Ends with a zeroed entry. */
+extern const Scene scenes[];
+
+/* Answers the model's first look at the news, in the current language. */
+void scenes_give_feed(Model *model);

@@ -1,0 +1,109 @@
+#include "gui/model/markdown.h"
+
+#include <string.h>
+
+/* One line a block: its kind's letter, its depth, any marker, and its markup. */
+static char *outline(const char *source)
+{
+    g_autoptr(GPtrArray) blocks = markdown_parse(source);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < blocks->len; i++) {
+        const Block *block = g_ptr_array_index(blocks, i);
+        g_string_append_printf(text, "%s%c%u%s %s", i ? "|" : "", "PHhQCR"[block->kind],
+                               block->depth, block->marker, block->markup->str);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void test_examples(void)
+{
+    static const char *const cases[][2] = {
+        {NULL, ""},
+        {"# Новое\n\none\r\ntwo\n### Small", "H0 Новое|P0 one two|h0 Small"},
+        {"**a *b*** ~~c~~ `<d>`", "P0 <b>a </b><b><i>b</i></b> <s>c</s> <tt>&lt;d&gt;</tt>"},
+        {"- a\n  - b\n- c\n\n3. d\n4. e", "P1• a|P2• b|P1• c|P13. d|P14. e"},
+        {"- a\n\n  more\n-\n\nafter", "P1• a|P1 more|P0 after"},
+        {"> said\n\n---\n```\nx\ny\n```", "Q0 said|R0 |C0 x\ny"},
+        {"&laquo;&#1071;&#x42F;&raquo; &lt;b&gt; &bogus; &#0;",
+         "P0 «ЯЯ» &lt;b&gt; &amp;bogus; \xef\xbf\xbd"},
+        {"<span size='99999'>big</span> & <a href='x'>",
+         "P0 &lt;span size=&apos;99999&apos;&gt;big&lt;/span&gt; &amp; &lt;a href=&apos;x&apos;&gt;"},
+        {"[a](https://example.com/?x=1&y=2)",
+         "P0 <a href=\"https://example.com/?x=1&amp;y=2\">a</a>"},
+        {"see https://example.com", "P0 see <a href=\"https://example.com\">https://example.com</a>"},
+        {"[a](file:///etc/passwd) [b](javascript:x) [c](/d) [e]() <steam://run/1>",
+         "P0 a b c e steam://run/1"},
+        {"![a map](https://example.com/map.png)", "P0 a map"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *got = outline(cases[i][0]);
+        g_assert_cmpstr(got, ==, cases[i][1]);
+    }
+}
+
+static void test_summary(void)
+{
+    g_autofree char *summary = markdown_summary("# Title\nNew **cards** & more.\n- One\n- Two");
+    g_assert_cmpstr(summary, ==, "New cards & more. One · Two");
+}
+
+static void test_long_text_is_cut(void)
+{
+    static const char *const lines[] = {"- item\n", "длинное слово "};
+    for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autoptr(GString) source = g_string_new(NULL);
+        while (source->len < 1000000)
+            g_string_append(source, lines[i]);
+        g_autoptr(GPtrArray) blocks = markdown_parse(source->str);
+        const Block *first = g_ptr_array_index(blocks, 0);
+        const Block *last = g_ptr_array_index(blocks, blocks->len - 1);
+        g_assert_cmpuint(blocks->len, <=, MARKDOWN_MAX_BLOCKS + 1);
+        g_assert_cmpuint(first->text->len, <=, MARKDOWN_MAX_BYTES + 3);
+        g_assert_cmpstr(last->text->str, ==, "…");
+    }
+}
+
+static void check_tag(GMarkupParseContext *context, const char *name, const char **attributes,
+                      const char **values, gpointer data, GError **error)
+{
+    g_assert_true(g_strv_contains((const char *[]){"m", "a", "b", "i", "s", "tt", NULL}, name));
+    g_assert_cmpuint(g_strv_length((char **)attributes), ==, g_str_equal(name, "a"));
+    if (attributes[0])
+        g_assert_true(g_ascii_strncasecmp(values[0], "http", 4) == 0);
+}
+
+static void test_any_text_gives_only_our_tags(void)
+{
+    static const char *const parts[] = {
+        "*",  "**", "_",  "`",    "~~",       "[",   "]",    "(",    ")",     "<",    ">",
+        "&",  "\"", "\n", "\n\n", "- ",       "1. ", "# ",   "> ",   " ",     "\\",   "я",
+        "\xff", "\x01", "!",  "&#xFFFF;", "&#xD800;", "```", "<b>", "](https://e.com)", "http://e.com/",
+    };
+    static const GMarkupParser parser = {.start_element = check_tag};
+    g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+    for (int run = 0; run < 5000; run++) {
+        g_autoptr(GString) source = g_string_new(NULL);
+        for (int i = 0; i < 30; i++)
+            g_string_append(source, parts[g_rand_int_range(dice, 0, G_N_ELEMENTS(parts))]);
+        g_autoptr(GPtrArray) blocks = markdown_parse(source->str);
+        for (guint i = 0; i < blocks->len; i++) {
+            const Block *block = g_ptr_array_index(blocks, i);
+            g_autofree char *document = g_strconcat("<m>", block->markup->str, "</m>", NULL);
+            g_autoptr(GMarkupParseContext) context =
+                g_markup_parse_context_new(&parser, 0, NULL, NULL);
+            g_autoptr(GError) error = NULL;
+            g_markup_parse_context_parse(context, document, -1, &error);
+            g_assert_no_error(error);
+        }
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/markdown/examples", test_examples);
+    g_test_add_func("/markdown/summary", test_summary);
+    g_test_add_func("/markdown/long", test_long_text_is_cut);
+    g_test_add_func("/markdown/any-text", test_any_text_gives_only_our_tags);
+    return g_test_run();
+}
