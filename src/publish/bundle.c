@@ -2,8 +2,7 @@
 #include "publish/commands.h"
 #include "publish/common.h"
 #include "publish/describe.h"
-
-#define PATCHES 5 /* players open a launcher of any age, and its patches are cheap to make */
+#include "publish/values.h"
 
 /* Before the slow part, so that a wrong key or address costs nothing. */
 static Repository *open_repository(Call *call, GError **error)
@@ -14,13 +13,6 @@ static Repository *open_repository(Call *call, GError **error)
     if (!repository || !repository_check_key(repository, CHANNEL_LAUNCHER, error))
         return NULL;
     return g_steal_pointer(&repository);
-}
-
-static gboolean publish(Call *call, const Bundle *bundle, Repository *repository, guint percent,
-                        GError **error)
-{
-    const Terms terms = {.percent = percent, .patches = PATCHES};
-    return describe_shipments(call, repository, bundle_publish(bundle, repository, &terms, error));
 }
 
 static gboolean deliver(Call *call, const Bundle *bundle, GError **error)
@@ -41,10 +33,10 @@ static gboolean deliver(Call *call, const Bundle *bundle, GError **error)
 
 static gboolean run(Call *call, GError **error)
 {
-    gint64 percent = 0;
-    if (!call_number(call, "rollout", 1, 100, &percent, error))
+    Terms terms;
+    if (!read_terms(call, &terms, error))
         return FALSE;
-    if (!call_has(call, "publish") && (percent || call_has(call, "keys")))
+    if (!call_has(call, "publish") && (terms.percent >= 0 || call_has(call, "keys")))
         return fail(error, FAIL_USAGE, _("--keys and --rollout also need --publish REPO."));
     g_autoptr(Repository) repository = NULL;
     if (call_has(call, "publish") && !(repository = open_repository(call, error)))
@@ -57,7 +49,10 @@ static gboolean run(Call *call, GError **error)
         .signer = call_value(call, "sign"),
     };
     g_autoptr(Bundle) bundle = bundle_make(&options, call_progress(call), error);
-    if (!bundle || (repository && !publish(call, bundle, repository, (guint)percent, error)))
+    if (!bundle)
+        return FALSE;
+    if (repository &&
+        !describe_shipments(call, repository, bundle_publish(bundle, repository, &terms, error)))
         return FALSE;
     return deliver(call, bundle, error);
 }
