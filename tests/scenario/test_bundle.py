@@ -68,7 +68,9 @@ def test_windows_programs_are_signed_and_get_the_icon(studio, windows_kit, tmp_p
     assert "NSIS" in result.notices["no-installer"]
     [download] = result["files"]
     with zipfile.ZipFile(download) as packed:
-        programs = {name: packed.read(name) for name in packed.namelist() if name[-4:] in (".exe", ".dll")}
+        programs = {
+            name: packed.read(name) for name in packed.namelist() if name[-4:] in (".exe", ".dll")
+        }
         icon = packed.read("test-game/icon.ico")
     assert programs == {
         "test-game/test-game-launcher.exe": b"MZ bundle/stub signed",
@@ -77,7 +79,9 @@ def test_windows_programs_are_signed_and_get_the_icon(studio, windows_kit, tmp_p
         "test-game/versions/1/outrider-cli.exe": b"MZ outrider-cli signed",
         "test-game/versions/1/a.dll": b"MZ",
     }
-    assert icon == struct.pack("<3H4B2H2I", 0, 1, 1, 48, 48, 0, 0, 1, 32, len(PICTURE), 22) + PICTURE
+    assert (
+        icon == struct.pack("<3H4B2H2I", 0, 1, 1, 48, 48, 0, 0, 1, 32, len(PICTURE), 22) + PICTURE
+    )
 
 
 @pytest.mark.parametrize("signer, code", [("/bin/false", 1), ("no-such-signer", 2)])
@@ -106,7 +110,9 @@ def test_bad_profiles(studio, windows_kit, look, says):
 
 
 def test_other_archives_are_refused(studio):
-    assert "Outrider's archives" in bundle(studio, studio.build(game("1")), "1", expect=2)["message"]
+    assert (
+        "Outrider's archives" in bundle(studio, studio.build(game("1")), "1", expect=2)["message"]
+    )
     bundle(studio, studio.profile, "1", expect=2)
 
 

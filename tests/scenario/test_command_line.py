@@ -22,7 +22,9 @@ def on_terminal(player, *arguments, prompt=None, answer=""):
     ours, theirs = pty.openpty()
     command = player.machine.programs.command("outrider-cli")
     command += ["--profile", player.profile, "--dir", player.dir, *arguments]
-    process = subprocess.Popen(command, env=player.machine.env, stdin=theirs, stdout=theirs, stderr=theirs)
+    process = subprocess.Popen(
+        command, env=player.machine.env, stdin=theirs, stdout=theirs, stderr=theirs
+    )
     os.close(theirs)
     shown = b""
     with open(ours, "r+b", buffering=0) as terminal, contextlib.suppress(OSError):
@@ -107,7 +109,9 @@ def test_only_a_terminal_is_asked_for_the_password(bare_studio, nginx, player, c
 def test_the_reference_is_current(programs, tmp_path):
     paths = [programs.paths[name] for name in [*PROGRAMS, "outrider"]]
     fresh = tmp_path / "commands.md"
-    subprocess.run([sys.executable, CHECKOUT / "tools/manual.py", "markdown", fresh, *paths], check=True)
+    subprocess.run(
+        [sys.executable, CHECKOUT / "tools/manual.py", "markdown", fresh, *paths], check=True
+    )
     assert fresh.read_text() == (CHECKOUT / "docs/commands.md").read_text(), "run ./dev docs"
 
 
@@ -117,12 +121,18 @@ def test_man_pages_and_completion(programs, tmp_path):
         (tmp_path / "bin" / name).symlink_to(programs.paths[name])
     subprocess.run(
         [sys.executable, CHECKOUT / "tools/manual.py", "install", "bin", "share"],
-        env=os.environ | {"MESON_INSTALL_DESTDIR_PREFIX": str(tmp_path)}, check=True,
+        env=os.environ | {"MESON_INSTALL_DESTDIR_PREFIX": str(tmp_path)},
+        check=True,
     )
-    for page, says in {"man1/outrider-publish.1": "--mandatory", "ru/man1/outrider-cli.1": "Готово"}.items():
+    for page, says in {
+        "man1/outrider-publish.1": "--mandatory",
+        "ru/man1/outrider-cli.1": "Готово",
+    }.items():
         shown = subprocess.run(
             ["man", "--warnings", "-l", tmp_path / "share/man" / page],
-            env={"LANG": "C.UTF-8", "PATH": os.environ["PATH"]}, capture_output=True, text=True,
+            env={"LANG": "C.UTF-8", "PATH": os.environ["PATH"]},
+            capture_output=True,
+            text=True,
         )
         assert says in shown.stdout and shown.stderr == ""
 

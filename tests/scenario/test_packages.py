@@ -83,10 +83,14 @@ def test_the_archive_needs_only_glibc_and_names_its_licences(made):
     loaded = run("ldd", top / "outrider", top / "outrider-cli", top / "outrider-publish")
     foreign = {name for name, path in re.findall(r"(\S+) => (.*)", loaded) if str(top) not in path}
     assert foreign <= {"libc.so.6", "libm.so.6", "libresolv.so.2"}
-    assert {"outrider.txt", "libgtk-4-1.txt", "libssl3.txt"} <= {path.name for path in top.glob("licenses/*")}
+    assert {"outrider.txt", "libgtk-4-1.txt", "libssl3.txt"} <= {
+        path.name for path in top.glob("licenses/*")
+    }
 
 
-def test_a_bundle_of_the_archive_updates_itself_but_the_deb_does_not(made, studio, new_machine, display):
+def test_a_bundle_of_the_archive_updates_itself_but_the_deb_does_not(
+    made, studio, new_machine, display
+):
     studio.push(game("1", script="env"), "1")
     [download] = publish_bundle(studio, made["archive-file"], "1")["files"]
     player, packaged = Bundled(new_machine(), download), Bundled(new_machine(), download)

@@ -38,7 +38,9 @@ def system(request):
 def kit(system, tmp_path):
     """A copy that the test may change between launchers."""
     folder = shutil.copytree(system.kit, tmp_path / "kit")
-    return write_tree(folder, {"lib/big": noise(400_000), "lib/twin": noise(400_000), "lib/empty": ""})
+    return write_tree(
+        folder, {"lib/big": noise(400_000), "lib/twin": noise(400_000), "lib/empty": ""}
+    )
 
 
 def publish(studio, kit, version):
@@ -209,5 +211,7 @@ class TestOnLinuxAlone:
     def test_a_studio_that_publishes_no_launcher(self, studio, kit, new_machine):
         [download] = bundle(studio, kit, "1")["files"]
         assert Bundled(new_machine(), download).run("self-update")["state"] == "current"
-        loose = new_machine().run("outrider-cli", "--json", "--profile", studio.profile, "self-update")
+        loose = new_machine().run(
+            "outrider-cli", "--json", "--profile", studio.profile, "self-update"
+        )
         assert loose["state"] == "off"

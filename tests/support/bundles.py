@@ -18,21 +18,27 @@ def make_kit(build: Path, folder: Path, suffix: str = "") -> Path:
     """What one of Outrider's archives unpacks to, but for its libraries."""
     (folder / "bundle").mkdir(parents=True)
     sources = dict(Programs.built(build, suffix).paths)
-    sources |= {f"bundle/{name}": build / f"src/stub/{name}{suffix}" for name in ("stub", "stub-cli")}
+    sources |= {
+        f"bundle/{name}": build / f"src/stub/{name}{suffix}" for name in ("stub", "stub-cli")
+    }
     for name, source in sources.items():
         subprocess.run(["strip", "-o", folder / (name + suffix), source], check=True)
     (folder / "bundle/omit.txt").write_text(f"outrider-publish{suffix}\n")
     return folder
 
 
-def bundle(studio: Studio, archive: Path, version: str, *arguments: object, **options: Any) -> Result:
+def bundle(
+    studio: Studio, archive: Path, version: str, *arguments: object, **options: Any
+) -> Result:
     output = studio.machine.home / f"downloads-{version}"
     words = ["--version", version, "--output", output, *arguments]
     return studio.run("bundle", studio.profile, archive, *words, **options)
 
 
 def publish_bundle(studio: Studio, archive: Path, version: str, **options: Any) -> Result:
-    return bundle(studio, archive, version, "--publish", studio.repo, "--keys", studio.keys, **options)
+    return bundle(
+        studio, archive, version, "--publish", studio.repo, "--keys", studio.keys, **options
+    )
 
 
 class Bundled:
