@@ -38,16 +38,22 @@ void outcome_free(Outcome *outcome)
     g_free(outcome);
 }
 
-void change_use_channel(Change *change, const char *channel)
+Remote *change_remote(const Change *change, const char *channel)
 {
     static const Patience patience[] = {
         [UPDATE_WAIT_NORMAL] = PATIENCE_NORMAL,
         [UPDATE_WAIT_BRIEFLY] = PATIENCE_QUICK,
         [UPDATE_WAIT_FOREVER] = PATIENCE_FOREVER,
     };
+    Remote *remote = remote_for(change->launcher, change->install, change->choice, channel);
+    mirrors_set_patience(remote->mirrors, patience[change->options.wait]);
+    return remote;
+}
+
+void change_use_channel(Change *change, const char *channel)
+{
     remote_free(change->remote);
-    change->remote = remote_for(change->launcher, change->install, change->choice, channel);
-    mirrors_set_patience(change->remote->mirrors, patience[change->options.wait]);
+    change->remote = change_remote(change, channel);
 }
 
 gboolean fail_not_installed(const Install *install, GError **error)

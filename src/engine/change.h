@@ -25,7 +25,9 @@ MUST_CHECK gboolean change_open(Change *change, GError **error);
 void change_clear(Change *change);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Change, change_clear)
 
-/* Sets the remote, for a channel and with the patience that the options ask for. */
+/* A new remote for a channel, with the patience that the options ask for. */
+Remote *change_remote(const Change *change, const char *channel);
+/* Makes such a one the change's own. */
 void change_use_channel(Change *change, const char *channel);
 
 /*

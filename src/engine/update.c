@@ -41,8 +41,7 @@ static gboolean restore_manifest(Change *change, GError **error)
         return TRUE;
 
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Remote) remote =
-        remote_for(change->launcher, change->install, change->choice, current->channel);
+    g_autoptr(Remote) remote = change_remote(change, current->channel);
     g_autoptr(Target) target =
         target_of_installed(remote, change->install, current, change->progress, &cause);
     if (target)
