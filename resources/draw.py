@@ -10,7 +10,8 @@ import subprocess
 from pathlib import Path
 
 HERE = Path(__file__).parent
-WIDTH, HEIGHT = 2200, 1360
+WIDTH, HEIGHT = 2200, 1440
+SHOWN_HEIGHT = 1360  # the top is cut, which lifts the scout above the news cards
 SUN = (1530, 660)
 ICON_SIZES = (16, 24, 32, 48, 64, 128, 256)
 
@@ -74,14 +75,14 @@ def sky(dice: random.Random) -> str:
 
 def planet() -> str:
     """A ringed giant, lit from below, that fades into the dusk."""
-    place = 'transform="translate(1590 450) rotate(-17)"'
+    place = 'transform="translate(1600 490) rotate(-17) scale(.92)"'
     rings = "".join(
         f'<ellipse rx="{radius}" ry="{radius * 0.17:.0f}" fill="none" stroke="#ffd9d0" '
         f'stroke-width="{width}" opacity="{alpha}"/>'
         for radius, width, alpha in ((430, 9, 0.16), (475, 13, 0.28), (520, 3, 0.5), (565, 2, 0.25))
     )
     return (
-        glow("halo", (1590, 450), (620, 620), "#b78cff", 0.5)
+        glow("halo", (1600, 490), (620, 620), "#b78cff", 0.5)
         + '<radialGradient id="globe" cx=".62" cy=".72" r=".78">'
         + stops((0, "#6a3f8c", 1), (0.62, "#33307c", 1), (0.86, "#5568c8", 1), (1, "#b9dcff", 1))
         + '</radialGradient><clipPath id="near"><rect x="-700" width="1400" height="300"/></clipPath>'
@@ -89,7 +90,7 @@ def planet() -> str:
         + '<filter id="bands"><feTurbulence type="fractalNoise" baseFrequency=".0016 .03" '
         + 'numOctaves="4" seed="5"/><feColorMatrix values="0 0 0 0 .8 0 0 0 0 .75 0 0 0 0 1 '
         + '.7 0 0 0 -.28"/></filter>'
-        + fade("dusk", 330, 720, (0, "#000", 0), (1, "#000", 1))
+        + fade("dusk", 380, 740, (0, "#000", 0), (1, "#000", 1))
         + f'<mask id="haze"><rect width="{WIDTH}" height="{HEIGHT}" fill="#fff"/>'
         + f'<rect width="{WIDTH}" height="{HEIGHT}" fill="url(#dusk)"/></mask>'
         + f'<g mask="url(#haze)"><g {place}>{rings}<circle r="290" fill="url(#globe)"/>'
@@ -144,7 +145,7 @@ def citadel(dice: random.Random) -> str:
         + stops((0, "#6fe6ff", 0), (0.42, "#6fe6ff", 0.22), (0.5, "#fff", 0.95),
                 (0.58, "#6fe6ff", 0.22), (1, "#6fe6ff", 0))
         + "</linearGradient>",
-        fade("rise", 60, 480, (0, "#000", 1), (1, "#fff", 1)),
+        fade("rise", 150, 480, (0, "#000", 1), (1, "#fff", 1)),
         f'<mask id="thin"><rect width="{WIDTH}" height="{HEIGHT}" fill="url(#rise)"/></mask>',
         f'<rect x="{x - 30}" width="60" height="520" fill="url(#beam)" mask="url(#thin)"/>',
         fade("stone", 480, 900, (0, "#3b2a6b", 1), (0.6, "#59336f", 1), (1, "#a04f80", 1)),
@@ -217,7 +218,8 @@ def scout(dice: random.Random) -> str:
         '<linearGradient id="silk">' + stops((0, "#1747c9", 1), (0.3, "#3aa6ff", 1),
                                              (0.5, "#2161e0", 1), (1, "#7fe9ff", 1))
         + f'</linearGradient><path transform="{place}" d="{PENNANT}" fill="url(#silk)"/>'
-        + polygon(rock, 'fill="#e98a80" transform="translate(-3 -3)"')
+        + fade("rim", 860, 1040, (0, "#ffb391", 1), (1, "#b0558a", 0))
+        + polygon(rock, 'fill="url(#rim)" transform="translate(-3 -3)"')
         + f'<g transform="translate(-2.500 -1) {place}" fill="#ffc09a">{figure}</g>'
         + f'<g transform="{place}" fill="#0b0b22">{figure}</g>'
         + polygon(rock, 'fill="#0b0b22"')
@@ -259,7 +261,8 @@ def landscape() -> str:
         scout(dice),
     ]
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{SHOWN_HEIGHT}" '
+        f'viewBox="0 {HEIGHT - SHOWN_HEIGHT} {WIDTH} {SHOWN_HEIGHT}">'
         f'{"".join(layers)}</svg>'
     )
 

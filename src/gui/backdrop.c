@@ -25,7 +25,8 @@ static cairo_surface_t *cover(cairo_surface_t *source, int width, int height)
     double scale = MAX(width / source_width, height / source_height);
     cairo_surface_t *result = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
     cairo_t *cairo = cairo_create(result);
-    cairo_translate(cairo, (width - source_width * scale) / 2, (height - source_height * scale) / 2);
+    cairo_translate(cairo, (width - source_width * scale) / 2,
+                    (height - source_height * scale) / 2);
     cairo_scale(cairo, scale, scale);
     cairo_set_source_surface(cairo, source, 0, 0);
     cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_BILINEAR);
@@ -43,7 +44,8 @@ static void shade(cairo_surface_t *picture, gboolean downwards, const Stop *stop
     int height = downwards ? cairo_image_surface_get_height(picture) : 1;
     cairo_pattern_t *gradient = cairo_pattern_create_linear(0, 0, width - 1, height - 1);
     for (gsize i = 0; i < count; i++)
-        cairo_pattern_add_color_stop_rgba(gradient, stops[i].at, 0.027, 0.035, 0.08, stops[i].alpha);
+        cairo_pattern_add_color_stop_rgba(gradient, stops[i].at, 0.027, 0.035, 0.08,
+                                          stops[i].alpha);
     cairo_surface_t *strip = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
     cairo_t *cairo = cairo_create(strip);
     cairo_set_source(cairo, gradient);
@@ -82,8 +84,8 @@ static void outrider_backdrop_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (!self->source || width <= 0 || height <= 0)
         return;
     fit_to(self, width * scale, height * scale);
-    cairo_t *cairo = gtk_snapshot_append_cairo(
-        snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
+    cairo_t *cairo =
+        gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
     cairo_scale(cairo, 1.0 / scale, 1.0 / scale);
     cairo_set_source_surface(cairo, self->scaled, 0, 0);
     cairo_paint(cairo);

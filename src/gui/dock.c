@@ -18,9 +18,12 @@ G_DEFINE_FINAL_TYPE(OutriderDock, outrider_dock, GTK_TYPE_BOX)
 static void update_button(OutriderDock *self, const Face *face, const Model *model)
 {
     static const char *const shapes[] = {
-        [STATE_NOT_INSTALLED] = "download", [STATE_WORKING] = "pause",
-        [STATE_RECONNECTING] = "close",     [STATE_PAUSED] = "download",
-        [STATE_READY] = "play",             [STATE_MAINTENANCE] = "clock",
+        [STATE_NOT_INSTALLED] = "download",
+        [STATE_WORKING] = "pause",
+        [STATE_RECONNECTING] = "close",
+        [STATE_PAUSED] = "download",
+        [STATE_READY] = "play",
+        [STATE_MAINTENANCE] = "clock",
         [STATE_FAILED] = "retry",
     };
     State look = face->state;

@@ -61,6 +61,9 @@ static void fill_cards(OutriderHome *self, const Feed *feed)
         count++;
     }
     gtk_widget_set_visible(GTK_WIDGET(self->cards), count > 0);
+    /* Empty places keep a card's width the same however few there are. */
+    for (; count < MAX_CARDS; count++)
+        gtk_box_append(self->cards, gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
 }
 
 static void update(OutriderHome *self)

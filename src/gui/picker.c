@@ -86,7 +86,8 @@ static void confirm(GtkWidget *widget, const char *action, GVariant *parameter)
         return;
     }
     model_show_sheet(model, SHEET_NONE);
-    if (self->chosen && self->versions && (model->halted || g_strcmp0(value, model->status->pin) != 0))
+    if (self->chosen && self->versions &&
+        (model->halted || g_strcmp0(value, model->status->pin) != 0))
         model_choose_version(model, value);
     else if (self->chosen && !self->versions && g_strcmp0(value, model->status->channel) != 0)
         model_run(model, job_new(JOB_CHOOSE_CHANNEL, value));

@@ -14,13 +14,15 @@ static gboolean on_link(GtkWidget *label, const char *address)
 static GtkWidget *new_text(const Block *block)
 {
     static const char *const classes[] = {
-        [BLOCK_PARAGRAPH] = "paragraph",   [BLOCK_HEADING] = "heading",
-        [BLOCK_SUBHEADING] = "subheading", [BLOCK_QUOTE] = "quote",
+        [BLOCK_PARAGRAPH] = "paragraph",
+        [BLOCK_HEADING] = "heading",
+        [BLOCK_SUBHEADING] = "subheading",
+        [BLOCK_QUOTE] = "quote",
         [BLOCK_CODE] = "code",
     };
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0F, "yalign", 0.0F, "wrap", TRUE,
-                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1,
-                                    "hexpand", TRUE, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "xalign", 0.0F, "yalign", 0.0F, "wrap", TRUE, "wrap-mode",
+                     PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, "hexpand", TRUE, NULL);
     gtk_label_set_markup(GTK_LABEL(label), block->markup->str);
     gtk_widget_add_css_class(label, classes[block->kind]);
     g_signal_connect(label, "activate-link", G_CALLBACK(on_link), NULL);
@@ -37,8 +39,8 @@ static GtkWidget *new_text(const Block *block)
 
 static GtkWidget *new_block(const Block *block)
 {
-    GtkWidget *content = block->kind == BLOCK_RULE ? gtk_separator_new(GTK_ORIENTATION_HORIZONTAL)
-                                                   : new_text(block);
+    GtkWidget *content =
+        block->kind == BLOCK_RULE ? gtk_separator_new(GTK_ORIENTATION_HORIZONTAL) : new_text(block);
     if (block->depth == 0)
         return content;
     GtkWidget *marker = g_object_new(GTK_TYPE_LABEL, "label", block->marker, "valign",

@@ -12,8 +12,8 @@ typedef struct {
 } Question;
 
 static const Question questions[] = {
-    [SHEET_ACCOUNT] = {N_("Account"), N_("Sign out"), N_("Use another account"),
-                       "win.sign-in", JOB_SIGN_OUT},
+    [SHEET_ACCOUNT] = {N_("Account"), N_("Sign out"), N_("Use another account"), "win.sign-in",
+                       JOB_SIGN_OUT},
     [SHEET_CRASH] = {N_("The game closed unexpectedly"), N_("Verify and repair"),
                      N_("Save a report…"), "win.report", JOB_REPAIR},
     [SHEET_NO_ACCOUNT_SERVER] = {N_("Sign-in is not available"), N_("Play without signing in"),
@@ -90,8 +90,7 @@ GtkWidget *outrider_question_new(OutriderController *controller)
     gtk_widget_set_visible(GTK_WIDGET(question->other ? self->other : self->cancel), TRUE);
     if (question->other) {
         gtk_button_set_label(self->other, _(question->other));
-        gtk_actionable_set_action_name(GTK_ACTIONABLE(self->other),
-                                                question->other_action);
+        gtk_actionable_set_action_name(GTK_ACTIONABLE(self->other), question->other_action);
     }
     return GTK_WIDGET(self);
 }

@@ -146,7 +146,8 @@ static void outrider_settings_init(OutriderSettings *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
-    g_autoptr(GPropertyAction) page = g_property_action_new("page", self->pages, "visible-child-name");
+    g_autoptr(GPropertyAction) page =
+        g_property_action_new("page", self->pages, "visible-child-name");
     g_action_map_add_action(G_ACTION_MAP(actions), G_ACTION(page));
     gtk_widget_insert_action_group(GTK_WIDGET(self), "settings", G_ACTION_GROUP(actions));
 

@@ -70,8 +70,8 @@ void theme_apply(const char *accent)
     g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
     gtk_css_provider_load_from_data(provider, css, -1);
     add_provider(provider, PRIORITY_OWN);
-    /* Tabbing through selectable text should not paint all of it selected. */
-    g_object_set(gtk_settings_get_default(), "gtk-label-select-on-focus", FALSE, NULL);
+    /* Cairo puts each letter on a whole pixel, which spaces them evenly only with this. */
+    g_object_set(gtk_settings_get_default(), "gtk-hint-font-metrics", TRUE, NULL);
 }
 
 void theme_lend_to(GObject *dialog)

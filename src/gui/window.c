@@ -36,7 +36,8 @@ static void make_view(OutriderWindow *self)
     gtk_overlay_add_overlay(self->layers, GTK_WIDGET(self->view));
     gtk_overlay_set_measure_overlay(self->layers, GTK_WIDGET(self->view), TRUE);
 
-    g_autoptr(GVariant) page = g_action_group_get_action_state(G_ACTION_GROUP(self->actions), "page");
+    g_autoptr(GVariant) page =
+        g_action_group_get_action_state(G_ACTION_GROUP(self->actions), "page");
     outrider_view_show_page(self->view, g_variant_get_string(page, NULL));
     outrider_view_take_focus(self->view);
 }
@@ -128,8 +129,8 @@ static gboolean on_key(OutriderWindow *self, guint key, guint code, GdkModifierT
 
 static void on_height(OutriderWindow *self)
 {
-    int height = 0;
-    gtk_window_get_default_size(GTK_WINDOW(self), NULL, &height);
+    int width = 0, height = 0;
+    gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
     widget_set_class(self, "compact",
                      height < COMPACT_BELOW_HEIGHT && !gtk_window_is_maximized(GTK_WINDOW(self)));
 }

@@ -249,7 +249,7 @@ static void show_stripe(Face *face, const Model *model)
 
 Face *face_new(const Model *model)
 {
-    static void (*const show[])(Face *face, const Model *model) = {
+    static void (*const show[])(Face * face, const Model *model) = {
         [STATE_CHECKING] = show_checking, [STATE_NOT_INSTALLED] = show_not_installed,
         [STATE_WORKING] = show_working,   [STATE_RECONNECTING] = show_reconnecting,
         [STATE_PAUSED] = show_paused,     [STATE_BUSY] = show_busy,

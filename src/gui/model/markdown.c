@@ -21,8 +21,8 @@ typedef struct {
     guint depth, quotes;
     guint numbers[MAX_LIST_DEPTH + 1]; /* the next item's, plus one; 0 in a bulleted list */
     int styled[G_N_ELEMENTS(styles)];
-    char *link;     /* the address that text belongs to now */
-    gboolean in_a;  /* its tag is open */
+    char *link;    /* the address that text belongs to now */
+    gboolean in_a; /* its tag is open */
 } Reader;
 
 static void block_free(Block *block)

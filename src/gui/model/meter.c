@@ -37,7 +37,8 @@ static double end_of(const Meter *meter, Phase phase)
 /* What is left of the phase's work fills what is left of its bar, however the total is revised. */
 static void advance_bar(Meter *meter, const ProgressSnapshot *snapshot)
 {
-    gboolean goes_on = snapshot->phase == meter->latest.phase && snapshot->done >= meter->latest.done;
+    gboolean goes_on =
+        snapshot->phase == meter->latest.phase && snapshot->done >= meter->latest.done;
     guint64 before = goes_on ? meter->latest.done : 0;
     double room = end_of(meter, snapshot->phase) - meter->fraction;
     if (room <= 0 || snapshot->total <= before)

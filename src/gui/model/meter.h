@@ -12,7 +12,7 @@ typedef struct {
     gint64 seconds_left; /* rounded; -1 while unknown */
     ProgressSnapshot latest, shown;
 
-    Phase longest;  /* the phase expected to take most of the time */
+    Phase longest;   /* the phase expected to take most of the time */
     double estimate; /* seconds; negative while unknown */
     gint64 shown_at;
 } Meter;

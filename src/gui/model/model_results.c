@@ -155,8 +155,9 @@ static void after_launch(Model *model, Job *job)
     } else if (fail_is(job->error, FAIL_SIGN_IN) || fail_is(job->error, FAIL_NETWORK)) {
         gboolean refused = fail_is(job->error, FAIL_SIGN_IN);
         model_show_sheet(model, refused ? SHEET_SIGN_IN : SHEET_NO_ACCOUNT_SERVER);
-        model_set_form_texts(model, NULL, refused ? _("Your session has ended. Sign in again.")
-                                                  : job->error->message);
+        model_set_form_texts(model, NULL,
+                             refused ? _("Your session has ended. Sign in again.")
+                                     : job->error->message);
         model->play_after_sign_in = refused;
     } else if (fail_is(job->error, FAIL_DAMAGED)) {
         g_autoptr(Job) repair = job_new(JOB_REPAIR, NULL);

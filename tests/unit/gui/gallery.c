@@ -47,7 +47,8 @@ static void settle(GtkWidget *window)
         g_main_context_iteration(NULL, TRUE);
     guint frames = 0;
     GdkFrameClock *clock = gtk_widget_get_frame_clock(window);
-    gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(count_frame), &frames);
+    gulong handler =
+        g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(count_frame), &frames);
     gdk_frame_clock_begin_updating(clock);
     while (frames < SETTLING_FRAMES)
         g_main_context_iteration(NULL, TRUE);
@@ -82,9 +83,9 @@ static void describe(const Scene *scene, GtkWidget *window)
             button = box;
         if (is_cut(widget) || (gtk_widget_has_css_class(widget, "sheet") &&
                                box.size.height > (float)gtk_widget_get_height(window)))
-            g_string_append_printf(cut, "[%s]", GTK_IS_LABEL(widget)
-                                                    ? gtk_label_get_text(GTK_LABEL(widget))
-                                                    : G_OBJECT_TYPE_NAME(widget));
+            g_string_append_printf(cut, "[%s]",
+                                   GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget))
+                                                        : G_OBJECT_TYPE_NAME(widget));
     }
     g_strdelimit(cut->str, "\n", ' ');
     g_print("%s\t%dx%d\t%gx%g+%g+%g\t%s\n", scene->name, gtk_widget_get_allocated_width(window),

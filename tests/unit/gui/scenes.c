@@ -13,7 +13,8 @@ static const char *in_language(const char *english, const char *russian)
 static void add_news(Feed *feed, gint64 days_ago, const char *title, const char *body)
 {
     FeedNews *news = g_new0(FeedNews, 1);
-    *news = (FeedNews){(char *)title, (char *)body, "https://example.com", SCRIPT_NOW - days_ago * DAY};
+    *news =
+        (FeedNews){(char *)title, (char *)body, "https://example.com", SCRIPT_NOW - days_ago * DAY};
     g_ptr_array_add(feed->news, news);
 }
 
@@ -97,11 +98,12 @@ static void reconnecting(Model *model)
 static void failed(Model *model)
 {
     downloading(model);
-    script_fail(model, JOB_UPDATE, FAIL_DISK_FULL,
-                in_language("The update needs 3.2 GB in “/home/player/Games/vanguard-remaster”, and "
-                            "0.9 GB is free. Free some space, and try again.",
-                            "Для обновления нужно 3,2 ГБ в «/home/player/Games/vanguard-remaster», "
-                            "а свободно 0,9 ГБ. Освободите место и повторите попытку."));
+    script_fail(
+        model, JOB_UPDATE, FAIL_DISK_FULL,
+        in_language("The update needs 3.2 GB in “/home/player/Games/vanguard-remaster”, and "
+                    "0.9 GB is free. Free some space, and try again.",
+                    "Для обновления нужно 3,2 ГБ в «/home/player/Games/vanguard-remaster», "
+                    "а свободно 0,9 ГБ. Освободите место и повторите попытку."));
 }
 
 static void failed_install(Model *model)

@@ -16,9 +16,14 @@ static Status *copy_status(const Status *from)
         .channels = (char *[]){"stable", "beta", "nightly", NULL},
     };
     Status *status = g_memdup2(from ? from : &empty, sizeof *status);
-    char **texts[] = {&status->dir,      &status->channel,           &status->pin,
-                      &status->version,  &status->installed_channel, &status->manifest,
-                      &status->previous, &status->notice};
+    char **texts[] = {&status->dir,
+                      &status->channel,
+                      &status->pin,
+                      &status->version,
+                      &status->installed_channel,
+                      &status->manifest,
+                      &status->previous,
+                      &status->notice};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_strdup(*texts[i]);
     status->channels = g_strdupv(status->channels);

@@ -10,7 +10,7 @@ static char *outline(const char *source)
     for (guint i = 0; i < blocks->len; i++) {
         const Block *block = g_ptr_array_index(blocks, i);
         g_string_append_printf(text, "%s%c%u%s %s", i ? "|" : "", "PHhQCR"[block->kind],
-                               block->depth, block->marker, block->markup->str);
+                               block -> depth, block -> marker, block -> markup -> str);
     }
     return g_string_free(text, FALSE);
 }
@@ -27,10 +27,12 @@ static void test_examples(void)
         {"&laquo;&#1071;&#x42F;&raquo; &lt;b&gt; &bogus; &#0;",
          "P0 «ЯЯ» &lt;b&gt; &amp;bogus; \xef\xbf\xbd"},
         {"<span size='99999'>big</span> & <a href='x'>",
-         "P0 &lt;span size=&apos;99999&apos;&gt;big&lt;/span&gt; &amp; &lt;a href=&apos;x&apos;&gt;"},
+         "P0 &lt;span size=&apos;99999&apos;&gt;big&lt;/span&gt; &amp; &lt;a "
+         "href=&apos;x&apos;&gt;"},
         {"[a](https://example.com/?x=1&y=2)",
          "P0 <a href=\"https://example.com/?x=1&amp;y=2\">a</a>"},
-        {"see https://example.com", "P0 see <a href=\"https://example.com\">https://example.com</a>"},
+        {"see https://example.com",
+         "P0 see <a href=\"https://example.com\">https://example.com</a>"},
         {"[a](file:///etc/passwd) [b](javascript:x) [c](/d) [e]() <steam://run/1>",
          "P0 a b c e steam://run/1"},
         {"![a map](https://example.com/map.png)", "P0 a map"},
@@ -75,9 +77,37 @@ static void check_tag(GMarkupParseContext *context, const char *name, const char
 static void test_any_text_gives_only_our_tags(void)
 {
     static const char *const parts[] = {
-        "*",  "**", "_",  "`",    "~~",       "[",   "]",    "(",    ")",     "<",    ">",
-        "&",  "\"", "\n", "\n\n", "- ",       "1. ", "# ",   "> ",   " ",     "\\",   "я",
-        "\xff", "\x01", "!",  "&#xFFFF;", "&#xD800;", "```", "<b>", "](https://e.com)", "http://e.com/",
+        "*",
+        "**",
+        "_",
+        "`",
+        "~~",
+        "[",
+        "]",
+        "(",
+        ")",
+        "<",
+        ">",
+        "&",
+        "\"",
+        "\n",
+        "\n\n",
+        "- ",
+        "1. ",
+        "# ",
+        "> ",
+        " ",
+        "\\",
+        "я",
+        "\xff",
+        "\x01",
+        "!",
+        "&#xFFFF;",
+        "&#xD800;",
+        "```",
+        "<b>",
+        "](https://e.com)",
+        "http://e.com/",
     };
     static const GMarkupParser parser = {.start_element = check_tag};
     g_autoptr(GRand) dice = g_rand_new_with_seed(1);

@@ -53,7 +53,8 @@ static void test_a_jumpy_estimate_counts_down(void)
     gint64 before = G_MAXINT64;
     for (gint64 second = 0; second < 200; second++) {
         gint64 error = second == 0 ? 0 : (second % 2) * 40 - 20;
-        ProgressSnapshot snapshot = {PHASE_DOWNLOAD, (guint64)second, 300, 1, 300 - second + error, -1};
+        ProgressSnapshot snapshot = {
+            PHASE_DOWNLOAD, (guint64)second, 300, 1, 300 - second + error, -1};
         meter_update(&meter, &snapshot, second * G_USEC_PER_SEC);
         g_assert_cmpint(meter.seconds_left - 5, <=, before);
         g_assert_cmpint(ABS(meter.seconds_left - (300 - second)), <=, 10);
