@@ -4,7 +4,7 @@
 #include "publish/common.h"
 #include "publish/describe.h"
 
-void describe_notice(Call *call, const Lane *lane, gint64 now, json_t *object)
+static void describe_notice(Call *call, const Lane *lane, gint64 now, json_t *object)
 {
     const ChannelFile *file = lane->file;
     if (file->notice && (!file->notice_end || file->notice_end > now)) {
@@ -27,7 +27,7 @@ void describe_notice(Call *call, const Lane *lane, gint64 now, json_t *object)
     }
 }
 
-void describe_news(Call *call, const Lane *lane, json_t *object)
+static void describe_news(Call *call, const Lane *lane, json_t *object)
 {
     for (guint i = 0; i < lane->history->news->len; i++) {
         const News *news = lane->history->news->pdata[i];
@@ -40,7 +40,7 @@ void describe_news(Call *call, const Lane *lane, json_t *object)
     }
 }
 
-void describe_settings(Call *call, const ChannelSettings *settings, json_t *object)
+static void describe_settings(Call *call, const ChannelSettings *settings, json_t *object)
 {
     if (settings->account_url)
         call_say(call, _("  Account server: %s"), settings->account_url);
@@ -49,6 +49,36 @@ void describe_settings(Call *call, const ChannelSettings *settings, json_t *obje
     for (GStrv variable = settings->environment; variable && *variable; variable++)
         call_say(call, _("  Environment: %s"), *variable);
     channel_settings_put(field_put_object(object, "settings"), settings);
+}
+
+void describe_board(Call *call, const Repository *repository, const Lane *lane, json_t *object)
+{
+    describe_notice(call, lane, repository->now, object);
+    describe_news(call, lane, object);
+    describe_settings(call, &lane->file->settings, object);
+    const char *signer = repository_signer(repository, lane);
+    call_say(call, _("  Signed by the key “%s”, until %s."), signer,
+             units_date(lane->file->expires).text);
+    put_text(object, "signer", signer);
+}
+
+gboolean edit_board(Call *call, BoardEdit edit, GError **error)
+{
+    g_autoptr(Repository) repository = open_to_write(call, error);
+    if (!repository)
+        return FALSE;
+    g_autoptr(GPtrArray) lanes = repository_lanes(repository, call_value(call, "channel"),
+                                                  call_value(call, "platform"), error);
+    if (!lanes || !edit(call, lanes, repository->now, error) || !repository_commit(repository, error))
+        return FALSE;
+    json_object_set_new(call_result(call), "channels", json_array());
+    for (guint i = 0; i < lanes->len; i++) {
+        json_t *object = result_append(call, "channels");
+        describe_lane(call, lanes->pdata[i], repository->now, object);
+        describe_board(call, repository, lanes->pdata[i], object);
+    }
+    call_say(call, _("Launchers see this at their next check, and download nothing else for it."));
+    return finish_writing(call);
 }
 
 void describe_root(Call *call, const Root *root)

@@ -10,7 +10,7 @@ static gboolean run(Call *call, GError **error)
     if (!read_terms(call, &terms, error))
         return FALSE;
     g_autoptr(Repository) repository = open_to_write(call, error);
-    return repository &&
+    return repository && check_private(call, repository, call_value(call, "to"), error) &&
            describe_shipments(
                call, repository,
                shipping_promote(repository, &from, call_value(call, "to"), &terms, error));
@@ -33,6 +33,7 @@ const Command command_promote = {
             OPTION_AT,
             OPTION_MANDATORY,
             OPTION_PATCHES,
+            OPTION_PRIVATE,
             OPTIONS_OF_WRITERS,
             {0},
         },

@@ -25,7 +25,7 @@ static gboolean run(Call *call, GError **error)
         return FALSE;
     push.notes = notes;
     g_autoptr(Repository) repository = open_to_write(call, error);
-    return repository &&
+    return repository && check_private(call, repository, push.channel, error) &&
            describe_shipments(call, repository, shipping_push(repository, &push, error));
 }
 
@@ -56,6 +56,7 @@ const Command command_push = {
             OPTION_ROLLOUT,
             OPTION_AT,
             OPTION_PATCHES,
+            OPTION_PRIVATE,
             OPTIONS_OF_WRITERS,
             {0},
         },

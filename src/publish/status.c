@@ -51,13 +51,7 @@ static gboolean describe_fully(Call *call, Repository *repository, Lane *lane, G
                                          json_object_get(object, "next"), error)))
         return FALSE;
     describe_history(call, lane, object);
-    describe_notice(call, lane, repository->now, object);
-    describe_news(call, lane, object);
-    describe_settings(call, &file->settings, object);
-    const char *signer = repository_signer(repository, lane);
-    call_say(call, _("  Signed by the key “%s”, until %s."), signer,
-             units_date(file->expires).text);
-    put_text(object, "signer", signer);
+    describe_board(call, repository, lane, object);
     return TRUE;
 }
 
@@ -77,9 +71,7 @@ static gboolean run(Call *call, GError **error)
     g_autoptr(Repository) repository = open_to_read(call, error);
     if (!repository)
         return FALSE;
-    guint64 bytes = 0;
-    for (guint i = 0; i < repository->entries->len; i++)
-        bytes += ((const StorageEntry *)repository->entries->pdata[i])->size;
+    guint64 bytes = storage_entries_size(repository->entries);
     call_say(call, _("%s holds %s of the game %s."), call_argument(call, 0), units_size(bytes).text,
              repository->root->game);
     call_set_text(call, "game", repository->root->game);

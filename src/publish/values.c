@@ -1,5 +1,6 @@
 #include "publish/values.h"
 
+#include "release/channels.h"
 #include "release/notes.h"
 
 #include <string.h>
@@ -89,6 +90,12 @@ Choice read_choice(const Call *call, const char *channel_option)
 {
     return (Choice){call_value(call, channel_option), call_value(call, "platform"),
                     call_value(call, "version")};
+}
+
+gboolean check_private(const Call *call, const Repository *repository, const char *channel,
+                       GError **error)
+{
+    return !call_has(call, "private") || channels_find_private(repository, channel, error);
 }
 
 gboolean read_texts(const Call *call, const char *option, Texts **texts, GError **error)

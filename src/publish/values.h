@@ -11,12 +11,17 @@
 #define OPTION_AT {"at", "TIME", N_("Start at this time: 2027-03-01T18:00Z, or +2h")}
 #define OPTION_MANDATORY {"mandatory", NULL, N_("Let no other release be played")}
 #define OPTION_PATCHES {"patches", "N", N_("Make patches from this many releases (default 3)")}
+#define OPTION_PRIVATE {"private", NULL, N_("Refuse unless the channel is a private one")}
 /* clang-format on */
 
-/* From whichever of the last four options the command has. */
+/* From whichever of --rollout, --percent, --at, --mandatory and --patches the command has. */
 MUST_CHECK gboolean read_terms(const Call *call, Terms *terms, GError **error);
 /* From --platform, --version and the given option. */
 Choice read_choice(const Call *call, const char *channel_option);
+
+/* Heeds --private, which keeps a mistyped name from making a secret build public. */
+MUST_CHECK gboolean check_private(const Call *call, const Repository *repository, const char *channel,
+                                  GError **error);
 
 /* Each leaves its output as it is when the option was not given. */
 

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* Each holds a whole object in memory. */
-#define AUDIT_THREADS 4
-
 typedef struct {
     Finding finding;
     const StorageEntry *entry; /* NULL when it was not listed */
@@ -83,7 +80,7 @@ Audit *audit_run(Repository *repository, GError **error)
 
     Auditing auditing = {suspects, repository->progress};
     progress_begin(repository->progress, PHASE_SCAN, audit->bytes);
-    if (!parallel_run(suspects->len, AUDIT_THREADS, examine, &auditing, repository->progress,
+    if (!parallel_run(suspects->len, STORAGE_THREADS, examine, &auditing, repository->progress,
                       error))
         return NULL;
     for (guint i = 0; i < suspects->len; i++)

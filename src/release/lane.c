@@ -63,8 +63,8 @@ gboolean lane_load(Lane *lane, Progress *progress, GError **error)
 {
     if (lane->problem)
         return fail(error, lane->problem->code,
-                    _("Launchers refuse the file of channel %s for %s. Put back a good copy of it "
-                      "from a mirror or a backup. They say: %s"),
+                    _("Launchers refuse the file of channel %s for %s. Put back a good copy with "
+                      "“sync --repair”, or start anew after “channel remove”. They say: %s"),
                     lane->channel, lane->platform, lane->problem->message);
     if (!lane->history)
         lane->history =
@@ -237,4 +237,15 @@ void lane_retire(Lane *lane, guint index)
     history_retire(lane->history, &g_array_index(lane->history->releases, ReleaseRef, index));
     g_array_remove_index(lane->history->releases, index);
     lane->changed = TRUE;
+}
+
+void lane_add_news(Lane *lane, const News *news)
+{
+    *history_add_news(lane->history) = (News){
+        .id = g_strdup(news->id),
+        .date = news->date,
+        .title = texts_copy(news->title),
+        .body = texts_copy(news->body),
+        .link = g_strdup(news->link),
+    };
 }

@@ -55,3 +55,5 @@ void lane_settle(Lane *lane, gint64 now);
 void lane_set_record(Lane *lane, const char *version, const Blob *record);
 /* Drops a release from the history, and remembers its name so that it is never reused. */
 void lane_retire(Lane *lane, guint index);
+/* Puts a copy first. */
+void lane_add_news(Lane *lane, const News *news);

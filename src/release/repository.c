@@ -1,5 +1,6 @@
 #include "release/repository.h"
 
+#include "base/parallel.h"
 #include "base/units.h"
 #include "trust/sign.h"
 #include "trust/trust.h"
@@ -27,7 +28,7 @@ Lane *repository_find_lane(const Repository *repository, const char *channel, co
     return NULL;
 }
 
-static gpointer fail_no_lane(const Repository *repository, const char *channel,
+gpointer repository_fail_no_lane(const Repository *repository, const char *channel,
                              const char *platform, GError **error)
 {
     if (repository_find_lane(repository, channel, NULL))
@@ -70,7 +71,7 @@ GPtrArray *repository_lanes(Repository *repository, const char *channel, const c
         g_ptr_array_add(lanes, lane);
     }
     if (channel && !lanes->len)
-        return fail_no_lane(repository, channel, platform, error);
+        return repository_fail_no_lane(repository, channel, platform, error);
     return g_steal_pointer(&lanes);
 }
 
@@ -81,16 +82,8 @@ static void inherit(Lane *lane, const Lane *sibling)
     lane->file->notice_end = sibling->file->notice_end;
     lane->file->maintenance_start = sibling->file->maintenance_start;
     lane->file->maintenance_end = sibling->file->maintenance_end;
-    for (guint i = sibling->history->news->len; i > 0; i--) {
-        const News *from = sibling->history->news->pdata[i - 1];
-        *history_add_news(lane->history) = (News){
-            .id = g_strdup(from->id),
-            .date = from->date,
-            .title = texts_copy(from->title),
-            .body = texts_copy(from->body),
-            .link = g_strdup(from->link),
-        };
-    }
+    for (guint i = sibling->history->news->len; i > 0; i--)
+        lane_add_news(lane, sibling->history->news->pdata[i - 1]);
 }
 
 Lane *repository_ensure_lane(Repository *repository, const char *channel, const char *platform,
@@ -107,6 +100,12 @@ Lane *repository_ensure_lane(Repository *repository, const char *channel, const 
         lane_make(repository_area(repository, channel), repository->root->game, channel, platform);
     if (sibling)
         inherit(lane, sibling);
+    else if (!lane->area->code && !root_find_channel(repository->root, channel) &&
+             !g_str_equal(channel, CHANNEL_LAUNCHER))
+        progress_notice(repository->progress, "new-channel",
+                        _("%s is a new public channel. Launchers do not list it, but anyone who "
+                          "knows its name can choose it."),
+                        channel);
     g_ptr_array_add(repository->lanes, lane);
     return lane;
 }
@@ -136,7 +135,8 @@ static gboolean sign_lane(Repository *repository, Lane *lane, GError **error)
             !area_put_blob(lane->area, history, &lane->file->history, repository->progress, error))
             return FALSE;
     }
-    lane->file->sequence++;
+    /* By the clock, so that players follow a channel that was restored from an older backup. */
+    lane->file->sequence = MAX(lane->file->sequence + 1, (guint64)repository->now);
     lane->file->expires =
         lane->expires ? lane->expires
                       : MAX(lane->file->expires, repository->now + CHANNEL_DEFAULT_LIFETIME);
@@ -183,23 +183,62 @@ gboolean repository_commit(Repository *repository, GError **error)
     return TRUE;
 }
 
-gboolean repository_add_root(Repository *repository, const Root *successor, const GPtrArray *keys,
-                             GError **error)
+gboolean repository_write_root(Repository *repository, GBytes *envelope, GError **error)
 {
-    g_autoptr(GBytes) envelope = sign_root(successor, repository->root, keys, error);
-    g_autoptr(Root) root = envelope ? trust_next_root(repository->root, envelope, error) : NULL;
-    if (!root || !repository_confirm(repository, error))
-        return FALSE;
-    g_autofree char *path = path_of_root(root->version);
+    g_autofree char *path = path_of_root(repository->roots->len + 1);
     g_autofree char *tag = NULL;
     if (repository->mode == REPOSITORY_WRITE &&
         !storage_replace(repository->storage, path, envelope, STORAGE_CACHE_FOREVER, &tag,
                          repository->progress, error))
         return FALSE;
-    g_ptr_array_add(repository->roots, g_steal_pointer(&envelope));
+    g_ptr_array_add(repository->roots, g_bytes_ref(envelope));
+    return TRUE;
+}
+
+gboolean repository_add_root(Repository *repository, const Root *successor, const GPtrArray *keys,
+                             GError **error)
+{
+    g_autoptr(GBytes) envelope = sign_root(successor, repository->root, keys, error);
+    g_autoptr(Root) root = envelope ? trust_next_root(repository->root, envelope, error) : NULL;
+    if (!root || !repository_confirm(repository, error) ||
+        !repository_write_root(repository, envelope, error))
+        return FALSE;
     root_free(repository->root);
     repository->root = g_steal_pointer(&root);
     return TRUE;
+}
+
+typedef struct {
+    Repository *repository;
+    const GPtrArray *entries;
+} Removal;
+
+static gboolean remove_one(gpointer user, gsize index, guint worker, GError **error)
+{
+    const Removal *removal = user;
+    const StorageEntry *entry = removal->entries->pdata[index];
+    return storage_remove(removal->repository->storage, entry->path, removal->repository->progress,
+                          error);
+}
+
+gboolean repository_remove(Repository *repository, const GPtrArray *entries, GError **error)
+{
+    if (repository->mode != REPOSITORY_WRITE || !entries->len)
+        return TRUE;
+    Removal removal = {repository, entries};
+    guint threads = repository->storage->folder ? 1 : STORAGE_THREADS;
+    return repository_confirm(repository, error) &&
+           parallel_run(entries->len, threads, remove_one, &removal, repository->progress, error);
+}
+
+gboolean repository_remove_lane(Repository *repository, Lane *lane, GError **error)
+{
+    g_autofree char *path = lane_path(lane);
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    StorageEntry entry = {.path = path};
+    g_ptr_array_add(entries, &entry);
+    g_ptr_array_remove(repository->lanes, lane);
+    return repository_remove(repository, entries, error);
 }
 
 guint64 repository_added(const Repository *repository)

@@ -35,12 +35,25 @@ typedef struct {
     Lease *lease;       /* a writer's */
 } Repository;
 
+/* What a command acts on. */
+typedef struct {
+    const char *channel;
+    const char *platform; /* NULL for all */
+    const char *version;  /* NULL for the obvious one */
+} Choice;
+
 /*
  * Takes the keyring, even on failure. A writer waits up to `wait` seconds for the lease.
  * FAIL_USAGE when there is no repository at `location`.
  */
 Repository *repository_open(const char *location, RepositoryMode mode, Keyring *keyring,
                             gint64 wait, Progress *progress, GError **error);
+/*
+ * The same for a place that is to hold a copy of `source`, and may be empty: then it has no roots.
+ * FAIL_USAGE when it is the source itself.
+ */
+Repository *repository_open_mirror(const char *location, RepositoryMode mode,
+                                   const Repository *source, gint64 wait, GError **error);
 void repository_free(Repository *repository);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repository, repository_free)
 
@@ -48,6 +61,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repository, repository_free)
 Area *repository_area(const Repository *repository, const char *channel);
 /* With a NULL platform, the channel's first. */
 Lane *repository_find_lane(const Repository *repository, const char *channel, const char *platform);
+/* Sets the FAIL_USAGE of a channel that has no such lane, and gives NULL. */
+gpointer repository_fail_no_lane(const Repository *repository, const char *channel,
+                                 const char *platform, GError **error);
 /* lane_load, then lane_settle. */
 MUST_CHECK gboolean repository_load_lane(Repository *repository, Lane *lane, GError **error);
 /*
@@ -75,6 +91,13 @@ MUST_CHECK gboolean repository_commit(Repository *repository, GError **error);
  */
 MUST_CHECK gboolean repository_add_root(Repository *repository, const Root *successor,
                                         const GPtrArray *keys, GError **error);
+/* Only the writing of that: the envelope becomes the root after the last of `roots`. */
+MUST_CHECK gboolean repository_write_root(Repository *repository, GBytes *envelope, GError **error);
+/* Deletes listed files (StorageEntry), several at once. A dry run deletes nothing. */
+MUST_CHECK gboolean repository_remove(Repository *repository, const GPtrArray *entries,
+                                      GError **error);
+/* Deletes the lane's channel file in the same way, and frees the lane. */
+MUST_CHECK gboolean repository_remove_lane(Repository *repository, Lane *lane, GError **error);
 /* The bytes of the objects that this command has added. */
 guint64 repository_added(const Repository *repository);
 /* A notice for each channel file that has expired, or will within a month. */

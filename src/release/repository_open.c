@@ -68,6 +68,8 @@ static guint newest_listed_root(const Repository *repository)
 
 static gboolean read_later_roots(Repository *repository, GError **error)
 {
+    if (!repository->roots->len) /* an empty mirror */
+        return TRUE;
     for (guint version = 2, newest = newest_listed_root(repository); version <= newest; version++) {
         GBytes *bytes = get_root(repository, version, error);
         Root *root = bytes ? trust_next_root(repository->root, bytes, error) : NULL;
@@ -155,25 +157,70 @@ static gboolean prepare_to_write(Repository *repository, gint64 wait, GError **e
     return repository->lease != NULL;
 }
 
-Repository *repository_open(const char *location, RepositoryMode mode, Keyring *keyring,
-                            gint64 wait, Progress *progress, GError **error)
+static Repository *repository_new(RepositoryMode mode, Keyring *keyring, Progress *progress)
 {
-    g_autoptr(Repository) repository = g_new0(Repository, 1);
+    Repository *repository = g_new0(Repository, 1);
     repository->mode = mode;
     repository->keyring = keyring;
     repository->progress = progress;
     repository->roots = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     repository->areas = g_ptr_array_new_with_free_func((GDestroyNotify)area_free);
     repository->lanes = g_ptr_array_new_with_free_func((GDestroyNotify)lane_destroy);
+    return repository;
+}
+
+static gboolean read_rest(Repository *repository, gint64 wait, GError **error)
+{
+    if (!prepare_to_write(repository, wait, error) || !list_entries(repository, error) ||
+        !read_later_roots(repository, error) || !read_areas(repository, error) ||
+        !read_lanes(repository, error))
+        return FALSE;
+    repository->now = g_get_real_time() / G_USEC_PER_SEC;
+    return TRUE;
+}
+
+Repository *repository_open(const char *location, RepositoryMode mode, Keyring *keyring,
+                            gint64 wait, Progress *progress, GError **error)
+{
+    g_autoptr(Repository) repository = repository_new(mode, keyring, progress);
     repository->storage = storage_open(location, error);
     /* Root 1 comes first, so that a mistyped path gets no lease file. */
     if (!repository->storage || !read_first_root(repository, error) ||
-        !prepare_to_write(repository, wait, error) || !list_entries(repository, error) ||
-        !read_later_roots(repository, error) || !read_areas(repository, error) ||
-        !read_lanes(repository, error))
+        !read_rest(repository, wait, error))
         return NULL;
-    repository->now = g_get_real_time() / G_USEC_PER_SEC;
     return g_steal_pointer(&repository);
+}
+
+static gboolean has_path(gconstpointer entry, gconstpointer path)
+{
+    return g_str_equal(((const StorageEntry *)entry)->path, path);
+}
+
+static gboolean is_same_place(const Storage *a, const Storage *b)
+{
+    return a->folder ? g_strcmp0(a->folder, b->folder) == 0 : g_str_equal(a->location, b->location);
+}
+
+Repository *repository_open_mirror(const char *location, RepositoryMode mode,
+                                   const Repository *source, gint64 wait, GError **error)
+{
+    g_autoptr(Repository) mirror = repository_new(mode, NULL, source->progress);
+    mirror->storage = storage_open(location, error);
+    if (!mirror->storage)
+        return NULL;
+    if (is_same_place(mirror->storage, source->storage))
+        return fail_null(error, FAIL_USAGE,
+                         _("%s is the repository itself. Choose another place for the mirror."),
+                         location);
+    g_autoptr(GPtrArray) roots = storage_list(mirror->storage, "root/", mirror->progress, error);
+    if (!roots)
+        return NULL;
+    g_autofree char *first = path_of_root(1);
+    if (g_ptr_array_find_with_equal_func(roots, first, has_path, NULL))
+        read_first_root(mirror, error);
+    else
+        mirror->root = trust_first_root(source->roots->pdata[0], NULL, error);
+    return mirror->root && read_rest(mirror, wait, error) ? g_steal_pointer(&mirror) : NULL;
 }
 
 void repository_free(Repository *repository)

@@ -35,13 +35,6 @@ typedef struct {
 
 GPtrArray *shipping_push(Repository *repository, const Push *push, GError **error);
 
-/* What the others act on. */
-typedef struct {
-    const char *channel;
-    const char *platform; /* NULL for all */
-    const char *version;  /* NULL for the obvious one */
-} Choice;
-
 /* Copies only this release when it leaves or enters a private channel. */
 GPtrArray *shipping_promote(Repository *repository, const Choice *from, const char *to,
                             const Terms *terms, GError **error);

@@ -91,6 +91,14 @@ gboolean storage_remove(Storage *storage, const char *path, Progress *progress, 
     return hide_codes(storage->ops->remove(storage, path, progress, error), error);
 }
 
+guint64 storage_entries_size(const GPtrArray *entries)
+{
+    guint64 size = 0;
+    for (guint i = 0; i < entries->len; i++)
+        size += ((const StorageEntry *)entries->pdata[i])->size;
+    return size;
+}
+
 void storage_entries_add(GPtrArray *entries, const char *path, guint64 size, gint64 modified)
 {
     StorageEntry entry = {.path = g_strdup(path), .size = size, .modified = modified};

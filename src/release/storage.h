@@ -9,6 +9,9 @@
 
 #include "base/progress.h"
 
+/* How many requests to make at once. Each may hold a whole object in memory. */
+#define STORAGE_THREADS 4
+
 /* How long caches may keep a file. */
 typedef enum {
     STORAGE_CACHE_FOREVER, /* objects and roots */
@@ -83,6 +86,9 @@ GPtrArray *storage_list(Storage *storage, const char *folder, Progress *progress
 /* A file that is not there is no error. */
 MUST_CHECK gboolean storage_remove(Storage *storage, const char *path, Progress *progress,
                                    GError **error);
+
+/* The bytes of all the files in an array of StorageEntry. */
+guint64 storage_entries_size(const GPtrArray *entries);
 
 /* For the kinds of storage. */
 void storage_entries_add(GPtrArray *entries, const char *path, guint64 size, gint64 modified);

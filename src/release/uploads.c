@@ -1,6 +1,5 @@
 #include "release/uploads.h"
 
-#define UPLOAD_THREADS 4
 #define MOST_WAITING_BYTES (128u << 20)
 
 struct Uploads {
@@ -92,7 +91,7 @@ gboolean uploads_add(Uploads *uploads, const char *path, GBytes *bytes, Progress
         return FALSE;
 
     if (!uploads->pool)
-        uploads->pool = g_thread_pool_new(write_one, uploads, UPLOAD_THREADS, TRUE, NULL);
+        uploads->pool = g_thread_pool_new(write_one, uploads, STORAGE_THREADS, TRUE, NULL);
     uploads->files++;
     uploads->bytes += size;
     Upload upload = {.path = g_strdup(path), .bytes = g_bytes_ref(bytes)};
