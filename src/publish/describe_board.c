@@ -69,7 +69,8 @@ gboolean edit_board(Call *call, BoardEdit edit, GError **error)
         return FALSE;
     g_autoptr(GPtrArray) lanes = repository_lanes(repository, call_value(call, "channel"),
                                                   call_value(call, "platform"), error);
-    if (!lanes || !edit(call, lanes, repository->now, error) || !repository_commit(repository, error))
+    if (!lanes || !edit(call, lanes, repository->now, error) ||
+        !repository_commit(repository, error))
         return FALSE;
     json_object_set_new(call_result(call), "channels", json_array());
     for (guint i = 0; i < lanes->len; i++) {

@@ -2,10 +2,20 @@
 #include "term/term.h"
 
 static const Command *const commands[] = {
-    &command_init,          &command_push,           &command_promote,    &command_rollout,
-    &command_rollback,      &command_status,         &command_verify,     &command_bundle,
-    &command_key_list,      &command_key_add,        &command_key_revoke, &command_key_rotate,
-    &command_key_threshold, &command_key_passphrase, &command_root,       NULL,
+    &command_init,           &command_push,
+    &command_promote,        &command_rollout,
+    &command_rollback,       &command_status,
+    &command_verify,         &command_notice,
+    &command_maintenance,    &command_news_add,
+    &command_news_remove,    &command_channel_set,
+    &command_channel_remove, &command_private_create,
+    &command_private_code,   &command_private_replace,
+    &command_renew,          &command_prune,
+    &command_sync,           &command_bundle,
+    &command_key_list,       &command_key_add,
+    &command_key_revoke,     &command_key_rotate,
+    &command_key_threshold,  &command_key_passphrase,
+    &command_root,           NULL,
 };
 
 static const Program program = {

@@ -18,8 +18,10 @@ static gboolean run(Call *call, GError **error)
     if (!source || !syncing_run(source, &syncing, &synced, error))
         return FALSE;
 
-    call_say(call, P_("Copied %u object (%s) to %s.", "Copied %u objects (%s) to %s.", synced.copied.objects),
-             synced.copied.objects, units_size(synced.copied.bytes).text, syncing.mirror);
+    call_say(
+        call,
+        P_("Copied %u object (%s) to %s.", "Copied %u objects (%s) to %s.", synced.copied.objects),
+        synced.copied.objects, units_size(synced.copied.bytes).text, syncing.mirror);
     call_say(call, _("Channel files updated: %u. New roots: %u. Files deleted: %u."),
              synced.channel_files, synced.roots, synced.deleted);
     call_set_number(call, "copied_objects", synced.copied.objects);

@@ -20,8 +20,8 @@ MUST_CHECK gboolean read_terms(const Call *call, Terms *terms, GError **error);
 Choice read_choice(const Call *call, const char *channel_option);
 
 /* Heeds --private, which keeps a mistyped name from making a secret build public. */
-MUST_CHECK gboolean check_private(const Call *call, const Repository *repository, const char *channel,
-                                  GError **error);
+MUST_CHECK gboolean check_private(const Call *call, const Repository *repository,
+                                  const char *channel, GError **error);
 
 /* Each leaves its output as it is when the option was not given. */
 

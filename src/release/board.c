@@ -16,7 +16,8 @@ static Lane *edit(const GPtrArray *lanes, guint index)
 static gboolean check_end(gint64 end, gint64 start, GError **error)
 {
     return !end || end > start ||
-           fail(error, FAIL_USAGE, _("It would be over before it began. Give --until a time after %s."),
+           fail(error, FAIL_USAGE,
+                _("It would be over before it began. Give --until a time after %s."),
                 units_moment(start).text);
 }
 
@@ -91,9 +92,9 @@ gboolean board_remove_news(const GPtrArray *lanes, const char *id, GError **erro
             found = TRUE;
         }
     }
-    return found || fail(error, FAIL_USAGE,
-                         _("The channel has no news “%s”. “outrider-publish status” lists its news."),
-                         id);
+    return found ||
+           fail(error, FAIL_USAGE,
+                _("The channel has no news “%s”. “outrider-publish status” lists its news."), id);
 }
 
 static gboolean check_settings(const ChannelSettings *settings, GError **error)

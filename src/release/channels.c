@@ -38,7 +38,8 @@ const Area *channels_make_private(Repository *repository, const char *channel, G
                          channel);
     if (repository_find_lane(repository, channel, NULL) ||
         root_find_channel(repository->root, channel) || g_str_equal(channel, CHANNEL_LAUNCHER))
-        return fail_null(error, FAIL_USAGE, _("Channel %s is public. Choose another name."), channel);
+        return fail_null(error, FAIL_USAGE, _("Channel %s is public. Choose another name."),
+                         channel);
     /* By the clock, to outrank a removed channel of this name that a mirror still has. */
     const Area *area = add_area(repository, channel, (guint64)repository->now);
     return private_mark_write(area, repository->progress, error) ? area : NULL;
@@ -118,7 +119,7 @@ static gboolean remove_dead_area(Repository *repository, const char *code, GErro
         if (!g_str_has_prefix(entry->path, prefix))
             continue;
         const char *inner = entry->path + strlen(prefix);
-        g_ptr_array_add(g_str_has_prefix(inner, "channels/")     ? channel_files
+        g_ptr_array_add(g_str_has_prefix(inner, "channels/")    ? channel_files
                         : g_str_equal(inner, PRIVATE_MARK_NAME) ? mark
                                                                 : others,
                         entry);

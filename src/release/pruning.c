@@ -59,8 +59,8 @@ static gboolean read_ledger(const Sweep *sweep, const char *path, Fields *ledger
 {
     Repository *repository = sweep->repository;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GBytes) bytes =
-        storage_get(repository->storage, path, LEDGER_MOST_SIZE, NULL, repository->progress, &cause);
+    g_autoptr(GBytes) bytes = storage_get(repository->storage, path, LEDGER_MOST_SIZE, NULL,
+                                          repository->progress, &cause);
     return (bytes && fields_open(ledger, bytes, LEDGER_MOST_SIZE, LEDGER_NAME, &cause)) ||
            fail_is(cause, FAIL_MISSING) || fail_is(cause, FAIL_DAMAGED) || fail_with(error, &cause);
 }

@@ -29,7 +29,7 @@ Lane *repository_find_lane(const Repository *repository, const char *channel, co
 }
 
 gpointer repository_fail_no_lane(const Repository *repository, const char *channel,
-                             const char *platform, GError **error)
+                                 const char *platform, GError **error)
 {
     if (repository_find_lane(repository, channel, NULL))
         return fail_null(error, FAIL_USAGE,

@@ -93,8 +93,8 @@ static gboolean copy_area(const Sync *sync, const Area *from, GError **error)
             return FALSE;
     }
     g_autoptr(Reach) reach = reach_walk_whole(sync->source, from, error);
-    return reach &&
-           copying_run(from, reach, to, sync->options->repair, &sync->synced->copied, progress, error);
+    return reach && copying_run(from, reach, to, sync->options->repair, &sync->synced->copied,
+                                progress, error);
 }
 
 static gboolean copy_roots(const Sync *sync, GError **error)
@@ -132,7 +132,8 @@ static gboolean remove_old_areas(const Sync *sync, GError **error)
     for (guint i = sync->mirror->areas->len - 1; i > 0; i--) {
         Area *area = sync->mirror->areas->pdata[i];
         gboolean was_replaced = repository_area(sync->source, area->channel)->code != NULL;
-        if (!area_with_code(sync->source, area->code) && (was_replaced || sync->options->delete_extra))
+        if (!area_with_code(sync->source, area->code) &&
+            (was_replaced || sync->options->delete_extra))
             channels_forget_area(sync->mirror, area);
     }
     return channels_remove_dead_areas(sync->mirror, error);
@@ -187,6 +188,6 @@ gboolean syncing_run(Repository *source, const Syncing *syncing, Synced *synced,
     for (guint i = 0; i < source->lanes->len; i++)
         if (!copy_channel_file(&sync, source->lanes->pdata[i], error))
             return FALSE;
-    return sync.is_ahead ||
-           (remove_old_areas(&sync, error) && (!syncing->delete_extra || remove_extra(&sync, error)));
+    return sync.is_ahead || (remove_old_areas(&sync, error) &&
+                             (!syncing->delete_extra || remove_extra(&sync, error)));
 }
