@@ -1,0 +1,172 @@
+"""Builds in archives, as people really make them."""
+
+import io
+import os
+import subprocess
+import tarfile
+import unicodedata
+import zipfile
+
+import pytest
+
+from support.trees import FOLDER, Link, assert_tree, game, noise, read_tree
+
+USAGE = 2
+PROGRAM = game("1")["game.sh"].data
+BUILD = game("1", {
+    "Данные/фон.bin": noise(300_000), "empty": b"", "hollow": FOLDER, "café 日本": b"x",
+    "latest": Link("Данные/фон.bin"),
+})
+
+
+class UnflaggedName(zipfile.ZipInfo):
+    """A name as given bytes, with no UTF-8 flag and no modes."""
+
+    def __init__(self, raw):
+        super().__init__(raw.decode("cp437"))
+        self.raw = raw
+        self.create_system = 0
+
+    def _encodeFilenameFlags(self):
+        return self.raw, self.flag_bits
+
+
+def zip_of(studio, entries):
+    path = studio.machine.home / "build.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in entries.items():
+            archive.writestr(UnflaggedName(name) if isinstance(name, bytes) else name, data)
+    return path
+
+
+def tar_of(studio, *entries, mode="w", **options):
+    """Each entry is a name and data, or a name, a type and a link's target."""
+    path = studio.machine.home / "build.tar"
+    with tarfile.open(path, mode, format=tarfile.GNU_FORMAT, **options) as archive:
+        for name, data, *target in [("game.sh", PROGRAM), *entries]:
+            info = tarfile.TarInfo(name)
+            if target:
+                info.type, info.linkname = data, target[0]
+            else:
+                info.size = len(data)
+            archive.addfile(info, None if target else io.BytesIO(data))
+    return path
+
+
+def pack(folder, *command):
+    subprocess.run(command, cwd=folder, check=True, capture_output=True,
+                   env=os.environ | {"LC_ALL": "C.UTF-8"})
+
+
+def assert_installs_as(studio, player, archive, tree):
+    studio.push(archive, "1")
+    player.run("update")
+    assert_tree(player.dir, tree)
+
+
+def refusal(studio, archive):
+    before = read_tree(studio.repo)
+    message = studio.push(archive, "1", expect=USAGE)["message"]
+    assert read_tree(studio.repo) == before
+    assert not list((studio.machine.home / ".tmp").iterdir())
+    return message
+
+
+@pytest.mark.parametrize("command", [
+    "zip -qry ../b.zip .", "7z a -snl ../b.7z .", "tar -cf ../b.tar .", "tar -czf ../b.tgz .",
+    "tar --zstd --format=pax -cf ../b.tar.zst .",
+])
+def test_real_archivers(studio, player, command):
+    folder = studio.build(BUILD)
+    pack(folder, *command.split())
+    assert_installs_as(studio, player, folder / command.split()[-2], BUILD)
+    # The same build, so the version's name is not being reused.
+    studio.push(folder, "1")
+
+
+def test_a_zip_from_russian_windows(studio, player):
+    names = ["game.sh", "Данные\\", "Данные\\фон.png", "сад", "mixed/Ёж\\№1.txt", "пусто\\"]
+    entries = {f"Моя игра\\{name}".encode("cp866"): b"" for name in names}
+    entries["Моя игра\\game.sh".encode("cp866")] = PROGRAM
+    tree = {"Данные/фон.png": b"", "сад": b"", "mixed/Ёж/№1.txt": b"", "пусто": FOLDER}
+    assert_installs_as(studio, player, zip_of(studio, entries), game("1", tree))
+
+
+def test_each_name_in_a_zip_has_its_own_encoding(studio, player):
+    archive = zip_of(studio, {
+        b"game.sh": PROGRAM,
+        "фон".encode("cp866"): b"valid UTF-8 by chance",
+        "раз": b"flagged, and the same",
+        "Карты".encode(): b"unflagged",
+        "日本".encode(): b"unflagged",
+        unicodedata.normalize("NFD", "мой").encode(): b"macOS",
+        b"__MACOSX/Icon\r": b"litter",
+    })
+    assert_installs_as(studio, player, archive, game("1", {
+        "фон": b"valid UTF-8 by chance", "раз": b"flagged, and the same", "Карты": b"unflagged",
+        "日本": b"unflagged", "мой": b"macOS",
+    }))
+
+
+@pytest.mark.parametrize("encoding", ["cp866", "cp1251"])
+def test_a_tar_with_code_page_names_hard_links_and_appended_files(studio, player, encoding):
+    archive = tar_of(
+        studio, ("Карты/первая", b"old"), ("Карты/первая", b"new"),
+        ("копия", tarfile.LNKTYPE, "Карты/первая"), encoding=encoding,
+    )
+    assert_installs_as(studio, player, archive, game("1", {"Карты/первая": b"new", "копия": b"new"}))
+
+
+def test_nothing_is_written_outside(studio):
+    outside = studio.machine.home / "outside"
+    outside.mkdir()
+    (outside / "secret").write_text("secret")
+    for entries in [
+        [("../../outside/x", b"x")],
+        [("..\\..\\outside\\x", b"x")],
+        [(f"{outside}/x", b"x")],
+        [("l", tarfile.SYMTYPE, str(outside)), ("l/x", b"x")],
+        [("l", tarfile.SYMTYPE, str(outside)), ("l/m", tarfile.SYMTYPE, "x")],
+        [("l", tarfile.SYMTYPE, f"{outside}/secret"), ("l", b"x")],
+        [("l", tarfile.SYMTYPE, str(outside)), ("h", tarfile.LNKTYPE, "l/secret")],
+        [("h", tarfile.LNKTYPE, f"{outside}/secret")],
+        [("l", tarfile.SYMTYPE, f"{outside}/secret")],
+        [("pipe", tarfile.FIFOTYPE, "")],
+        [("a", b"x"), ("a/b", b"x")],
+        [("n" * 300, b"x")],
+        [("aux.txt", b"x")],
+    ]:
+        assert entries[0][0][:1] in refusal(studio, tar_of(studio, *entries)), entries
+    assert read_tree(outside) == {"secret": b"secret"}
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 1]) + data[at + 1:]
+
+
+def test_damage_is_never_published(studio):
+    content = noise(51_200)
+    archive = zip_of(studio, {"game.sh": PROGRAM, "data": content})
+    zipped = archive.read_bytes()
+    tarred = tar_of(studio, ("data", content), ("last", b"x")).read_bytes()
+    gzipped = tar_of(studio, ("data", content), mode="w:gz").read_bytes()
+    xzipped = tar_of(studio, ("data", content), mode="w:xz").read_bytes()
+    between_files = 3 * 512 + len(content)
+    for data in [
+        b"", b"<html>", zipped[:zipped.index(b"PK\x03\x04", 1)], flipped(zipped, 20_000),
+        tarred[:20_000], tarred[:between_files], gzipped[:-4], flipped(gzipped, 30_000),
+        flipped(xzipped, 30_000),
+    ]:
+        archive.write_bytes(data)
+        assert archive.name in refusal(studio, archive)
+
+
+@pytest.mark.parametrize("options, said", [
+    ("-tzip -mm=Deflate64", "Deflate64"), ("-tzip -psecret", "password"),
+    ("-t7z -psecret", "password"), ("-t7z -psecret -mhe", "password"),
+])
+def test_what_cannot_be_read_says_what_to_do(studio, options, said):
+    folder = studio.build(game("1", {"text": b"text " * 10_000}))
+    pack(folder, "7z", "a", *options.split(), "../b.archive", ".")
+    message = refusal(studio, folder / "../b.archive")
+    assert said in message and "push the folder" in message
