@@ -62,7 +62,8 @@ static gboolean explain(ArchiveReader *reader, GError **error)
     if (reader->cause)
         return fail_with(error, &reader->cause);
     const char *reason = archive_error_string(reader->archive);
-    if (archive_read_has_encrypted_entries(reader->archive) > 0)
+    /* libarchive 3.6 crashes on the second question when it found no format. */
+    if (archive_format(reader->archive) && archive_read_has_encrypted_entries(reader->archive) > 0)
         return fail(error, FAIL_USAGE,
                     _("The archive “%s” has a password. Unpack it and push the folder."),
                     reader->path);

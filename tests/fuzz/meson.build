@@ -1,5 +1,6 @@
 # A target's name, and what it links.
 fuzz_targets = {
+  'archive_name': [release_dep],
   'channel': [samples_dep],
   'chunk_index': [samples_dep],
   'chunk_page': [samples_dep],

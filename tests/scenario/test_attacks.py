@@ -154,7 +154,7 @@ def test_mix_and_match(studio, forger, player, new_player):
 def test_endless_signed_file(studio, forger, player, name):
     (studio.repo / name).touch()
     os.truncate(studio.repo / name, 1 << 40)
-    assert_refused(player, DAMAGED)
+    assert_refused(player, UNTRUSTED, said="longer than")
 
 
 def test_endless_objects(studio, forger, player):

@@ -14,9 +14,9 @@ from support.trees import assert_tree, game, noise
 
 V1 = game("1", {"data.bin": noise(200_000)})
 DAMAGED, TOO_OLD = 5, 9
+OPTIONS = json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())
 # AddressSanitizer reserves terabytes, so there only the time is capped.
-SANITIZED = "address" in (BUILD / "meson-info/intro-buildoptions.json").read_text().split(
-    '"b_sanitize", "value": ')[-1].split("section")[0]
+SANITIZED = any(item["name"] == "b_sanitize" and item["value"] != "none" for item in OPTIONS)
 CAPS = ["prlimit", "--cpu=10", *[f"--data={200 << 20}"] * (not SANITIZED)]
 
 

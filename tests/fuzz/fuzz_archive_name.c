@@ -1,0 +1,25 @@
+#include "fuzz.h"
+
+#include "release/build_archive_names.h"
+
+#include <string.h>
+
+void fuzz_seed(GPtrArray *seeds)
+{
+    static const char *const names[] = {"./a\\b//c/", "\x84\xa0\xad\xad\xeb\xa5/..x", "╨Ъ╨░/фон"};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+        g_ptr_array_add(seeds, g_bytes_new_static(names[i], strlen(names[i])));
+}
+
+void fuzz_one(GBytes *input)
+{
+    g_autofree char *raw = g_strndup(g_bytes_get_data(input, NULL), g_bytes_get_size(input));
+    for (gboolean is_zip = FALSE; is_zip <= TRUE; is_zip++) {
+        g_autofree char *name = archive_name_decode(raw, NULL, is_zip);
+        g_autofree char *path = name ? archive_name_to_path(name, NULL) : NULL;
+        g_autofree char *enclosed = g_strconcat("/", path && *path ? path : "top", "/", NULL);
+        g_assert_true(g_utf8_validate(enclosed, -1, NULL));
+        g_assert_true(!strstr(enclosed, "/../") && !strstr(enclosed, "//") &&
+                      !strchr(enclosed, '\\'));
+    }
+}
