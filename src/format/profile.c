@@ -145,10 +145,20 @@ static char *unquoted(const char *value)
     return g_strdup(value);
 }
 
+/* In a text, "#" and ";" are just punctuation. Between two mirrors, ";" is a separator. */
+static char *uncommented(const char *value, ValueKind kind)
+{
+    if (kind == VALUE_TEXTS)
+        return g_strdup(value);
+    g_auto(GStrv) parts = g_regex_split_simple("\\s(#|;(?!\\s++[a-z]++://))\\s", value, 0, 0);
+    return g_strchomp(g_strdup(*parts ? *parts : ""));
+}
+
 static gboolean set_value(const Reader *reader, const ProfileKey *key, GError **error)
 {
     const IniLine *line = reader->line;
-    g_autofree char *value = unquoted(line->value);
+    g_autofree char *bare = uncommented(line->value, key->kind);
+    g_autofree char *value = unquoted(bare);
     void *member = profile_member(reader->profile, key);
     if (key->kind == VALUE_FLAG)
         return set_flag(reader, member, value, error);

@@ -28,7 +28,7 @@ typedef gboolean (*SameKey)(const ManifestEntry *a, const ManifestEntry *b);
 
 static Seen seen_new(guint count)
 {
-    Seen seen = {.mask = ((gsize)1 << g_bit_storage(count + count / 2)) - 1};
+    Seen seen = {.mask = ((gsize)1 << g_bit_storage((gulong)count * 2)) - 1};
     seen.slots = g_malloc0_n(seen.mask + 1, sizeof *seen.slots);
     return seen;
 }

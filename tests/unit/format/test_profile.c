@@ -95,6 +95,18 @@ static void test_any_case_and_spacing(void)
     g_assert_cmpstr(profile->channel, ==, "stable");
 }
 
+static void test_comments_after_values(void)
+{
+    g_autoptr(Profile) profile =
+        parse(LEAST "mirrors = https://b.example ; https://c.example # https://old.example\n"
+                    "[look]\naccent = #102030 ; blue\nheadline = Season # 2 ; soon\n",
+              NULL);
+    g_assert_cmpuint(g_strv_length(profile->mirrors), ==, 3);
+    g_assert_cmpstr(profile->mirrors[2], ==, "https://c.example");
+    g_assert_cmpstr(profile->accent, ==, "#102030");
+    g_assert_cmpstr(texts_get(profile->headline, "en"), ==, "Season # 2 ; soon");
+}
+
 static void test_mistakes(void)
 {
     static const char *const cases[][2] = {
@@ -153,6 +165,7 @@ int main(int argc, char **argv)
     g_test_add_func("/profile/encodings", test_encodings_and_line_ends);
     g_test_add_func("/profile/unknown-encodings", test_encodings_that_would_be_misread);
     g_test_add_func("/profile/case-and-spacing", test_any_case_and_spacing);
+    g_test_add_func("/profile/comments", test_comments_after_values);
     g_test_add_func("/profile/mistakes", test_mistakes);
     g_test_add_func("/profile/later", test_a_later_profile_still_works);
     g_test_add_func("/profile/keys-differ", test_no_key_is_close_to_another);
