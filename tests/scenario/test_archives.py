@@ -114,7 +114,8 @@ def test_a_tar_with_code_page_names_hard_links_and_appended_files(studio, player
         studio, ("Карты/первая", b"old"), ("Карты/первая", b"new"),
         ("копия", tarfile.LNKTYPE, "Карты/первая"), encoding=encoding,
     )
-    assert_installs_as(studio, player, archive, game("1", {"Карты/первая": b"new", "копия": b"new"}))
+    tree = game("1", {"Карты/первая": b"new", "копия": b"new"})
+    assert_installs_as(studio, player, archive, tree)
 
 
 def test_nothing_is_written_outside(studio):

@@ -177,12 +177,14 @@ def sign_malware(forger):
 def sign_own_root(forger):
     key = new_key()
     release_keys = [key_entry(key) | {"name": "mine", "channels": ["*"]}]
-    forger.sign_root(forger.next_root() | {"keys": [key_entry(key)], "release_keys": release_keys}, key)
+    root = forger.next_root() | {"keys": [key_entry(key)], "release_keys": release_keys}
+    forger.sign_root(root, key)
     forger.offer(malware(forger), key, root=2)
 
 
 @pytest.mark.parametrize(
-    "attack, code", [(spoil_objects, DAMAGED), (sign_malware, UNTRUSTED), (sign_own_root, UNTRUSTED)]
+    "attack, code",
+    [(spoil_objects, DAMAGED), (sign_malware, UNTRUSTED), (sign_own_root, UNTRUSTED)],
 )
 def test_malicious_mirror(bare_studio, nginx, new_nginx, new_machine, player, attack, code):
     mirror = Studio(new_machine("mirror"))

@@ -131,7 +131,8 @@ def test_a_patch_table_past_its_limits_is_skipped(forger, player):
     record = forger.release(with_game(Entry("f", data=noise(1000))))
     table = forger.put(opening(b"ORPT") + number(2**40))
     old = forger.record()["manifest"]["id"]
-    forger.offer(record | {"patches": [{"kind": "segments", "from": old, "table": table, "bytes": 1}]})
+    patch = {"kind": "segments", "from": old, "table": table, "bytes": 1}
+    forger.offer(record | {"patches": [patch]})
     assert player.run("update", wrapper=CAPS)["version"] == "forged"
 
 

@@ -20,7 +20,8 @@ def push_from_ci(studio, key, version, channel="nightly", **options):
     """With no keys folder."""
     release = ["--channel", channel, "--version", version, "--exec", "game.sh"]
     env = {"OUTRIDER_RELEASE_KEY": key} | options.pop("env", {})
-    return studio.run("push", studio.repo, studio.build(game(version)), *release, env=env, **options)
+    build = studio.build(game(version))
+    return studio.run("push", studio.repo, build, *release, env=env, **options)
 
 
 @pytest.fixture
@@ -84,7 +85,8 @@ def test_a_lost_ci_key(studio, ci_key, player):
     studio.push(game("0"), "0")
     untouched = Forger(studio).path.read_bytes()
     push_from_ci(studio, lost, "1")
-    studio.push(game("2"), "2", "--at", "+1d", channel="nightly", env={"OUTRIDER_RELEASE_KEY": lost})
+    env = {"OUTRIDER_RELEASE_KEY": lost}
+    studio.push(game("2"), "2", "--at", "+1d", channel="nightly", env=env)
     player.run("channel", "nightly")
     player.run("update")
 
@@ -94,12 +96,35 @@ def test_a_lost_ci_key(studio, ci_key, player):
     assert not player.run("update")["next"]
     push_from_ci(studio, lost, "3", expect=UNTRUSTED)
 
-    assert "revoked" in studio.sign("key add", "ci", "--channel", "nightly", expect=USAGE)["message"]
+    reuse = studio.sign("key add", "ci", "--channel", "nightly", expect=USAGE)
+    assert "revoked" in reuse["message"]
     ci_key.unlink()
     studio.sign("key add", "ci", "--channel", "nightly")
     push_from_ci(studio, ci_key.read_text(), "3")
     assert player.run("update")["version"] == "3"
     studio.run("verify", studio.repo)
+
+
+def test_a_channel_file_beyond_use_is_deleted_and_pushed_again(studio, ci_key, player):
+    for version in "1", "2":
+        push_from_ci(studio, ci_key.read_text(), version)
+    player.run("channel", "nightly")
+    player.run("update")
+    ruined = Forger(studio, "nightly").path
+    ruined.write_text("ruined")
+    assert "refused" in studio.sign("key revoke", "ci").notices
+    ruined.unlink()
+    studio.push(game("3"), "3", channel="nightly")
+    assert player.run("update")["version"] == "3"
+
+
+def test_a_private_channel_is_signed_again_too(studio, ci_key, player):
+    code = studio.sign("private create", "--channel", "qa-cards")["code"]
+    push_from_ci(studio, ci_key.read_text(), "1", "qa-cards")
+    revoked = studio.sign("key revoke", "ci")
+    assert code not in revoked.stdout
+    player.run("channel", "--code-stdin", stdin=code)
+    assert player.run("update")["version"] == "1"
 
 
 def test_the_only_key_needs_a_successor_first(studio, player):
