@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import re
 import signal
 import sys
 import tempfile
 from pathlib import Path
 
-from support import BUILD
+from support import BUILD, CHECKOUT
 from support.account_server import AccountServer
 from support.actors import Player, Studio
 from support.machine import Machine
@@ -16,6 +17,7 @@ from support.programs import Programs
 from support.sample_game import push_sample, sample_tree
 
 USER, PASSWORD = "demo@example.com", "leafpup-40"
+LOOK = CHECKOUT / "patches/sample-game/look.ini"
 DESKTOP = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XAUTHORITY", "GDK_SCALE"]
 LOCALE = ["LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "TZ"]
 FOR_EVER = 365 * 24 * 3600
@@ -55,6 +57,8 @@ def play_in_window(player: Player) -> bool:
     desktop = {"XAUTHORITY": str(Path.home() / ".Xauthority")} | users_own(DESKTOP)
     if "DISPLAY" not in desktop and "WAYLAND_DISPLAY" not in desktop:
         return False
+    # The demo's session stays out of the user's keyring, and GTK starts no bus that outlives it.
+    desktop["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
     announce("Opening the launcher. Close it, or press Ctrl-C here, to end the demo.")
     window = player.machine.start(
         "outrider", "--profile", player.profile, "--dir", player.dir, env=desktop
@@ -84,6 +88,8 @@ def run(stack: contextlib.ExitStack) -> None:
     announce(f"nginx is on {server.url}, the account server on {accounts.url}, all in {work}")
 
     studio.init(server.url, game="sample-game", account_url=accounts.url)
+    unnamed = re.sub(rb"(?m)^name =.*\n", b"", studio.profile.read_bytes())
+    studio.profile.write_bytes(unnamed + LOOK.read_bytes())
     publish(studio, "1.0.0", accounts.url)
     show(player, "update")
     publish(studio, "1.1.0", accounts.url)

@@ -57,7 +57,7 @@ class Bundled:
 
     def open_window(self, display: str) -> Running:
         stub = self.home / f"{GAME}-launcher{self.suffix}"
-        return self.machine.start(stub, env={"DISPLAY": display})
+        return self.machine.start(stub, env={"DISPLAY": display, "GTK_A11Y": "none"})
 
     def running(self) -> str:
         """The version that the stub starts."""
