@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+#define MIRROR_SEPARATORS " \t,;"
+
 typedef struct {
     Profile *profile;
     const char *path;
@@ -75,24 +77,37 @@ static gboolean set_flag(const Reader *reader, gboolean *flag, const char *value
            expected(reader, _("“true” or “false”"), error);
 }
 
+static gboolean starts_with_scheme(const char *text)
+{
+    gsize length = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z);
+    return length && strncmp(text + length, "://", 3) == 0;
+}
+
 /* Cut only before a scheme, as the path of a file URL may hold spaces and commas. */
+static char *next_mirror(const char **rest)
+{
+    const char *start = *rest, *end = NULL;
+    do {
+        end = *rest + strcspn(*rest, MIRROR_SEPARATORS);
+        *rest = end + strspn(end, MIRROR_SEPARATORS);
+    } while (**rest && !starts_with_scheme(*rest));
+    return g_strndup(start, (gsize)(end - start));
+}
+
 static gboolean add_mirrors(const Reader *reader, const char *value, GError **error)
 {
-    g_auto(GStrv) urls =
-        g_regex_split_simple("(?<![\\s,;])[\\s,;]++(?=[a-z]++://|$)", value, G_REGEX_CASELESS, 0);
-    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
-    if (reader->profile->mirrors)
-        g_strv_builder_addv(all, (const char **)reader->profile->mirrors);
-    for (char **url = urls; *url; url++) {
-        if (**url && !url_is_mirror(*url))
+    Profile *profile = reader->profile;
+    for (guint count = profile->mirrors ? g_strv_length(profile->mirrors) : 0; *value; count++) {
+        g_autofree char *url = next_mirror(&value);
+        if (!url_is_mirror(url))
             return expected(reader, _("a list of https://, http:// or file:// addresses"), error);
-        if (**url)
-            g_strv_builder_add(all, *url);
+        if (count == PROFILE_MAX_MIRRORS)
+            return expected(reader, _("a shorter list"), error);
+        profile->mirrors = g_renew(char *, profile->mirrors, count + 2);
+        profile->mirrors[count] = g_steal_pointer(&url);
+        profile->mirrors[count + 1] = NULL;
     }
-    g_strfreev(reader->profile->mirrors);
-    reader->profile->mirrors = g_strv_builder_end(all);
-    return g_strv_length(reader->profile->mirrors) <= PROFILE_MAX_MIRRORS ||
-           expected(reader, _("a shorter list"), error);
+    return TRUE;
 }
 
 static gboolean is_colour(const char *value)
@@ -148,10 +163,13 @@ static char *unquoted(const char *value)
 /* In a text, "#" and ";" are just punctuation. Between two mirrors, ";" is a separator. */
 static char *uncommented(const char *value, ValueKind kind)
 {
-    if (kind == VALUE_TEXTS)
-        return g_strdup(value);
-    g_auto(GStrv) parts = g_regex_split_simple("\\s(#|;(?!\\s++[a-z]++://))\\s", value, 0, 0);
-    return g_strchomp(g_strdup(*parts ? *parts : ""));
+    for (const char *at = value; kind != VALUE_TEXTS && *at; at++) {
+        if (!g_ascii_isspace(*at) || (at[1] != '#' && at[1] != ';') || !g_ascii_isspace(at[2]))
+            continue;
+        if (at[1] == '#' || !starts_with_scheme(at + 2 + strspn(at + 2, " \t")))
+            return g_strchomp(g_strndup(value, (gsize)(at - value)));
+    }
+    return g_strdup(value);
 }
 
 static gboolean set_value(const Reader *reader, const ProfileKey *key, GError **error)
@@ -337,7 +355,7 @@ Profile *profile_parse(GBytes *bytes, const char *path, GError **error)
             return NULL;
     }
     if (!require(&reader, profile->id != NULL, "game", "id", error) ||
-        !require(&reader, profile->mirrors && *profile->mirrors, "updates", "mirrors", error) ||
+        !require(&reader, profile->mirrors != NULL, "updates", "mirrors", error) ||
         !require(&reader, profile->root != NULL, "updates", "root", error))
         return NULL;
     if (!texts_count(profile->name))
