@@ -1,0 +1,58 @@
+"""What the scenarios of a release engineer share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from support.actors import Player, Studio
+from support.machine import Result
+from support.trees import Tree, assert_tree, game, noise, read_tree
+
+WORLD_SIZE = 400_000
+
+
+def build(version: str) -> Tree:
+    """Builds share most of a large file, and differ in a little of it and in one small file."""
+    world = bytearray(noise(WORLD_SIZE))
+    world[200_000:200_040] = noise(40, version)
+    return game(version, {"data/world.bin": bytes(world), "data/patch.bin": noise(2000, version)})
+
+
+def release(studio: Studio, *versions: str, channel: str = "stable") -> None:
+    for version in versions:
+        studio.push(build(version), version, channel=channel)
+
+
+def channel_status(studio: Studio, name: str = "stable") -> dict[str, Any]:
+    (found,) = [one for one in studio.run("status", studio.repo)["channels"] if one["channel"] == name]
+    return dict(found)
+
+
+def updated(player: Player) -> str:
+    """Updates, checks that the game is whole, and gives its version."""
+    version = str(player.run("update")["version"])
+    assert_tree(player.dir, build(version))
+    return version
+
+
+def join(player: Player, code: str, expect: int = 0) -> Result:
+    return player.run("channel", "--code-stdin", stdin=code + "\n", expect=expect)
+
+
+def objects(repo: Path) -> list[Path]:
+    return sorted(repo.glob("**/objects/*/*.bin"))
+
+
+def damage(path: Path) -> None:
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 1
+    path.write_bytes(data)
+
+
+def refused(studio: Studio, command: str, *arguments: object, expect: int = 2) -> str:
+    """Runs a command that must fail and change nothing, and gives its message."""
+    before = read_tree(studio.repo)
+    result = studio.sign(command, *arguments, expect=expect)
+    assert read_tree(studio.repo) == before
+    return str(result["message"])
