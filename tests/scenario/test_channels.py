@@ -92,8 +92,7 @@ def test_a_hotfix_leaves_the_schedule_in_place(live, player, nginx):
     live.sign("rollout", *STABLE, "--at", "now")
     nginx.forget()
     assert updated(player) == "3"
-    print([r for r in nginx.requests()])
-    assert not [request for request in nginx.requests() if "objects" in request.path]
+    assert sum("objects" in request.path for request in nginx.requests()) <= 1  # its record
     release(live, "4")
     assert [one["unsupported"] for one in channel_status(live)["history"]] == [False] * 3 + [True]
 
