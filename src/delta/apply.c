@@ -1,6 +1,7 @@
 #include "delta/delta.h"
 
-#include "delta/kinds.h"
+#include "delta/exe.h"
+#include "delta/unity.h"
 
 struct DeltaApplier {
     EditsPlayer *player;
@@ -22,6 +23,8 @@ static gboolean apply_edits(EditsPlayer *player, Wire payload, const DeltaJob *j
 static const Kind kinds[] = {
     [KIND_EDITS] = {NULL, apply_edits},
     [KIND_REPEAT] = {NULL, apply_edits},
+    [KIND_X86_64] = {EXE_TRANSFORM, exe_apply},
+    [KIND_UNITYFS] = {UNITY_TRANSFORM, unity_apply},
 };
 
 gboolean delta_kind_is_known(guint kind)

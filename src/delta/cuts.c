@@ -5,13 +5,23 @@
 /* Longer segments compress better. Shorter ones take less memory and share out more evenly. */
 #define MOST_WEIGHT (4u << 20)
 
+CutRules cut_rules_new(guint output_divisor)
+{
+    return (CutRules){ranges_new(), ranges_new(), output_divisor};
+}
+
+void cut_rules_clear(CutRules *rules)
+{
+    g_array_unref(rules->fences);
+    g_array_unref(rules->atoms);
+}
+
 guint64 cuts_align(const CutRules *rules, guint64 offset)
 {
     guint index = ranges_find(rules->atoms, offset);
     if (index == rules->atoms->len)
         return offset;
-    gsize stride = g_array_get_element_size(rules->atoms);
-    return MIN(offset, ((const DeltaRange *)(rules->atoms->data + index * stride))->offset);
+    return MIN(offset, g_array_index(rules->atoms, DeltaRange, index).offset);
 }
 
 static guint64 weigh(const CutRules *rules, const Window *window, guint32 start, guint32 end)
@@ -39,7 +49,12 @@ static guint32 first_cut(const CutRules *rules, const Window *window, guint32 st
             high = middle;
         }
     }
-    return (guint32)(cuts_align(rules, window->offset + low) - window->offset);
+    guint32 cut = (guint32)(cuts_align(rules, window->offset + low) - window->offset);
+    if (cut > start)
+        return cut;
+    /* One atom is heavier than a segment should be. */
+    guint index = ranges_find(rules->atoms, window->offset + low);
+    return (guint32)(range_end(&g_array_index(rules->atoms, DeltaRange, index)) - window->offset);
 }
 
 static guint32 next_fence(const CutRules *rules, const Window *window, guint32 start)

@@ -115,23 +115,20 @@ static void place_literals(EditsPlayer *player, guint32 start, guint32 end, guin
     }
 }
 
-static gboolean apply_changes(EditsPlayer *player, guint8 *block, gsize size)
+static gboolean apply_changes(Wire *wire, guint8 *block, gsize size)
 {
-    Wire *gaps = &player->streams[EDITS_GAPS];
-    guint64 header = wire_number(gaps), count = header >> 1;
-    const guint8 *changes = wire_bytes(&player->streams[EDITS_CHANGES], count);
-    if (!changes)
-        return FALSE;
+    guint64 header = wire_number(wire);
+    gboolean carry = (header & 1) != 0;
     gsize at = 0;
-    for (guint64 i = 0; i < count; i++) {
-        /* Nearly every gap is one byte long, and this loop is the hottest in an update. */
-        guint64 gap = gaps->at < gaps->end && *gaps->at < 0x80 ? *gaps->at++ : wire_number(gaps);
-        if (gap >= size - at)
+    for (guint64 count = header >> 1; count; count--) {
+        /* Most gaps take one byte, and this loop is the hottest in an update. */
+        guint64 gap = wire->at < wire->end && *wire->at < 0x80 ? *wire->at++ : wire_number(wire);
+        if (gap >= size - at || wire->at == wire->end)
             return FALSE;
         at += gap;
-        change_apply(block + at++, block + size, changes[i], (header & 1) != 0);
+        change_apply(block + at++, block + size, *wire->at++, carry);
     }
-    return !gaps->bad;
+    return !wire->bad;
 }
 
 gboolean edits_player_play(EditsPlayer *player, const Predictor *predictor, DeltaWrite write,
@@ -144,12 +141,12 @@ gboolean edits_player_play(EditsPlayer *player, const Predictor *predictor, Delt
         if (!gather_block(&sources, start, start + length, block, &player->scratch, error))
             return FALSE;
         place_literals(player, start, start + length, block);
-        if (!apply_changes(player, block, length))
+        if (!apply_changes(&player->streams[EDITS_CHANGES], block, length))
             return fail_payload(error);
         if (!write(user, block, length, error))
             return FALSE;
     }
-    if (wire_left(&player->streams[EDITS_GAPS]) || wire_left(&player->streams[EDITS_CHANGES]))
+    if (wire_left(&player->streams[EDITS_CHANGES]))
         return fail_payload(error);
     return TRUE;
 }

@@ -3,10 +3,12 @@
 #include "delta/edits_format.h"
 #include "delta/stream.h"
 
+#define CARRY_BIAS 4
+
 struct Edits {
     GByteArray *streams[EDITS_STREAM_COUNT];
     guint32 size;
-    guint match_count;
+    guint match_count, change_count;
 };
 
 static guint64 fold_sign(guint64 distance)
@@ -45,38 +47,43 @@ static void put_triples(Edits *edits, const GArray *matches, const guint8 *data)
     g_byte_array_append(streams[EDITS_LITERALS], data + at, edits->size - at);
 }
 
-/* Turns `block` into `wanted`, and records the changes that took unless `edits` is NULL. */
-static guint correct(Edits *edits, guint8 *block, const guint8 *wanted, gsize size, gboolean carry)
+/* Turns `block` into `wanted`. Appends each change that this takes, and gives their number. */
+static guint correct(guint8 *block, const guint8 *wanted, gsize size, gboolean carry,
+                     GByteArray *out)
 {
     guint count = 0;
-    for (gsize at = 0, gap;
-         at += gap = common_prefix(block + at, wanted + at, size - at), at < size; at++) {
+    for (gsize at = 0;; at++, count++) {
+        gsize gap = common_prefix(block + at, wanted + at, size - at);
+        if ((at += gap) == size)
+            return count;
         guint8 change = (guint8)(wanted[at] - block[at]);
         change_apply(block + at, block + size, change, carry);
-        count++;
-        if (edits) {
-            wire_put_number(edits->streams[EDITS_GAPS], gap);
-            g_byte_array_append(edits->streams[EDITS_CHANGES], &change, 1);
-        }
+        wire_put_number(out, gap);
+        g_byte_array_append(out, &change, 1);
     }
-    return count;
 }
 
 static void put_changes(Edits *edits, guint8 *block, const guint8 *wanted, gsize size,
                         guint8 *spare)
 {
-    guint plain = correct(NULL, memcpy(spare, block, size), wanted, size, FALSE);
-    guint carried = plain ? correct(NULL, memcpy(spare, block, size), wanted, size, TRUE) : 0;
-    /* Carried changes are more regular, which is worth a few more of them. */
-    gboolean carry = carried < plain + plain / 16;
-    wire_put_number(edits->streams[EDITS_GAPS], (guint64)(carry ? carried : plain) << 1 | !!carry);
-    correct(edits, block, wanted, size, carry);
+    g_autoptr(GByteArray) plain = g_byte_array_new();
+    g_autoptr(GByteArray) carried = g_byte_array_new();
+    guint plain_count = correct(memcpy(spare, block, size), wanted, size, FALSE, plain);
+    guint carried_count = correct(block, wanted, size, TRUE, carried);
+    /* Carried changes are more regular, which is worth some more of them. */
+    gboolean carry = carried_count < plain_count + plain_count / CARRY_BIAS;
+
+    GByteArray *out = edits->streams[EDITS_CHANGES], *chosen = carry ? carried : plain;
+    guint count = carry ? carried_count : plain_count;
+    wire_put_number(out, (guint64)count << 1 | (carry ? 1 : 0));
+    g_byte_array_append(out, chosen->data, chosen->len);
+    edits->change_count += count;
 }
 
 Edits *edits_new(const Sources *sources, const guint8 *data, guint32 size, GError **error)
 {
     g_assert(size <= EDITS_MOST_OUTPUT && sources->matches->len <= EDITS_MOST_MATCHES);
-    g_autoptr(Edits) edits = g_new(Edits, 1);
+    g_autoptr(Edits) edits = g_new0(Edits, 1);
     edits->size = size;
     edits->match_count = sources->matches->len;
     for (guint i = 0; i < EDITS_STREAM_COUNT; i++)
@@ -103,14 +110,14 @@ void edits_free(Edits *edits)
     g_free(edits);
 }
 
-guint edits_change_count(const Edits *edits)
+gsize edits_estimate_changes(const Edits *edits)
 {
-    return edits->streams[EDITS_CHANGES]->len;
+    return stream_estimate(edits->streams[EDITS_CHANGES]);
 }
 
 guint64 edits_put(const Edits *edits, GByteArray *payload)
 {
-    guint64 work = edits->size / 2000 + edits->match_count / 5 + edits_change_count(edits) / 200;
+    guint64 work = edits->size / 2000 + edits->match_count / 5 + edits->change_count / 200;
     for (guint i = 0; i < EDITS_STREAM_COUNT; i++) {
         guint start = payload->len;
         stream_put(payload, edits->streams[i],

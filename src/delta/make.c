@@ -1,27 +1,33 @@
 #include "delta/delta.h"
 
-#include "delta/pass.h"
-#include "delta/ranges.h"
+#include "delta/exe.h"
+#include "delta/unity.h"
 
 /* Copying, hashing and writing this many bytes takes about as long as unpacking one. */
 #define OUTPUT_DIVISOR 16
 
 typedef struct {
     const DeltaInput *old, *new;
+    UnityMaker *unity; /* NULL when only the plain variant is wanted */
     Progress *progress;
 } Maker;
 
 static gboolean encode(gpointer self, Draft *draft, GError **error)
 {
-    Maker *maker = self;
+    const Maker *maker = self;
     gboolean repeat = draft->segment.kind == KIND_REPEAT;
     Sources sources = {repeat ? maker->new : maker->old, draft->matches};
     g_autoptr(Edits) edits = edits_new(&sources, draft->data, draft->size, error);
     if (!edits)
         return FALSE;
-    draft_put_edits(draft, edits);
-    if (!repeat)
+    if (!repeat) {
+        if (!exe_improve(draft, maker->old, maker->new, &edits, error))
+            return FALSE;
+        if (maker->unity)
+            unity_maker_claim(maker->unity, draft);
         draft_note_sources(draft);
+    }
+    draft_put_edits(draft, edits);
     draft->segment.hash = digest_of(draft->data, draft->size);
     progress_add(maker->progress, draft->size);
     return TRUE;
@@ -30,9 +36,15 @@ static gboolean encode(gpointer self, Draft *draft, GError **error)
 gboolean delta_make(const DeltaInput *old, const DeltaInput *new, DeltaVariant variants,
                     DeltaEmit emit, gpointer user, Progress *progress, GError **error)
 {
-    Maker maker = {old, new, progress};
-    g_autoptr(GArray) none = ranges_new();
-    Pass pass = {old,  new,     {none, none, OUTPUT_DIVISOR}, TRUE, encode, &maker, emit,
-                 user, progress};
-    return pass_run(&pass, error);
+    g_auto(CutRules) rules = cut_rules_new(OUTPUT_DIVISOR);
+    g_autoptr(UnityMaker) unity = NULL;
+    if (variants & DELTA_SMALLEST) {
+        unity = unity_maker_new(old, new, progress, error);
+        if (!unity)
+            return FALSE;
+        unity_maker_add_rules(unity, &rules);
+    }
+    Maker maker = {old, new, unity, progress};
+    Pass pass = {old, new, &rules, .find_repeats = TRUE, encode, &maker, emit, user, progress};
+    return pass_run(&pass, error) && (!unity || unity_maker_run(unity, emit, user, error));
 }

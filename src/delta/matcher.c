@@ -1,12 +1,16 @@
 #include "delta/matcher.h"
 
 /* Estimates of compressed size, in eighths of a bit. */
-#define COST_LITERAL 52
-#define COST_EXPECTED_LITERAL 16
+#define COST_LITERAL 46
+#define COST_EXPECTED_LITERAL 28
 #define COST_LITERAL_RUN 32
-#define COST_CHANGE 96
-#define COST_NEXT_CHANGE 56
-#define COST_MATCH 112
+#define COST_CHANGE 104
+#define COST_NEXT_CHANGE 64
+#define COST_KNOWN_CHANGE 40
+#define COST_KNOWN_NEXT 16
+#define KNOWN_SPAN 2048
+#define KNOWN_AFTER 24
+#define COST_MATCH 136
 #define COST_SEEK_BIT 9
 #define COST_RETURN 16
 /* A diagonal is dropped once it is this much worse than entering it afresh. */
@@ -18,13 +22,15 @@
 /* A match this long becomes the home diagonal, to which a path returns cheaply. */
 #define HOME_SIZE 48
 /* An exact run this long is crossed in one step. */
-#define LEAP_SIZE 16
+#define LEAP_SIZE 8
+#define SEARCH_RUN 4
 #define MOST_LOOK_BACK 128
 #define MOST_LOOK_AHEAD 64
 #define QUIET_SIZE 512
 
+#define NEAR_ON 1
 #define NEAR_BITS 12
-#define NEAR_KEY 5
+#define NEAR_KEY 4
 #define NEAR_BEHIND 256
 #define NEAR_AHEAD 1024
 #define GUESS_BITS 16
@@ -44,6 +50,7 @@ typedef struct {
     Step step;
     guint32 end;      /* where the slice or the old bytes run out */
     gboolean changed; /* the last byte differed */
+    guint16 changes;  /* the last two differences */
 } Track;
 
 struct Matcher {
@@ -62,6 +69,7 @@ struct Matcher {
     gint64 near_start, near_end;     /* the old positions that `near` has seen */
     guint32 near[1 << NEAR_BITS];    /* by a short key, for small edits */
     guint8 guesses[1 << GUESS_BITS]; /* the byte that last followed three others */
+    guint32 known[1 << 16];          /* where a pair of differences stops being familiar */
     Step steps[MATCHER_MOST_SLICE + 1];
 };
 
@@ -215,7 +223,7 @@ static void search(Matcher *m, guint32 to_beat)
     if (m->size - m->at >= SEED_SIZE + 4)
         seed_index_prefetch(&m->old->index, m->new + m->at + 4);
     search_recent(m, to_beat);
-    if (to_beat < NEAR_KEY)
+    if (to_beat < NEAR_ON)
         search_near(m, to_beat);
     search_everywhere(m);
 }
@@ -230,6 +238,19 @@ static guint32 literal_cost(Matcher *m)
     gboolean expected = *guess == m->new[m->at];
     *guess = m->new[m->at];
     return expected ? COST_EXPECTED_LITERAL : COST_LITERAL;
+}
+
+/* So will changes that repeat, as they do where many references have moved by one amount. */
+static guint32 change_cost(Matcher *m, Track *track, guint8 change)
+{
+    track->changes = (guint16)(track->changes << 8 | change);
+    guint32 *known = &m->known[track->changes];
+    gboolean familiar = m->at < *known;
+    if (m->at - track->step.start >= KNOWN_AFTER && track->step.diagonal == m->recent[0])
+        *known = m->at + KNOWN_SPAN;
+    if (familiar)
+        return track->changed ? COST_KNOWN_NEXT : COST_KNOWN_CHANGE;
+    return track->changed ? COST_NEXT_CHANGE : COST_CHANGE;
 }
 
 static void remember(Matcher *m, gint32 diagonal)
@@ -265,9 +286,10 @@ static void advance(Matcher *m)
         if (m->at >= track.end ||
             track.step.cost > entry_cost(last, track.step.diagonal) + COST_SLACK)
             continue;
-        gboolean differs = m->new[m->at] != *old_at(m, track.step.diagonal, m->at);
-        track.step.cost += !differs ? 0 : track.changed ? COST_NEXT_CHANGE : COST_CHANGE;
-        track.changed = differs;
+        guint8 change = (guint8)(m->new[m->at] - *old_at(m, track.step.diagonal, m->at));
+        if (change)
+            track.step.cost += change_cost(m, &track, change);
+        track.changed = change != 0;
         settle_home(&track.step, m->at + 1);
         if (track.step.cost <= best.cost)
             best = track.step;
@@ -303,6 +325,8 @@ static void leap(Matcher *m, guint32 size)
     }
     m->literal.cost = G_MAXUINT32;
     m->at = m->last_lead = end;
+    for (guint32 at = end; at < end + SEED_STRIDE && at + SEED_SIZE <= m->size; at++)
+        seed_index_prefetch(&m->old->index, m->new + at);
 }
 
 static guint32 count_changes(const guint8 *a, const guint8 *b, guint32 size)
@@ -345,10 +369,10 @@ GArray *matcher_run(Matcher *m, const ViewBytes *old, const guint8 *slice, guint
         gint32 diagonal = m->steps[m->at].diagonal;
         guint32 run = diagonal == LITERAL ? 0 : run_ahead(m, diagonal, size);
         if (run >= LEAP_SIZE) {
-            leap(m, run - (SEED_SIZE - 1));
+            leap(m, run - (SEARCH_RUN - 1));
             continue;
         }
-        if (run < SEED_SIZE)
+        if (run < SEARCH_RUN)
             search(m, run);
         advance(m);
     }

@@ -21,7 +21,7 @@ static gboolean encode_draft(gpointer user, gsize index, guint worker, GError **
 static gboolean run_window(const Pass *pass, const Window *window, Repeats *repeats, GError **error)
 {
     g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func((GDestroyNotify)draft_free);
-    g_autoptr(GArray) ranges = cuts_plan(&pass->rules, window);
+    g_autoptr(GArray) ranges = cuts_plan(pass->rules, window);
     for (guint i = 0; i < ranges->len; i++) {
         const DeltaRange *range = &g_array_index(ranges, DeltaRange, i);
         guint32 start = (guint32)range->offset, end = (guint32)range_end(range);
@@ -51,7 +51,7 @@ gboolean pass_run(const Pass *pass, GError **error)
         return FALSE;
     g_autoptr(Repeats) repeats = pass->find_repeats ? repeats_new(pass->new) : NULL;
     for (guint64 offset = 0, end; offset < pass->new->size; offset = end) {
-        end = cuts_align(&pass->rules, offset + scan_window_size(scan, offset));
+        end = cuts_align(pass->rules, offset + scan_window_size(scan, offset));
         const Window *window = scan_window(scan, offset, (guint32)(end - offset), error);
         if (!window || !run_window(pass, window, repeats, error))
             return FALSE;

@@ -5,8 +5,8 @@
 #include "delta/draft.h"
 
 typedef struct {
-    const DeltaInput *old, *new;
-    CutRules rules;
+    const DeltaInput *old, *new; /* the pass itself reads them on its caller's thread only */
+    const CutRules *rules;
     gboolean find_repeats;
     /* Fills in a draft. Called from several threads at once. */
     gboolean (*encode)(gpointer self, Draft *draft, GError **error);

@@ -15,6 +15,7 @@ static inline guint64 range_end(const DeltaRange *range)
 
 /* Appends a range, or grows the last one if this begins inside it or at most `gap` after it. */
 void ranges_add(GArray *ranges, DeltaRange range, guint64 gap);
+/* Also sorts any other structs that begin with a DeltaRange. */
 void ranges_sort(GArray *ranges);
 /* Sorts the list and bridges its shortest gaps until it has at most `most` ranges. */
 void ranges_coarsen(GArray *ranges, guint most);

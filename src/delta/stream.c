@@ -81,6 +81,12 @@ void stream_put(GByteArray *out, const GByteArray *plain, StreamContent content)
         put(out, METHOD_STORED, size, plain->data, size);
 }
 
+gsize stream_estimate(const GByteArray *plain)
+{
+    g_autofree guint8 *packed = g_malloc(plain->len);
+    return plain->len ? pack_zstd(plain, packed) : 0;
+}
+
 Stream stream_read(Wire *wire, gsize most)
 {
     Stream stream = {.method = (guint)wire_number_to(wire, METHOD_LZMA2)};

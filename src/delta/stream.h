@@ -11,6 +11,8 @@ typedef enum {
 
 /* Takes LZMA only where it saves enough to pay for its slow decoding. */
 void stream_put(GByteArray *out, const GByteArray *plain, StreamContent content);
+/* A quick and somewhat high guess at the packed size. */
+gsize stream_estimate(const GByteArray *plain);
 
 typedef struct {
     guint method;

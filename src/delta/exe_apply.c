@@ -1,0 +1,80 @@
+#include "delta/exe.h"
+
+#include "delta/edits_format.h"
+#include "delta/exe_sites.h"
+#include "delta/stream.h"
+
+typedef struct {
+    const ExeModel *model;
+    const GArray *matches;
+    guint current; /* the pair that the output has reached */
+    GArray *moves; /* all of that pair's, once they are needed */
+} Prediction;
+
+static void adjust_span(Prediction *prediction, const ExePair *pair, const Span *span,
+                        guint8 *bytes)
+{
+    const GArray *moves = prediction->moves;
+    for (guint32 start = 0, end; start < span->size; start = end) {
+        end = span_page_end(span, start);
+        guint mask = prediction->model->masks->data[(span->at + start) / EXE_PAGE_SIZE];
+        for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
+            if (!(mask & 1u << kind))
+                continue;
+            Site sites[MOST_SITES];
+            guint count = exe_sites(&pair->old, span, bytes, start, end, kind, sites);
+            for (const Site *site = sites; site < sites + count; site++) {
+                guint32 shift = g_array_index(moves, Move, moves_find(moves, site->target)).shift;
+                store_le32(bytes + site->at,
+                           load_le32(bytes + site->at) + shift - site_own_shift(span, kind));
+            }
+        }
+    }
+}
+
+static void adjust(gpointer self, const Match *match, guint8 *bytes)
+{
+    Prediction *prediction = self;
+    const GArray *pairs = prediction->model->pairs;
+    for (; prediction->current < pairs->len; prediction->current++) {
+        const ExePair *pair = &g_array_index(pairs, ExePair, prediction->current);
+        Span spans[MOST_SPANS];
+        guint count = exe_spans(pair, match, spans);
+        if (count && !prediction->moves) {
+            g_autoptr(GArray) told = moves_of_matches(pair, prediction->matches);
+            prediction->moves = moves_merge(told, pair->moves);
+        }
+        for (guint i = 0; i < count; i++)
+            adjust_span(prediction, pair, &spans[i], bytes + (spans[i].at - match->at));
+        if (match_end(match) < exe_pair_end(pair))
+            return;
+        g_clear_pointer(&prediction->moves, g_array_unref);
+    }
+}
+
+Predictor exe_predictor_new(const ExeModel *model, const GArray *matches)
+{
+    Prediction *prediction = g_new(Prediction, 1);
+    *prediction = (Prediction){model, matches};
+    return (Predictor){adjust, prediction};
+}
+
+void exe_predictor_clear(Predictor *predictor)
+{
+    Prediction *prediction = predictor->self;
+    g_clear_pointer(&prediction->moves, g_array_unref);
+    g_free(prediction);
+}
+
+gboolean exe_apply(EditsPlayer *player, Wire payload, const DeltaJob *job, GError **error)
+{
+    Stream header = stream_read(&payload, EXE_MOST_HEADER);
+    if (!edits_player_load(player, payload, job->size, job->old, error))
+        return FALSE;
+    g_autofree guint8 *room = g_malloc(stream_room(&header));
+    g_autoptr(ExeModel) model = exe_model_parse(stream_unpack(&header, room), (guint32)job->size);
+    if (!model)
+        return fail_payload(error);
+    g_auto(Predictor) predictor = exe_predictor_new(model, edits_player_matches(player));
+    return edits_player_play(player, &predictor, job->write, job->user, error);
+}
