@@ -30,3 +30,5 @@ extern const Command command_key_rotate;
 extern const Command command_key_threshold;
 extern const Command command_key_passphrase;
 extern const Command command_root;
+extern const Command command_diff;
+extern const Command command_patch;

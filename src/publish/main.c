@@ -15,7 +15,8 @@ static const Command *const commands[] = {
     &command_key_list,       &command_key_add,
     &command_key_revoke,     &command_key_rotate,
     &command_key_threshold,  &command_key_passphrase,
-    &command_root,           NULL,
+    &command_root,           &command_diff,
+    &command_patch,          NULL,
 };
 
 static const Program program = {
