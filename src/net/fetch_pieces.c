@@ -3,7 +3,6 @@
 #include "net/http_private.h"
 #include "net/search.h"
 
-#define STATUS_BAD_RANGE 416
 #define ERROR_PAGE_MAX_SIZE 16384 /* reading a short one to its end keeps the connection */
 #define FOLDER_READ_SIZE (256u << 10)
 
@@ -147,7 +146,8 @@ static Fault *shortfall_fault(const Attempt *attempt, Transfer *transfer)
     const Answer *answer = &transfer->answer;
     if (transfer->fault)
         return g_steal_pointer(&transfer->fault);
-    if (answer->status == STATUS_BAD_RANGE)
+    /* The ways in which servers refuse a range as such. */
+    if (answer->status == 416 || (attempt->ranged && (answer->status == 400 || answer->status == 501)))
         return wrong_range(attempt);
     if (!is_success(answer->status))
         return fault_of_status(server_of(attempt), answer->status, answer->retry_after);

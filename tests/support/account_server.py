@@ -100,6 +100,7 @@ class AccountServer(LoopbackServer):
     ) -> None:
         self.shape = shape
         self.token_life = 3600
+        self.clock_offset = 0  # seconds
         self.accounts: dict[str, Account] = {}
         self.calls: list[str] = []  # the path of each POST
         self.secrets: list[str] = []  # every token that was issued
@@ -122,7 +123,7 @@ class AccountServer(LoopbackServer):
     def owner(self, token: str) -> str | None:
         """Whose access token it is, if it is valid now."""
         try:
-            return str(jwt.decode(token, self._key, algorithms=["HS256"])["sub"])
+            return str(jwt.decode(token, self._key, ["HS256"], leeway=-self.clock_offset)["sub"])
         except jwt.InvalidTokenError:
             return None
 
@@ -141,7 +142,7 @@ class AccountServer(LoopbackServer):
         return status, nest({"status": status, self.shape.error_field: reason})
 
     def _grant(self, account: Account) -> Reply:
-        expiry = int(time.time()) + self.token_life
+        expiry = int(time.time()) + self.clock_offset + self.token_life
         claims = {"sub": account.name, "exp": expiry, "jti": secrets.token_hex(8)}
         access = jwt.encode(claims, self._key, algorithm="HS256")
         self.secrets.append(access)

@@ -157,6 +157,20 @@ def stall_after(size: int) -> Fault:
     return fault
 
 
+def stall_after_total(size: int) -> Fault:
+    """Shares `size` bytes among all the requests that meet it."""
+    left, lock = [size], threading.Lock()
+
+    def fault(exchange: Exchange) -> None:
+        start, end = exchange.span
+        with lock:
+            share = min(left[0], end - start)
+            left[0] -= share
+        stall_after(share)(exchange)
+
+    return fault
+
+
 def drop_after(size: int) -> Fault:
     def fault(exchange: Exchange) -> None:
         exchange.write(exchange.begin_honestly()[:size])

@@ -1,0 +1,79 @@
+"""Sign-in against a real ASP.NET Core 8 Identity server, and a game that uses packaging/unity."""
+
+import json
+import time
+
+import pytest
+
+from support.identity import Dotnet, Identity, authenticator_code
+from support.trees import game
+
+pytestmark = [pytest.mark.outside, pytest.mark.xdist_group("identity")]
+PASSWORD = "Пароль-Passw0rd!"
+
+
+@pytest.fixture(scope="module")
+def dotnet(tmp_path_factory):
+    return Dotnet(tmp_path_factory.mktemp("dotnet") / "work")
+
+
+@pytest.fixture(scope="module")
+def identity(dotnet):
+    with Identity(dotnet) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def build(dotnet):
+    return game("1.0", script=dotnet.game_script())
+
+
+@pytest.fixture
+def user(identity, build, bare_studio, nginx, request):
+    bare_studio.init(nginx.url, account_url=identity.url)
+    bare_studio.push(build, "1.0")
+    name = f"{request.function.__name__}@example.com"
+    identity.add(name, PASSWORD)
+    return name
+
+
+def play(player, identity, *arguments, **options):
+    result = player.run("play", *arguments, "--", identity.url, **options)
+    return json.loads(result.stderr.splitlines()[-1])
+
+
+def test_the_game_reads_its_token_and_language(identity, user, player):
+    player.login(user, PASSWORD)
+    seen = play(player, identity, env={"LANGUAGE": "ru"})
+    assert seen.pop("expires") == pytest.approx(time.time() + 3600, abs=120)
+    assert seen == {"owner": user, "language": "ru", "channel": "stable", "version": "1.0"}
+    assert play(player, identity, "--no-sign-in")["owner"] is None
+
+
+def test_the_game_reads_the_token_file(identity, user, bare_studio, player):
+    profile = bare_studio.profile
+    profile.write_text(profile.read_text().replace("[launch]\n", "[launch]\ntoken_file = true\n"))
+    player.run("settings", "wrapper", "env -u OUTRIDER_TOKEN")
+    player.login(user, PASSWORD)
+    assert play(player, identity)["owner"] == user
+
+
+def test_the_second_factor(identity, user, player):
+    key = identity.add_authenticator(user, PASSWORD)
+    assert player.login(user, PASSWORD, expect=8)["needs_code"]
+    assert player.login(user, PASSWORD, "--code", "12345", expect=8)["needs_code"]
+    player.login(user, PASSWORD, "--code", authenticator_code(key))
+    assert play(player, identity)["owner"] == user
+
+
+def test_the_fifth_wrong_password_locks_the_account(identity, user, player):
+    for _ in range(4):
+        assert "password is wrong" in player.login(user, "guess", expect=8)["message"]
+    assert "locked" in player.login(user, "guess", expect=8)["message"]
+
+
+def test_a_new_password_ends_the_session(identity, user, player):
+    player.login(user, PASSWORD)
+    change = {"oldPassword": PASSWORD, "newPassword": PASSWORD + "2"}
+    identity.post("/manage/info", change, identity.token(user, PASSWORD))
+    assert "Sign in again" in player.run("play", expect=8)["message"]
