@@ -136,7 +136,7 @@ gboolean change_to(Change *change, Target *target, const char *pin, GError **err
     if (outcome->needed || !is_recorded_alike(install_current(install), &target->release)) {
         g_info("staging %s of %s: %u files", outcome->version, outcome->channel, outcome->files);
         if (change->options.wait == UPDATE_WAIT_BRIEFLY && change->remote->now)
-            mirrors_set_patience(change->remote->mirrors, PATIENCE_NORMAL);
+            mirrors_set_patience(change->remote->mirrors, PATIENCE_BRIEF);
         g_autoptr(Stage) stage =
             staging_fill(change->remote, install, target, survey, outcome, change->progress, error);
         target_remember_link(change->remote);

@@ -11,7 +11,7 @@
 
 typedef enum {
     UPDATE_WAIT_NORMAL,  /* a few retries, then FAIL_NETWORK */
-    UPDATE_WAIT_BRIEFLY, /* the check gives up within seconds; a download retries as usual */
+    UPDATE_WAIT_BRIEFLY, /* the check gives up within seconds; a download retries only at once */
     UPDATE_WAIT_FOREVER, /* retries until cancelled */
 } UpdateWait;
 

@@ -38,13 +38,17 @@ guint64 collector_wanted(const Collector *collector)
     return (guint64)collector->fetch->pieces[collector->index].offset + collector->filled;
 }
 
+void collector_distrust(Collector *collector)
+{
+    collector->filled = 0;
+}
+
 static Fault *reject_piece(Collector *collector, const char *source)
 {
     gboolean excuse = collector->first_source != source && !collector->excused;
     collector->excused |= excuse;
-    collector->filled = 0;
-    return fault_new(excuse ? FAULT_PASSING : FAULT_WRONG, NULL, _("%s sent damaged data."),
-                     source);
+    collector_distrust(collector);
+    return fault_new(excuse ? FAULT_DOUBT : FAULT_WRONG, NULL, _("%s sent damaged data."), source);
 }
 
 static Fault *finish_piece(Collector *collector, const char *source, const guint8 *data)
@@ -59,7 +63,7 @@ static Fault *finish_piece(Collector *collector, const char *source, const guint
     if (!fetch->deliver(fetch->user, collector->index, data, &error))
         return fault_from_error(FAULT_FATAL, error);
     collector->index++;
-    collector->filled = collector->shown = 0;
+    collector->filled = 0;
     collector->excused = FALSE;
     return NULL;
 }
@@ -75,10 +79,10 @@ static Fault *fill_piece(Collector *collector, const char *source, const guint8 
         memcpy(collector->buffer + collector->filled, data, size);
     collector->filled += size;
 
-    if (collector->fetch->add_progress && collector->filled > collector->shown) {
-        progress_add(collector->progress, collector->filled - collector->shown);
-        collector->shown = collector->filled;
-    }
+    guint64 before = MAX(collector->furthest, collector_wanted(collector) - size);
+    collector->furthest = MAX(before, collector_wanted(collector));
+    if (collector->fetch->add_progress)
+        progress_add(collector->progress, collector->furthest - before);
     if (collector->filled < piece_size)
         return NULL;
     return finish_piece(collector, source, whole ? data : collector->buffer);

@@ -11,9 +11,9 @@ typedef struct {
     const PieceFetch *fetch;
     Progress *progress;
     guint8 *buffer;
-    guint index;  /* of the piece that is being filled */
-    guint filled; /* its bytes so far */
-    guint shown;  /* the most of them that were added to the progress */
+    guint index;      /* of the piece that is being filled */
+    guint filled;     /* its bytes so far */
+    guint64 furthest; /* the offset up to which bytes have come, right or wrong */
 
     const char *first_source; /* the mirror that began this piece */
     gboolean excused;         /* this piece has been wrong once, with no one to blame */
@@ -28,10 +28,13 @@ gboolean collector_is_complete(const Collector *collector);
 guint64 collector_wanted(const Collector *collector);
 guint64 collector_end_offset(const Collector *collector);
 
+/* Drops the half-filled piece. */
+void collector_distrust(Collector *collector);
+
 /*
  * Takes bytes that start at `offset`, which is not past the wanted one, from the mirror whose
  * label is `source`. Gives NULL, or: FAULT_WRONG for a piece that does not match its hash;
- * FAULT_PASSING when it does not, but another mirror began it; FAULT_FATAL from `deliver`.
+ * FAULT_DOUBT when it does not, but another mirror began it; FAULT_FATAL from `deliver`.
  */
 Fault *collector_add(Collector *collector, const char *source, guint64 offset, const guint8 *data,
                      gsize size);

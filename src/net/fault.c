@@ -76,8 +76,7 @@ Fault *fault_of_web_page(const char *server)
 
 gboolean fault_may_pass(const Fault *fault)
 {
-    return fault->kind == FAULT_SLOW || fault->kind == FAULT_PASSING ||
-           fault->kind == FAULT_STALLED;
+    return fault->kind >= FAULT_DOUBT && fault->kind <= FAULT_STALLED;
 }
 
 gboolean fault_raise(const Fault *fault, GError **error)

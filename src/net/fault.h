@@ -8,6 +8,7 @@ typedef enum {
     FAULT_MISSING, /* the server says that it has no such file */
     FAULT_WRONG,   /* other bytes than were asked for */
     FAULT_LASTING, /* waiting will not help: a bad certificate, a refused proxy password */
+    FAULT_DOUBT,   /* wrong bytes that another mirror may have sent */
     FAULT_SLOW,    /* it works, but another mirror may work better */
     FAULT_PASSING, /* waiting may help */
     FAULT_STALLED, /* the same, but finding out took long */

@@ -4,6 +4,7 @@
 #include "net/search.h"
 
 #define ERROR_PAGE_MAX_SIZE 16384 /* reading a short one to its end keeps the connection */
+#define RANGE_FAILURES_BELIEVED 2 /* one may be chance, and whole objects are large */
 #define FOLDER_READ_SIZE (256u << 10)
 
 /* Bytes that must come in each span of waiting, lest the mirror count as stalled or as slow. */
@@ -33,6 +34,19 @@ typedef struct {
     gint64 waited;
     Fault *fault;
 } Attempt;
+
+static guint64 bytes_gained(const Attempt *attempt)
+{
+    return MAX(collector_wanted(attempt->collector), attempt->asked_from) - attempt->asked_from;
+}
+
+static gboolean was_fruitful(const Attempt *attempt)
+{
+    guint64 gained = bytes_gained(attempt);
+    return gained >= FRUITFUL_BYTES ||
+           (gained >= FRUITFUL_LEAST_BYTES &&
+            gained * G_USEC_PER_SEC >= FRUITFUL_SPEED * (guint64)attempt->waited);
+}
 
 static const char *server_of(const Attempt *attempt)
 {
@@ -90,7 +104,8 @@ static Transfer *start_transfer(Attempt *attempt, Lane *lane)
     Search *search = attempt->search;
     Manner manner = search_manner(search, attempt->visit);
     attempt->ranged = manner != MANNER_WHOLE &&
-                      !mirrors_inspect(search->mirrors, attempt->visit->mirror).garbles_ranges;
+                      mirrors_inspect(search->mirrors, attempt->visit->mirror).range_failures <
+                          RANGE_FAILURES_BELIEVED;
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *url =
@@ -125,8 +140,7 @@ static void watch_transfer(Attempt *attempt, Lane *lane, Transfer *transfer)
     gboolean flowing = FALSE;
     while (!transfer->done && !collector_is_complete(attempt->collector)) {
         lane_step(lane);
-        if (!flowing &&
-            collector_wanted(attempt->collector) > attempt->asked_from + FRUITFUL_BYTES) {
+        if (!flowing && bytes_gained(attempt) >= FRUITFUL_BYTES) {
             flowing = TRUE;
             retry_reset(&mirrors->retry, attempt->search->progress);
         }
@@ -147,13 +161,14 @@ static Fault *shortfall_fault(const Attempt *attempt, Transfer *transfer)
     if (transfer->fault)
         return g_steal_pointer(&transfer->fault);
     /* The ways in which servers refuse a range as such. */
-    if (answer->status == 416 || (attempt->ranged && (answer->status == 400 || answer->status == 501)))
+    if (answer->status == 416 ||
+        (attempt->ranged && (answer->status == 400 || answer->status == 501)))
         return wrong_range(attempt);
     if (!is_success(answer->status))
         return fault_of_status(server_of(attempt), answer->status, answer->retry_after);
-    /* Without a length, a connection that was closed early looks like a whole answer. */
-    gboolean advanced = collector_wanted(attempt->collector) > attempt->asked_from;
-    if (advanced && (answer->status == 206 || answer->length < 0))
+    /* A server may cap its ranges; and without a length, an early close looks like the end. */
+    if (bytes_gained(attempt) >= FRUITFUL_LEAST_BYTES &&
+        (answer->status == 206 || answer->length < 0))
         return fault_of_broken_connection(server_of(attempt));
     return wrong_range(attempt);
 }
@@ -171,15 +186,8 @@ static void try_server(Attempt *attempt, Lane *lane)
     attempt->answer.etag = NULL;
     attempt->waited = transfer->waited;
     mirrors_end_transfer(mirrors, transfer);
-    if (attempt->fault)
+    if (attempt->fault && (attempt->fault->kind == FAULT_STALLED || !was_fruitful(attempt)))
         mirrors_leave_time(mirrors, left - attempt->waited);
-
-    /* Some servers call every unknown type HTML, so it counts only when the bytes are wrong too. */
-    if (attempt->fault && attempt->answer.status == 200 && attempt->answer.is_web_page &&
-        attempt->fault->kind == FAULT_WRONG) {
-        fault_free(attempt->fault);
-        attempt->fault = fault_of_web_page(server_of(attempt));
-    }
 }
 
 static Fault *read_folder(Attempt *attempt)
@@ -206,15 +214,6 @@ static Fault *read_folder(Attempt *attempt)
     return fault;
 }
 
-static gboolean was_fruitful(const Attempt *attempt)
-{
-    guint64 wanted = collector_wanted(attempt->collector);
-    guint64 gained = wanted > attempt->asked_from ? wanted - attempt->asked_from : 0;
-    return gained >= FRUITFUL_BYTES ||
-           (gained >= FRUITFUL_LEAST_BYTES &&
-            gained * G_USEC_PER_SEC >= FRUITFUL_SPEED * (guint64)attempt->waited);
-}
-
 /* A server that ignores or garbles ranges still works, but goes behind those that serve them. */
 static gboolean shows_broken_ranges(const Attempt *attempt)
 {
@@ -226,32 +225,51 @@ static gboolean shows_broken_ranges(const Attempt *attempt)
     return before && before->kind == FAULT_WRONG;
 }
 
+/* Takes the attempt's fault. */
+static void learn_from_failure(Attempt *attempt, gboolean got_further)
+{
+    Search *search = attempt->search;
+    Fault *fault = attempt->fault;
+    if (fault->kind == FAULT_WRONG) {
+        collector_distrust(attempt->collector);
+        /* Some servers call every unknown type HTML, so that counts only with wrong bytes. */
+        if (attempt->answer.status == 200 && attempt->answer.is_web_page) {
+            fault_free(fault);
+            fault = fault_of_web_page(server_of(attempt));
+        }
+    }
+    search_failed(search, attempt->visit, fault, attempt->answer.status);
+
+    gboolean fruitful = fault_may_pass(fault) && was_fruitful(attempt);
+    if (fruitful || fault->kind == FAULT_SLOW || fault->kind == FAULT_DOUBT)
+        search_forgive(search, attempt->visit);
+    /* Bringing the same wrong bytes again and again must not keep a fetch alive. */
+    if (fruitful && got_further)
+        search_advanced(search);
+}
+
 /* Gives the fault only when it ends the whole fetch. */
 static Fault *visit_mirror(Search *search, Visit *visit, Collector *collector, Lane *lane)
 {
-    guint index = collector->index;
+    const Collector before = *collector;
     Attempt attempt = {search, visit, collector, .asked_from = collector_wanted(collector)};
     if (visit->mirror->folder)
         attempt.fault = read_folder(&attempt);
     else
         try_server(&attempt, lane);
 
-    Fault *fault = attempt.fault;
-    if (!fault) {
+    if (!attempt.fault) {
         if (shows_broken_ranges(&attempt))
-            mirrors_avoid_ranges(search->mirrors, visit->mirror);
+            mirrors_count_range_failure(search->mirrors, visit->mirror);
         search_succeeded(search, visit);
         return NULL;
     }
-    if (fault->kind == FAULT_FATAL)
-        return fault;
-
+    if (attempt.fault->kind == FAULT_FATAL)
+        return attempt.fault;
     /* Each piece gets its own tries, so scattered damage on the way does not add up. */
-    if (collector->index > index)
+    if (collector->index > before.index)
         visit->wrong_answers = 0;
-    search_failed(search, visit, fault, attempt.answer.status);
-    if (fault->kind == FAULT_SLOW || (fault_may_pass(fault) && was_fruitful(&attempt)))
-        search_forgive(search, visit);
+    learn_from_failure(&attempt, collector->furthest > before.furthest);
     return NULL;
 }
 

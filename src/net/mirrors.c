@@ -77,8 +77,8 @@ static gint compare_mirrors(gconstpointer left, gconstpointer right)
     const Mirror *b = *(Mirror *const *)right;
     if (a->standing != b->standing)
         return a->standing < b->standing ? -1 : 1;
-    if (a->garbles_ranges != b->garbles_ranges)
-        return a->garbles_ranges ? 1 : -1;
+    if (!a->range_failures != !b->range_failures)
+        return a->range_failures ? 1 : -1;
     return (a->demoted_at > b->demoted_at) - (a->demoted_at < b->demoted_at);
 }
 
@@ -133,12 +133,11 @@ void mirrors_let_rest(Mirrors *mirrors, Mirror *mirror, gint64 seconds, guint st
     mirror->rest_status = status;
 }
 
-void mirrors_avoid_ranges(Mirrors *mirrors, Mirror *mirror)
+void mirrors_count_range_failure(Mirrors *mirrors, Mirror *mirror)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
-    if (!mirror->garbles_ranges)
+    if (mirror->range_failures++ == 0)
         g_info("%s does not serve ranges, so whole objects are read from it", mirror->label);
-    mirror->garbles_ranges = TRUE;
 }
 
 void mirrors_set_patience(Mirrors *mirrors, Patience patience)

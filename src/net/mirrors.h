@@ -19,6 +19,8 @@ typedef enum {
     PATIENCE_NORMAL,
     /* All fetches together wait 3.5 s at most. Pieces that keep arriving are not cut short. */
     PATIENCE_QUICK,
+    /* As NORMAL, but gives up where that would first have to wait. */
+    PATIENCE_BRIEF,
     /* As NORMAL, but repeats the last wait until it is cancelled. */
     PATIENCE_FOREVER,
 } Patience;

@@ -23,7 +23,7 @@ typedef struct {
     double slow_speed;  /* at which it was left as slow, or 0 */
     gint64 rests_until; /* as its Retry-After asked */
     guint rest_status;
-    gboolean garbles_ranges;
+    guint range_failures; /* fetches that worked only by reading from the object's start */
 } Mirror;
 
 struct Mirrors {
@@ -52,7 +52,7 @@ void mirrors_demote(Mirrors *mirrors, Mirror *mirror, Standing standing, double 
 /* For a try that began at `began_at` and went well. A fault since then still stands. */
 void mirrors_restore(Mirrors *mirrors, Mirror *mirror, gint64 began_at);
 void mirrors_let_rest(Mirrors *mirrors, Mirror *mirror, gint64 seconds, guint status);
-void mirrors_avoid_ranges(Mirrors *mirrors, Mirror *mirror);
+void mirrors_count_range_failure(Mirrors *mirrors, Mirror *mirror);
 
 Patience mirrors_patience(Mirrors *mirrors);
 /* What is left of PATIENCE_QUICK, in microseconds; G_MAXINT64 under any other patience. */

@@ -118,7 +118,7 @@ void search_failed(Search *search, Visit *visit, Fault *fault, guint status)
     if (fault->retry_after)
         mirrors_let_rest(search->mirrors, visit->mirror, fault->retry_after, status);
     /* Whoever finds a mirror slow demotes it, with the speed that it measured. */
-    if (fault->kind != FAULT_SLOW)
+    if (fault->kind != FAULT_SLOW && fault->kind != FAULT_DOUBT)
         mirrors_demote(search->mirrors, visit->mirror,
                        fault->kind == FAULT_STALLED ? STANDING_SILENT : STANDING_FAULTY, 0);
 }
@@ -128,6 +128,10 @@ void search_forgive(Search *search, Visit *visit)
     if (visit->fault->kind == FAULT_STALLED)
         mirrors_demote(search->mirrors, visit->mirror, STANDING_SLOW, 0);
     visit->spent = FALSE;
+}
+
+void search_advanced(Search *search)
+{
     search->round = 0;
     retry_reset(&search->mirrors->retry, search->progress);
 }
@@ -173,9 +177,18 @@ static gint64 end_of_rest(Search *search)
 
 static gboolean has_patience(Search *search)
 {
-    Patience patience = mirrors_patience(search->mirrors);
-    return patience == PATIENCE_FOREVER ||
-           (patience == PATIENCE_NORMAL && search->round < search->mirrors->retry.count);
+    const Retry *retry = &search->mirrors->retry;
+    switch (mirrors_patience(search->mirrors)) {
+    case PATIENCE_NORMAL:
+        return search->round < retry->count;
+    case PATIENCE_BRIEF:
+        return search->round == 0 && retry->delays[0] == 0 &&
+               end_of_rest(search) <= g_get_monotonic_time();
+    case PATIENCE_FOREVER:
+        return TRUE;
+    default:
+        return FALSE;
+    }
 }
 
 static gboolean wait_for_next_round(Search *search, const Fault *fault, GError **error)

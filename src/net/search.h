@@ -46,8 +46,10 @@ char *search_url(const Visit *visit, Manner manner, const char *path, GStrvBuild
 void search_succeeded(Search *search, Visit *visit);
 /* Takes the fault. `status` is the HTTP status, if any. */
 void search_failed(Search *search, Visit *visit, Fault *fault, guint status);
-/* For a failed visit that still got somewhere: it may go on in this pass, and the waits restart. */
+/* Lets a failed visit go on in this pass. */
 void search_forgive(Search *search, Visit *visit);
+/* The fetch has got further than ever, so its waits start again from the shortest. */
+void search_advanced(Search *search);
 
 /* Prepares the next pass, or gives the most telling of the faults as the error. */
 MUST_CHECK gboolean search_again(Search *search, FailCode missing_code, GError **error);

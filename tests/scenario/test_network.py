@@ -152,10 +152,19 @@ def test_dropped_connections_lose_nothing_and_use_up_no_retries(publish, player)
     assert mirror.bytes_sent < SIZE * 1.05
 
 
+def test_a_liar_that_drops_its_connections_does_not_keep_a_download_alive(publish, player):
+    liar, busy = publish(2)
+    busy.misbehave(flaky.status(503), OBJECTS)
+    liar.misbehave(flaky.serving(flaky.inverted, then=flaky.drop_after(2_000)), OBJECTS,
+                   when=in_a_pack(liar))
+    player.run("update", expect=3)
+    assert read_tree(player.dir) == {}
+
+
 @pytest.mark.parametrize("stop, code", [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
 @pytest.mark.parametrize("route", ["chunks", "patch"])
 def test_a_download_resumes_after_a_restart(publish, bare_studio, player, stop, code, route):
-    size, arrived, in_flight = 16_000_000, 10_000_000, 5_000_000
+    size, arrived, in_flight = 16_000_000, 13_000_000, 7_000_000
     tree = V1 | {"big.bin": noise(size)}
     (mirror,) = publish(tree=tree if route == "chunks" else V1)
     if route == "patch":
@@ -163,9 +172,9 @@ def test_a_download_resumes_after_a_restart(publish, bare_studio, player, stop, 
         bare_studio.push(tree, "2")
     mirror.reset()
     mirror.misbehave(flaky.stall_after_total(arrived), OBJECTS)
-    running = player.start("update")
+    running = player.start("update", env={"OUTRIDER_STALL_SECONDS": 100})
     wait_until(lambda: mirror.bytes_sent >= arrived, "the stall")
-    wait_until(lambda: written(player.dir) > arrived - in_flight, "the pieces to be written")
+    wait_until(lambda: settled_size(player.dir) > arrived - in_flight / 2, "the writing to end")
     running.send(stop)
     running.wait(code, timeout=5)
 
@@ -175,8 +184,15 @@ def test_a_download_resumes_after_a_restart(publish, bare_studio, player, stop, 
     assert mirror.bytes_sent < size - arrived + in_flight
 
 
-def written(folder):
-    return sum(path.stat().st_blocks * 512 for path in folder.rglob("*") if path.is_file())
+def settled_size(folder):
+    """What its files hold; 0 while that changes."""
+
+    def size():
+        return sum(path.stat().st_blocks * 512 for path in folder.rglob("*") if path.is_file())
+
+    before = size()
+    time.sleep(0.3)
+    return before if size() == before else 0
 
 
 @pytest.mark.parametrize("moment", ["connected", "limited", "waiting"])
@@ -344,6 +360,6 @@ def test_play_is_not_held_up_by_a_download_that_stalls(publish, bare_studio, pla
     (mirror,) = publish()
     player.run("update")
     bare_studio.push(V2, "2")
-    mirror.misbehave(flaky.stall_after(16_000))
-    result = player.run("play", env={"OUTRIDER_RETRY_DELAYS": 100}, timeout=20)
+    mirror.misbehave(flaky.stall_after(4_000))
+    result = player.run("play", env=SHORT_STALL | {"OUTRIDER_RETRY_DELAYS": "0,100"}, timeout=30)
     assert "game 1" in result.stderr and "not-updated" in result.notices

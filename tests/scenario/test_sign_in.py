@@ -198,7 +198,7 @@ def test_launchers_that_start_together_do_not_spend_one_refresh_token_twice(serv
 def test_a_production_token_never_reaches_staging(server, new_server, bare_studio, player):
     staging = new_server()
     bare_studio.push(GAME, "1", channel="beta")
-    bare_studio.sign("root", "--channel", "beta", "--account-url", staging.url)
+    bare_studio.sign("channel set", "--channel", "beta", "--account-url", staging.url)
     player.login(ANN, PASSWORD)
     player.run("channel", "beta")
 

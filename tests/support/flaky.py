@@ -220,17 +220,21 @@ def endless_headers(exchange: Exchange) -> None:
         exchange.write(b"X-Padding: " + b"x" * 1000 + b"\r\n")
 
 
-def serving(change: Callable[[bytes], bytes]) -> Fault:
-    """Behaves well, but with another file than the right one."""
+def serving(change: Callable[[bytes], bytes], then: Fault = honest) -> Fault:
+    """With another file than the right one."""
 
     def fault(exchange: Exchange) -> None:
         exchange.file = exchange.file and change(exchange.file)
-        honest(exchange)
+        then(exchange)
 
     return fault
 
 
-wrong_bytes = serving(lambda data: data.translate(bytes(range(255, -1, -1))))
+def inverted(data: bytes) -> bytes:
+    return data.translate(bytes(range(255, -1, -1)))
+
+
+wrong_bytes = serving(inverted)
 truncated = serving(lambda data: data[:len(data) // 2])
 
 

@@ -49,7 +49,7 @@ static void test_a_mirror_is_not_blamed_at_once_for_another(void)
     const char *a = "a";
     const char *b = "b";
     g_assert_cmpint(add_damaged_piece(&collector, sample, a, a), ==, FAULT_WRONG);
-    g_assert_cmpint(add_damaged_piece(&collector, sample, a, b), ==, FAULT_PASSING);
+    g_assert_cmpint(add_damaged_piece(&collector, sample, a, b), ==, FAULT_DOUBT);
     g_assert_cmpint(add_damaged_piece(&collector, sample, a, b), ==, FAULT_WRONG);
     g_assert_cmpuint(sample->delivered, ==, 0);
 }

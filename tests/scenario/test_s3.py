@@ -1,0 +1,170 @@
+"""Publishing to s3://: faults on a look-alike, and signatures and conditions on a real MinIO."""
+
+import itertools
+import urllib.parse
+import urllib.request
+
+import pytest
+
+from support.actors import Player, Studio
+from support.fake_s3 import BUCKET, FakeS3, error
+from support.minio import Minio
+from support.proxies import HttpProxy
+from support.trees import assert_tree, game, noise
+
+V1 = game("1", {"a.bin": noise(300_000)})
+V2 = V1 | game("2", {"b.bin": noise(50_000, 2)})
+CHANNEL_FILE = "channels/stable/linux-x86_64.json"
+PREFIX = "игры & co/a+b"
+QUOTED_PREFIX = urllib.parse.quote(PREFIX)
+
+
+@pytest.fixture
+def s3(cleanup):
+    return cleanup.enter_context(FakeS3())
+
+
+@pytest.fixture
+def studio(s3, new_machine):
+    studio = Studio(new_machine("studio"), f"s3://{BUCKET}/{PREFIX}")
+    studio.machine.env |= s3.env
+    studio.init(f"{s3.url}/{BUCKET}/{QUOTED_PREFIX}")
+    return studio
+
+
+def assert_players_get(studio, new_machine, tree):
+    player = Player(new_machine("player"), studio.profile)
+    player.run("update")
+    assert_tree(player.dir, tree)
+    studio.run("verify", studio.repo)
+
+
+def test_a_repository_lives_in_a_bucket_and_the_channel_file_goes_last(s3, studio, new_machine):
+    studio.push(V1, "1")
+    studio.push(V2, "2")
+    assert_players_get(studio, new_machine, V2)
+    released = [key for key in s3.writes if "/objects/" in key or "/channels/" in key]
+    assert released[-1] == f"{PREFIX}/{CHANNEL_FILE}"
+
+
+def test_failed_requests_and_lost_answers_are_tried_again(s3, studio, new_machine):
+    seen = set()
+
+    def fail_each_once(request, act):
+        signature = (request.command, request.path, request.headers["x-amz-content-sha256"])
+        if signature in seen:
+            return act()
+        seen.add(signature)
+        if request.command == "PUT":
+            act()
+        return error(503, "SlowDown")
+
+    s3.around = fail_each_once
+    assert "SlowDown" in studio.push(V1, "1").notices["retry"]
+    s3.around = lambda request, act: act()
+    assert_players_get(studio, new_machine, V1)
+
+
+@pytest.mark.parametrize("conditions", ["heeded", "ignored", "refused"])
+def test_a_rivals_channel_file_is_not_overwritten(s3, studio, conditions):
+    s3.conditions = conditions
+    assert ("unconditional-storage" in studio.push(V1, "1").notices) == (conditions != "heeded")
+    key = f"{PREFIX}/{CHANNEL_FILE}"
+    rivals = s3.files[key] + b"\n"
+
+    def rival_writes_meanwhile(request, act):
+        if request.command == "PUT" and "/objects/" in request.key:
+            s3.files[key] = rivals
+        return act()
+
+    s3.around = rival_writes_meanwhile
+    studio.push(V2, "2", expect=7)
+    assert s3.files[key] == rivals
+
+
+@pytest.mark.parametrize("status, word, code, words", [
+    (403, "AccessDenied", 6, "refused access (AccessDenied)"),
+    (400, "ExpiredToken", 6, "refused access (ExpiredToken)"),
+    (403, "RequestTimeTooSkewed", 3, "clock is wrong"),
+    (301, "PermanentRedirect", 2, "AWS_REGION"),
+    (507, "XMinioStorageFull", 6, "is full"),
+    (500, "InternalError", 3, "InternalError"),
+])
+def test_a_refusal_gets_its_exit_code(s3, studio, status, word, code, words):
+    s3.around = lambda request, act: error(status, word)
+    result = studio.push(V1, "1", expect=code)
+    assert words in result["message"] and "secret-key" not in result.stdout
+
+
+def test_the_variables_are_checked_before_any_request(s3, studio):
+    s3.around = lambda request, act: pytest.fail("a request was made")
+    for repo, env, words in [
+        (studio.repo, {"AWS_SECRET_ACCESS_KEY": None}, "no credentials"),
+        (studio.repo, {"AWS_ENDPOINT_URL": s3.url.removeprefix("http://")}, "AWS_ENDPOINT_URL"),
+        ("s3://", {}, "s3://BUCKET/PREFIX"),
+        (f"s3://{BUCKET}/a/../b", {}, "s3://BUCKET/PREFIX"),
+    ]:
+        assert words in studio.run("status", repo, env=env, expect=2)["message"]
+
+
+def test_the_publisher_takes_the_proxy_and_sends_its_session_token(s3, studio, cleanup):
+    proxy, tokens = cleanup.enter_context(HttpProxy()), []
+    s3.around = lambda request, act: tokens.append(request.headers["x-amz-security-token"]) or act()
+    studio.push(V1, "1", env={"http_proxy": proxy.address(), "AWS_SESSION_TOKEN": "session"})
+    assert tokens == ["session"] * len(proxy.reached) != []
+
+
+@pytest.mark.outside
+@pytest.mark.xdist_group("minio")
+class TestMinio:
+    buckets = (f"bucket-{number}" for number in itertools.count())
+
+    @pytest.fixture(scope="class")
+    def minio(self, tmp_path_factory):
+        with Minio(tmp_path_factory.mktemp("minio")) as server:
+            yield server
+
+    @pytest.fixture
+    def bucket(self):
+        return next(self.buckets)
+
+    @pytest.fixture
+    def studio(self, minio, bucket, new_machine):
+        studio = Studio(new_machine("studio"), f"s3://{bucket}/{PREFIX}")
+        studio.machine.env |= minio.env
+        studio.init(f"{minio.bucket(bucket)}/{QUOTED_PREFIX}")
+        return studio
+
+    def test_releases_reach_players_with_the_right_caching(self, minio, bucket, studio, new_machine):
+        assert "unconditional-storage" not in studio.push(V1, "1").notices
+        big = V2 | {"big.bin": noise(3_000_000, 3)}
+        studio.push(big, "2")
+        assert_players_get(studio, new_machine, big)
+
+        def caching(path):
+            url = f"{minio.url}/{bucket}/{QUOTED_PREFIX}/{path}"
+            opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with opener.open(url) as answer:
+                return answer.headers["Cache-Control"]
+
+        assert "immutable" in caching("root/1.json")
+        assert "immutable" not in caching(CHANNEL_FILE) and "max-age" in caching(CHANNEL_FILE)
+
+    def test_two_pushes_at_once_leave_a_whole_release(self, studio, new_machine):
+        words = ["--keys", studio.keys, "--channel", "stable", "--exec", "game.sh"]
+        builds = {"1": studio.build(V1), "2": studio.build(V2)}
+        pushes = [
+            studio.start("push", studio.repo, build, *words, "--version", version)
+            for version, build in builds.items()
+        ]
+        assert sorted(push.wait(None).code for push in pushes) in ([0, 0], [0, 7])
+        player = Player(new_machine("player"), studio.profile)
+        version = player.run("update")["version"]
+        assert_tree(player.dir, builds[version])
+        studio.run("verify", studio.repo)
+
+    def test_a_wrong_secret_and_a_wrong_bucket_are_named(self, studio):
+        wrong = {"AWS_SECRET_ACCESS_KEY": "wrong-secret"}
+        result = studio.run("status", studio.repo, env=wrong, expect=6)
+        assert "SignatureDoesNotMatch" in result["message"] and "wrong-secret" not in result.stdout
+        assert "does not exist" in studio.run("status", "s3://no-such-bucket", expect=2)["message"]
