@@ -105,13 +105,13 @@ const Profile *launcher_profile(Launcher *launcher)
 
 char *launcher_dir(Launcher *launcher)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
     return g_strdup(launcher->dir);
 }
 
 gint64 launcher_server_time(Launcher *launcher)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
     return launcher->server_time;
 }
 
@@ -147,7 +147,7 @@ GBytes *launcher_note(Launcher *launcher, const Install *install, const char *na
     GBytes *kept = install_note(install, name);
     if (kept)
         return kept;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
     kept = g_hash_table_lookup(launcher->notes, name);
     return kept ? g_bytes_ref(kept) : NULL;
 }
@@ -157,7 +157,7 @@ gboolean launcher_save_note(Launcher *launcher, Install *install, const char *na
 {
     if (install_is_locked(install))
         return install_save_note(install, name, value, error);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
     g_hash_table_insert(launcher->notes, g_strdup(name), g_bytes_ref(value));
     return TRUE;
 }

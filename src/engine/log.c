@@ -29,7 +29,7 @@ static char *older_log(const char *path)
 static gboolean append_line(const char *path, const char *line)
 {
     static GMutex mutex;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     g_autofree char *older = older_log(path);
     g_autofree char *folder = g_path_get_dirname(path);
     FsInfo info;

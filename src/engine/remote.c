@@ -191,7 +191,7 @@ gboolean remote_check(Remote *remote, Progress *progress, GError **error)
     if (cause)
         return fail_with(error, &cause);
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&remote->launcher->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&remote->launcher->mutex);
     remote->launcher->server_time = remote->now;
     return TRUE;
 }

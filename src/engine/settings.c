@@ -103,7 +103,7 @@ char *launcher_load_settings(Launcher *launcher)
 
 char *launcher_setting(Launcher *launcher, Setting setting)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
     return g_strdup(launcher->settings[setting]);
 }
 
@@ -166,7 +166,7 @@ gboolean launcher_remember_dir(Launcher *launcher, const char *dir, GError **err
 {
     if (uses_usual_dir(launcher) && !save_key(launcher, KEY_FOLDER, dir, error))
         return FALSE;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
     g_free(launcher->dir);
     launcher->dir = g_strdup(dir);
     return TRUE;

@@ -96,7 +96,7 @@ static gboolean judge(Writer *writer, Output *output, const Digest *hash, GError
 /* Gives the front when the range starts at it, as it is then this thread's turn to hash. */
 static OutputFront *join_front(Writer *writer, Output *output, Span span)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(writer->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(writer->mutex);
     if (!output->front) {
         output->front = g_new0(OutputFront, 1);
         output->front->hasher = hasher_new();
@@ -111,7 +111,7 @@ static OutputFront *join_front(Writer *writer, Output *output, Span span)
 /* Moves the front past `*span`, and takes the span that starts there if another thread left one. */
 static gboolean pass_span(Writer *writer, OutputFront *front, Span *span)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(writer->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(writer->mutex);
     front->at = span->start + span->size;
     const Span *next = g_hash_table_lookup(front->ahead, &front->at);
     if (!next)

@@ -80,15 +80,13 @@ def run_pair(folder: Path, scratch: Path, rounds: int) -> Pair:
         bench.push(old, "old")
         push = bench.push(new, "new")
 
-        runs = []
-        for step in (
-            lambda: _install(bench, new, rounds),
-            lambda: _patch(bench, old, patch, rounds),
-            lambda: _traffic(bench, _update(bench, "--smallest")),
-        ):
-            runs.append(step())
-            bench.check_equals(new)
-        return Pair(folder.name, sizes, push, hdiffz, *runs)
+        install = _install(bench, new, rounds)
+        bench.check_equals(new)
+        update = _patch(bench, old, patch, rounds)
+        bench.check_equals(new)
+        smallest = _traffic(bench, _update(bench, "--smallest"))
+        bench.check_equals(new)
+        return Pair(folder.name, sizes, push, hdiffz, install, update, smallest)
 
 
 def _best(pair: Pair) -> int:

@@ -36,7 +36,8 @@ class Rig:
 
     def build(self, source: Path, name: str) -> Path:
         """The source's files, linked, and a script to start, as a release needs an executable."""
-        build = shutil.copytree(source, self.work / name, copy_function=_link_or_copy)
+        build = self.work / name
+        shutil.copytree(source, build, copy_function=_link_or_copy)
         add_starter(build)
         return build
 
