@@ -69,9 +69,12 @@ Fault *fault_of_broken_connection(const char *server)
 
 Fault *fault_of_web_page(const char *server)
 {
-    return fault_new(FAULT_PASSING,
-                     _("If this network asks you to sign in, do that in a browser and try again."),
-                     _("A web page came from %s in place of the game's data."), server);
+    Fault *fault =
+        fault_new(FAULT_PASSING,
+                  _("If this network asks you to sign in, do that in a browser and try again."),
+                  _("A web page came from %s in place of the game's data."), server);
+    fault->web_page = TRUE;
+    return fault;
 }
 
 gboolean fault_may_pass(const Fault *fault)

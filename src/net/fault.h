@@ -21,6 +21,7 @@ typedef struct {
     FailCode code;
     char *cause;        /* translated, in whole sentences */
     const char *remedy; /* the same, and static; NULL when the cause includes it */
+    gboolean web_page;  /* a network's sign-in page, or an error page that a cache has kept */
     gint64 retry_after; /* the seconds of rest that the server asked for */
 } Fault;
 

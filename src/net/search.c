@@ -113,7 +113,7 @@ void search_failed(Search *search, Visit *visit, Fault *fault, guint status)
 {
     g_info("leaving %s: %s", visit->mirror->label, fault->cause);
     set_fault(visit, fault);
-    if (is_wrong_answer(fault))
+    if (is_wrong_answer(fault) || fault->web_page)
         visit->wrong_answers++;
     if (fault->retry_after)
         mirrors_let_rest(search->mirrors, visit->mirror, fault->retry_after, status);

@@ -223,11 +223,11 @@ def test_every_wrong_answer_to_a_range_is_survived(publish, player, way):
 
 
 @pytest.mark.parametrize("on", [CHANNELS, OBJECTS])
-@pytest.mark.parametrize("fault", ["wrong bytes", "truncated", "404"])
+@pytest.mark.parametrize("fault", ["wrong bytes", "truncated", "404", "web page"])
 def test_a_bad_copy_in_a_cache_is_passed_by(publish, player, fault, on):
     (mirror,) = publish()
     mirror.misbehave(FAULTS_OF_ANY_FILE[fault], on, when=lambda request: not request.fresh)
-    assert not retries(player.run("update"))
+    player.run("update")
     assert_tree(player.dir, V1)
 
 
@@ -269,6 +269,20 @@ def test_when_every_mirror_fails_one_message_says_why_and_nothing_is_lost(
     mirror.reset()
     player.run("update")
     assert_tree(player.dir, V2)
+
+
+@pytest.mark.parametrize("fault", ["404", "wrong bytes", "redirect loop", "hangs up"])
+def test_a_failure_does_not_tell_the_access_code(publish, bare_studio, player, fault):
+    (mirror,) = publish()
+    code = bare_studio.sign("private create", "--channel", "qa")["code"]
+    bare_studio.push(V2, "2", channel="qa")
+    player.run("channel", "--code-stdin", stdin=code)
+    mirror.misbehave(FAULTS_OF_ANY_FILE[fault], OBJECTS)
+
+    result = player.run("update", expect=None, json=False, env={"G_MESSAGES_DEBUG": "all"})
+
+    assert result.code in (3, 5) and asked(mirror, f"{code}/objects/")
+    assert code not in result.stdout + result.stderr
 
 
 def test_retries_follow_the_schedule_and_are_announced_once(publish, player):

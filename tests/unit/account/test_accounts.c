@@ -238,6 +238,16 @@ static void test_register_and_forgot_password(Fixture *f, gconstpointer data)
     assert_request(f, NULL);
 }
 
+static void test_nothing_is_sent_in_the_clear(Fixture *f, gconstpointer data)
+{
+    /* This is our own server too, but under a name that is not taken for loopback. */
+    g_autofree char *url = g_strconcat("http://0.0.0.0", strrchr(f->url, ':'), NULL);
+    g_assert_false(
+        accounts_sign_in(f->accounts, url, &(Credentials){"ann", "p"}, NULL, NULL, &f->error));
+    assert_failure(f, FAIL_USAGE, "HTTPS");
+    assert_request(f, NULL);
+}
+
 static void test_a_torn_roster_is_mended_by_signing_in(Fixture *f, gconstpointer data)
 {
     g_autofree char *path = g_build_filename(f->folder, "accounts.json", NULL);
@@ -268,6 +278,7 @@ int main(int argc, char **argv)
     add("/accounts/refusals", test_refusals);
     add("/accounts/second-factor", test_second_factor);
     add("/accounts/register-and-forgot-password", test_register_and_forgot_password);
+    add("/accounts/nothing-is-sent-in-the-clear", test_nothing_is_sent_in_the_clear);
     add("/accounts/a-torn-roster-is-mended-by-signing-in",
         test_a_torn_roster_is_mended_by_signing_in);
     return g_test_run();

@@ -5,7 +5,7 @@ using User = Microsoft.AspNetCore.Identity.IdentityUser;
 
 sealed class MemoryStore : IUserPasswordStore<User>, IUserEmailStore<User>, IUserLockoutStore<User>,
     IUserSecurityStampStore<User>, IUserTwoFactorStore<User>, IUserAuthenticatorKeyStore<User>,
-    IUserTwoFactorRecoveryCodeStore<User>
+    IUserTwoFactorRecoveryCodeStore<User>, IUserPhoneNumberStore<User>
 {
     readonly ConcurrentDictionary<string, User> users = new();
     readonly ConcurrentDictionary<string, string> authenticatorKeys = new();
@@ -35,6 +35,11 @@ sealed class MemoryStore : IUserPasswordStore<User>, IUserEmailStore<User>, IUse
     public Task SetNormalizedEmailAsync(User u, string? v, Stop _) => Set(u.NormalizedEmail = v);
     public Task<bool> GetEmailConfirmedAsync(User u, Stop _) => Get(u.EmailConfirmed);
     public Task SetEmailConfirmedAsync(User u, bool v, Stop _) => Set(u.EmailConfirmed = v);
+
+    public Task<string?> GetPhoneNumberAsync(User u, Stop _) => Get(u.PhoneNumber);
+    public Task SetPhoneNumberAsync(User u, string? v, Stop _) => Set(u.PhoneNumber = v);
+    public Task<bool> GetPhoneNumberConfirmedAsync(User u, Stop _) => Get(u.PhoneNumberConfirmed);
+    public Task SetPhoneNumberConfirmedAsync(User u, bool v, Stop _) => Set(u.PhoneNumberConfirmed = v);
 
     public Task<bool> HasPasswordAsync(User u, Stop _) => Get(u.PasswordHash != null);
     public Task<string?> GetPasswordHashAsync(User u, Stop _) => Get(u.PasswordHash);
