@@ -1,4 +1,5 @@
 if get_option('tests')
+  subdir('support')
   subdir('unit')
   subdir('fuzz')
 endif
