@@ -21,6 +21,7 @@ gboolean change_open(Change *change, GError **error)
 
 void change_clear(Change *change)
 {
+    g_clear_error(&change->unkept);
     g_clear_pointer(&change->outcome, outcome_free);
     g_clear_pointer(&change->remote, remote_free);
     g_clear_pointer(&change->choice, choice_free);
@@ -121,6 +122,23 @@ static void describe(Change *change, const Target *target, const Survey *survey)
     staging_estimate(change->install, target, survey, outcome);
 }
 
+/* A new release matters more than a free way back to an old one. */
+static gboolean find_room(Change *change, const Target *target, GError **error)
+{
+    Install *install = change->install;
+    Outcome *outcome = change->outcome;
+    if (outcome->space_needed > outcome->space_free && install_is_locked(install) &&
+        store_give_room(install, target->manifest, outcome->space_needed - outcome->space_free))
+        progress_notice(change->progress, "store-emptied",
+                        _("The disk is nearly full, so files that were kept for going back to "
+                          "earlier versions have been removed."));
+    if (!staging_require_room(install, outcome, error))
+        return FALSE;
+    if (change->unkept && !install_is_locked(install))
+        return fail_with(error, &change->unkept);
+    return !change->unkept || remote_keep(change->remote, install, error);
+}
+
 gboolean change_to(Change *change, Target *target, const char *pin, GError **error)
 {
     Install *install = change->install;
@@ -132,6 +150,8 @@ gboolean change_to(Change *change, Target *target, const char *pin, GError **err
     Outcome *outcome = change->outcome;
     if (change->options.dry_run)
         return TRUE;
+    if (!find_room(change, target, error))
+        return FALSE;
 
     if (outcome->needed || !is_recorded_alike(install_current(install), &target->release)) {
         g_info("staging %s of %s: %u files", outcome->version, outcome->channel, outcome->files);

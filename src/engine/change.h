@@ -18,6 +18,7 @@ typedef struct {
     Choice *choice;
     Remote *remote;
     Outcome *outcome;
+    GError *unkept; /* the disk was too full to keep the channel file, which no commit may skip */
 } Change;
 
 /* The caller has set the first group of fields. Makes no folder. */

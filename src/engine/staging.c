@@ -170,23 +170,23 @@ static gboolean fill_slots(Filling *filling, Route route, GError **error)
            fetch_chunks(filling, error) && copy_twins(filling, error);
 }
 
-static gpointer fail_no_room(const Install *install, const Outcome *outcome, GError **error)
+gboolean staging_require_room(const Install *install, Outcome *outcome, GError **error)
 {
-    return fail_null(error, FAIL_DISK_FULL,
-                     _("There is not enough space for “%s”: %s is needed, and %s is free. Free "
-                       "some space and try again; what was downloaded is kept."),
-                     install_dir(install), units_size(outcome->space_needed).text,
-                     units_size(outcome->space_free).text);
+    if (!fs_free_space(install_dir(install), &outcome->space_free, NULL) ||
+        outcome->space_needed <= outcome->space_free)
+        return TRUE;
+    return fail(error, FAIL_DISK_FULL,
+                _("There is not enough space for “%s”: %s is needed, and %s is free. Free "
+                  "some space and try again; what was downloaded is kept."),
+                install_dir(install), units_size(outcome->space_needed).text,
+                units_size(outcome->space_free).text);
 }
 
 Stage *staging_fill(Remote *remote, const Install *install, Target *target, Survey *survey,
                     Outcome *outcome, Progress *progress, GError **error)
 {
-    guint64 room = 0;
-    if (fs_free_space(install_dir(install), &room, NULL) && outcome->space_needed > room) {
-        outcome->space_free = room;
-        return fail_no_room(install, outcome, error);
-    }
+    if (!staging_require_room(install, outcome, error))
+        return NULL;
 
     g_autoptr(GError) cause = NULL;
     g_autoptr(Stage) stage = stage_open(survey, &cause);
@@ -198,8 +198,8 @@ Stage *staging_fill(Remote *remote, const Install *install, Target *target, Surv
 
     if (fail_is(cause, FAIL_DISK_FULL)) {
         staging_estimate(install, target, survey, outcome);
-        if (outcome->space_needed > outcome->space_free)
-            return fail_no_room(install, outcome, error);
+        if (!staging_require_room(install, outcome, error))
+            return NULL;
     }
     fail_with(error, &cause);
     return NULL;

@@ -8,6 +8,9 @@
 void staging_estimate(const Install *install, const Target *target, const Survey *survey,
                       Outcome *outcome);
 
+/* FAIL_DISK_FULL, with the space needed and free, when the estimate does not fit on the disk. */
+MUST_CHECK gboolean staging_require_room(const Install *install, Outcome *outcome, GError **error);
+
 /*
  * Takes each incoming file from the cheapest place that proves right: an earlier run's slot, this
  * disk, the planned patch, a plainer patch, and at last chunks. The game is not touched.

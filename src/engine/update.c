@@ -6,6 +6,21 @@
 #include "trust/offer.h"
 
 /* The folder is made only once there is something trusted to put into it. */
+static gboolean keep_what_was_checked(Change *change, GError **error)
+{
+    if (!install_is_locked(change->install) && !change->options.dry_run) {
+        Install *locked =
+            launcher_open_install(change->launcher, INSTALL_CREATE, change->progress, error);
+        if (!locked || !choice_save(change->choice, change->launcher, locked, error)) {
+            install_close(locked);
+            return FALSE;
+        }
+        install_close(change->install);
+        change->install = locked;
+    }
+    return remote_keep(change->remote, change->install, error);
+}
+
 static gboolean check(Change *change, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -17,17 +32,9 @@ static gboolean check(Change *change, GError **error)
     }
     if (!remote_check_expiry(change->remote, change->progress, error))
         return FALSE;
-    if (!install_is_locked(change->install) && !change->options.dry_run) {
-        Install *locked =
-            launcher_open_install(change->launcher, INSTALL_CREATE, change->progress, error);
-        if (!locked)
-            return FALSE;
-        install_close(change->install);
-        change->install = locked;
-        if (!choice_save(change->choice, change->launcher, locked, error))
-            return FALSE;
-    }
-    return remote_keep(change->remote, change->install, error);
+    /* A full disk is reported once it is known how much room the update needs. */
+    return keep_what_was_checked(change, &change->unkept) ||
+           fail_is(change->unkept, FAIL_DISK_FULL) || fail_with(error, &change->unkept);
 }
 
 /* The installed manifest is what tells the game's files from the player's. */
@@ -139,7 +146,7 @@ static gboolean drop_stale_stages(Change *change, const Offer *offer, GError **e
 {
     const Digest kept[] = {offer->release->manifest,
                            (offer->upcoming ? offer->upcoming : offer->release)->manifest};
-    return change->options.dry_run ||
+    return change->options.dry_run || !install_is_locked(change->install) ||
            stage_drop_others(change->install, kept, G_N_ELEMENTS(kept), error);
 }
 

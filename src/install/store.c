@@ -110,13 +110,18 @@ static GArray *list_items(const char *dir, GError **error)
     return g_steal_pointer(&items);
 }
 
+static guint64 size_of(const GArray *items)
+{
+    guint64 size = 0;
+    for (guint i = 0; i < items->len; i++)
+        size += g_array_index(items, Item, i).size;
+    return size;
+}
+
 guint64 store_size(const Install *install)
 {
     g_autoptr(GArray) items = list_items(install->dir, NULL);
-    guint64 size = 0;
-    for (guint i = 0; items && i < items->len; i++)
-        size += g_array_index(items, Item, i).size;
-    return size;
+    return items ? size_of(items) : 0;
 }
 
 /* Changes the fate of the items that a release ships, and gives their size. */
@@ -203,4 +208,14 @@ gboolean store_trim(Install *install, guint64 budget, GError **error)
     return items && weigh_releases(install, items, &budget, &held, error) &&
            drop_items(install->dir, items, budget, error) &&
            forget_releases(install, held, error) && manifests_prune(install, error);
+}
+
+gboolean store_give_room(Install *install, const Manifest *target, guint64 bytes)
+{
+    g_autoptr(GArray) items =
+        install_may_write(install, NULL) ? list_items(install->dir, NULL) : NULL;
+    if (!items)
+        return FALSE;
+    guint64 spare = size_of(items) - change_fate(items, target, FATE_OPEN, FATE_KEEP);
+    return spare >= bytes && drop_items(install->dir, items, spare - bytes, NULL);
 }

@@ -11,5 +11,10 @@
  * releases and edited files as fit into `budget` bytes. Needs the lock.
  */
 MUST_CHECK gboolean store_trim(Install *install, guint64 budget, GError **error);
+/*
+ * For a disk that is short of room: drops files that `target` has no use for, the oldest first,
+ * until `bytes` are freed. Drops nothing, and gives FALSE, when even all of them would not do.
+ */
+gboolean store_give_room(Install *install, const Manifest *target, guint64 bytes);
 /* The bytes that it holds. */
 guint64 store_size(const Install *install);
