@@ -37,7 +37,7 @@ void displaced_prune(const char *dir, const Journal *journal)
 {
     g_autofree char *own = own_folder(dir);
     for (guint i = 0; i < journal->steps->len; i++) {
-        if (journal_step(journal, i)->kind != STEP_DISPLACE)
+        if (!step_uses_displaced_folder(journal_step(journal, i)))
             continue;
         /* Each of these is a folder that we made, and removing one fails unless it is empty. */
         g_autofree char *place = journal_place(journal, dir, journal_step(journal, i));

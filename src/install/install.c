@@ -147,6 +147,7 @@ Install *install_open(const char *dir, const char *game, InstallMode mode, Progr
 {
     g_autoptr(Install) install = g_new0(Install, 1);
     install->dir = fs_resolve(dir);
+    install->by_link = fs_type(dir) == FS_LINK;
     install->notes =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     return load(install, game, mode, progress, error) ? g_steal_pointer(&install) : NULL;

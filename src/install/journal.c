@@ -41,7 +41,9 @@ char *journal_place(const Journal *journal, const char *dir, const Step *step)
     case STEP_DISPLACE:
         return own_path(dir, OWN_DISPLACED "/%s/%s", journal->displaced, step->path);
     case STEP_RENAME_FOLDER:
-        return tree_path(dir, step->other);
+        /* Some volumes refuse or ignore a rename to the same name. It may hold saves. */
+        return own_path(dir, OWN_DISPLACED "/%s/" RELPATH_OWN_FOLDER "/%u", journal->displaced,
+                        step->slot);
     case STEP_IN:
         return own_slot_path(dir, &journal->target, step->slot);
     default:

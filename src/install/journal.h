@@ -13,7 +13,7 @@ typedef enum {
     STEP_OUT,           /* a shipped file or link goes to an outgoing slot */
     STEP_REMOVE_FOLDER, /* if it is empty */
     STEP_DISPLACE,      /* whatever is there, if anything, goes to the displaced folder */
-    STEP_RENAME_FOLDER, /* to another case */
+    STEP_RENAME_FOLDER, /* to another case, by way of the displaced folder */
     STEP_MAKE_FOLDER,
     STEP_IN, /* a file or link comes from its slot in the stage */
 } StepKind;
@@ -45,6 +45,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
 static inline const Step *journal_step(const Journal *journal, guint index)
 {
     return &g_array_index(journal->steps, Step, index);
+}
+
+static inline gboolean step_uses_displaced_folder(const Step *step)
+{
+    return step->kind == STEP_DISPLACE || step->kind == STEP_RENAME_FOLDER;
 }
 
 /* Where a step moves its path to or from, as a new absolute path; NULL for a step that has none. */

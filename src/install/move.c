@@ -163,9 +163,13 @@ static gboolean move_by_copy(const Move *move, Install *old, gboolean vacant, GE
     const Installed *current = install_current(old);
     g_autoptr(Manifest) manifest = current ? install_manifest(old, &current->manifest) : NULL;
     const char *executable = manifest ? manifest->executable : "";
+    g_autofree char *arriving = own_path(move->to, ARRIVING);
+    g_autoptr(Cargo) cargo = cargo_list(old->dir, move->progress, error);
+    /* Asked early as well, so that a refusal makes no folder. */
+    if (!cargo || (vacant && fs_type(arriving) == FS_ABSENT && !require_space(move, cargo, error)))
+        return FALSE;
     g_autoptr(Lock) lock = install_lock_folder(move->to, error);
-    g_autoptr(Cargo) cargo = lock ? cargo_list(old->dir, move->progress, error) : NULL;
-    if (!cargo)
+    if (!lock)
         return FALSE;
     gboolean whole = vacant ? copy_over(move, old, cargo, error) && unload(move, executable, error)
                             : resume(move, old, cargo, executable, error);

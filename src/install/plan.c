@@ -106,15 +106,17 @@ static void clear_obstacle(Planner *planner, guint t, const Found *found)
     add(planner, list, (Step){.kind = STEP_DISPLACE, .path = path});
 }
 
-static void add_rename(Planner *planner, const ManifestEntry *entry, const Found *found)
+static void add_rename(Planner *planner, guint t, const Found *found)
 {
+    const ManifestEntry *entry = &planner->survey->target->manifest->entries[t];
     /* Its parents have their new names by then. */
     g_autofree char *parent = g_strndup(entry->path, (gsize)(tree_name(entry->path) - entry->path));
     g_autofree char *from = g_strconcat(parent, tree_name(found->path), NULL);
     add(planner, LIST_OF_KIND,
         (Step){.kind = STEP_RENAME_FOLDER,
                .path = entry->path,
-               .other = g_string_chunk_insert(planner->journal->texts, from)});
+               .other = g_string_chunk_insert(planner->journal->texts, from),
+               .slot = t});
 }
 
 static void add_arrival(Planner *planner, guint t)
@@ -159,7 +161,7 @@ static gboolean plan_incoming(Planner *planner, Finder *finder, guint t, GError 
         return FALSE;
     if (entry->type == ENTRY_FOLDER && found.info.type == FS_FOLDER) {
         if (found.misspelt)
-            add_rename(planner, entry, &found);
+            add_rename(planner, t, &found);
         return TRUE;
     }
     if (found.info.type != FS_ABSENT && !g_hash_table_contains(planner->leaving, found.path)) {

@@ -11,6 +11,7 @@ struct Install {
     GPtrArray *releases; /* see state.h */
     GHashTable *notes;   /* name -> GBytes */
     Manifest *manifest;  /* the installed release's, once it has been read */
+    gboolean by_link;    /* `dir` is the target of the player's link, which must not dangle */
     gboolean unsettled;  /* a commit failed and left its journal, so nothing may be changed */
 };
 

@@ -19,6 +19,10 @@ static gboolean take_step(const char *dir, const Journal *journal, const Step *s
     case STEP_DISPLACE:
         return fs_stat(path, &info, error) &&
                (info.type == FS_ABSENT || mover_rename(mover, path, place, error));
+    case STEP_RENAME_FOLDER: {
+        g_autofree char *former = tree_path(dir, step->other);
+        return mover_rename(mover, former, place, error) && mover_rename(mover, place, path, error);
+    }
     case STEP_MAKE_FOLDER:
         mover_touch(mover, path);
         return fs_make_folders(path, error);
@@ -32,7 +36,8 @@ static gboolean make_places(const char *dir, const Journal *journal, Mover *move
 {
     for (guint i = 0; i < journal->steps->len; i++) {
         const Step *step = journal_step(journal, i);
-        if (step->kind != STEP_DISPLACE && (step->kind != STEP_OUT || step->slot % SLOTS_A_FOLDER))
+        gboolean opens_folder = step->kind == STEP_OUT && step->slot % SLOTS_A_FOLDER == 0;
+        if (!opens_folder && !step_uses_displaced_folder(step))
             continue;
         g_autofree char *place = journal_place(journal, dir, step);
         g_autofree char *folder = tree_parent(place);

@@ -72,50 +72,56 @@ static gboolean make_way(Undo *undo, const char *relative, gboolean want_folder,
 
 static gboolean restore_folder(Undo *undo, const char *folder, GError **error)
 {
-    if (!*folder || g_strcmp0(folder, undo->folder) == 0)
+    if (g_strcmp0(folder, undo->folder) == 0)
         return TRUE;
     for (const char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
         g_autofree char *parent = g_strndup(folder, (gsize)(slash - folder));
         if (!make_way(undo, parent, TRUE, error))
             return FALSE;
     }
-    if (!make_way(undo, folder, TRUE, error))
+    if (*folder && !make_way(undo, folder, TRUE, error))
         return FALSE;
     g_free(undo->folder);
     undo->folder = g_strdup(folder);
     return TRUE;
 }
 
-static gboolean restore_from_place(Undo *undo, const Step *step, GError **error)
+static gboolean restore_from_place(Undo *undo, const Step *step, const char *relative,
+                                   GError **error)
 {
     g_autofree char *place = journal_place(undo->journal, undo->dir, step);
-    g_autofree char *path = tree_path(undo->dir, step->path);
-    g_autofree char *parent = tree_parent(step->path);
+    g_autofree char *path = tree_path(undo->dir, relative);
+    g_autofree char *parent = tree_parent(relative);
     FsInfo info;
     if (!fs_stat(place, &info, error))
         return FALSE;
     if (info.type == FS_ABSENT)
         return TRUE;
-    if (!*parent)
-        g_clear_pointer(&undo->folder, g_free); /* it may be what has to make way */
-    return restore_folder(undo, parent, error) && make_way(undo, step->path, FALSE, error) &&
-           mover_rename(undo->mover, place, path, error);
+    if (!restore_folder(undo, parent, error))
+        return FALSE;
+    /* The rename is asked first: a volume that ignores case may cache a name that has gone. */
+    g_autoptr(GError) cause = NULL;
+    if (mover_rename(undo->mover, place, path, &cause))
+        return TRUE;
+    if (fs_type(path) == FS_ABSENT)
+        return fail_with(error, &cause);
+    return make_way(undo, relative, FALSE, error) && mover_rename(undo->mover, place, path, error);
 }
 
-/* The one step without a slot. It is judged by spelling, which only the commit has changed. */
-static gboolean restore_name(Undo *undo, const Step *step, GError **error)
+/* A folder leaves its place empty whether it is renamed or not, so its spelling has to tell. */
+static gboolean take_back_name(Undo *undo, const Step *step, GError **error)
 {
     g_autoptr(Finder) finder = finder_new(undo->dir, NULL);
-    Found now, before;
+    Found now, former;
     if (!finder_find(finder, step->path, &now, error) ||
-        !finder_find(finder, step->other, &before, error))
+        !finder_find(finder, step->other, &former, error))
         return FALSE;
     if (now.info.type != FS_FOLDER || now.misspelt ||
-        (before.info.type != FS_ABSENT && !before.misspelt))
+        (former.info.type != FS_ABSENT && !former.misspelt))
         return TRUE;
-    g_autofree char *from = tree_path(undo->dir, step->path);
-    g_autofree char *to = tree_path(undo->dir, step->other);
-    return mover_rename(undo->mover, from, to, error);
+    g_autofree char *path = tree_path(undo->dir, step->path);
+    g_autofree char *place = journal_place(undo->journal, undo->dir, step);
+    return fs_type(place) != FS_ABSENT || mover_rename(undo->mover, path, place, error);
 }
 
 static gboolean restore(Undo *undo, const Step *step, GError **error)
@@ -123,11 +129,12 @@ static gboolean restore(Undo *undo, const Step *step, GError **error)
     switch (step->kind) {
     case STEP_OUT:
     case STEP_DISPLACE:
-        return restore_from_place(undo, step, error);
+        return restore_from_place(undo, step, step->path, error);
     case STEP_REMOVE_FOLDER:
         return restore_folder(undo, step->path, error);
     case STEP_RENAME_FOLDER:
-        return restore_name(undo, step, error);
+        return take_back_name(undo, step, error) &&
+               restore_from_place(undo, step, step->other, error);
     default:
         return TRUE;
     }
@@ -138,8 +145,15 @@ static gboolean run_backwards(Undo *undo, gboolean (*act)(Undo *, const Step *, 
 {
     for (guint i = undo->journal->steps->len; i-- > 0;) {
         const Step *step = journal_step(undo->journal, i);
-        if ((step->barrier && !mover_flush(undo->mover, error)) || !act(undo, step, error) ||
-            (step->barrier && !mover_flush(undo->mover, error)))
+        if (step->barrier && !mover_flush(undo->mover, error))
+            return FALSE;
+        g_autoptr(GError) cause = NULL;
+        if (!act(undo, step, &cause))
+            return fail(error, fail_is(cause, FAIL_BUSY) ? FAIL_BUSY : FAIL_DISK,
+                        _("An unfinished update has to be undone before the game can start, but "
+                          "“%s” could not be put back. %s"),
+                        step->path, cause->message);
+        if (step->barrier && !mover_flush(undo->mover, error))
             return FALSE;
     }
     return mover_flush(undo->mover, error);

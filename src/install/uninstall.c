@@ -69,7 +69,7 @@ gboolean own_remove_all(Install *install, GError **error)
         return FALSE;
     /* It may be a drive's top folder, or some program's working folder. */
     g_autoptr(GError) cause = NULL;
-    own_shrug(remove_folder_if_empty(install->dir, &cause), &cause);
+    own_shrug(install->by_link || remove_folder_if_empty(install->dir, &cause), &cause);
     return TRUE;
 }
 

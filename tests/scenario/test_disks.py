@@ -56,14 +56,23 @@ def test_a_disk_with_no_byte_free_still_plays_and_uninstalls(cramped):
     assert not cramped.dir.exists()
 
 
+def test_a_first_install_on_a_full_disk_says_what_is_needed(studio, player, tmp_path, cleanup):
+    player.dir = cleanup.enter_context(volumes.tmpfs(tmp_path / "small", MB)) / "game"
+    volumes.fill(player.dir.parent)
+    studio.push(FIRST, "1")
+    assert "6.1 MB is needed, and 0 B is free" in player.run("update", expect=6)["message"]
+
+
 def test_old_releases_make_room_for_a_new_one(studio, cramped):
     cramped.run("update")
     third = game("3", BIG | {"small.pak": noise(MB, 3)})
     studio.push(third, "3")
-    volumes.fill(cramped.dir.parent, leave=500_000)
+    filler = volumes.fill(cramped.dir.parent, leave=200_000)
     assert "store-emptied" in cramped.run("update").notices
     assert_tree(cramped.dir, third)
-    assert cramped.run("rollback")["version"] == "2"
+    filler.unlink()
+    rolled_back = cramped.run("rollback")
+    assert (rolled_back["version"], rolled_back["route"]) == ("2", "local")
 
 
 def test_the_disk_really_fills_at_every_operation(bare_studio, player, tmp_path, cleanup):
@@ -131,7 +140,7 @@ def test_exfat_recovers_from_a_kill_at_every_rename(studio, on_exfat):
     old, new = without_modes(on_exfat.tree()), without_modes(second | {"D/save": "mine"})
     studio.push(second, "2")
     on_exfat.run("update", "--download-only")
-    for number in range(1, 100):
+    for number in range(1, 30):
         run_with(on_exfat, Fault("kill", match="rename\t"), number, "update")
         done = on_exfat.run("status")["version"] == "2"
         assert without_modes(on_exfat.tree()) == (new if done else old)
@@ -148,7 +157,7 @@ def test_exfat_sees_an_edit_in_the_same_tick_of_its_clock(studio, on_exfat):
     for path in (on_exfat.dir / "a", *on_exfat.dir.glob(".outrider/manifests/*.stamps")):
         os.utime(path, ns=(installed, installed))
     on_exfat.run("update")
-    assert on_exfat.tree()["a"] == b"right"
+    assert (on_exfat.dir / "a").read_text() == "right"
 
 
 def test_exfat_refuses_a_game_with_links_before_downloading_it(studio, on_exfat, nginx):

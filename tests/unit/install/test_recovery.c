@@ -16,9 +16,13 @@ static void take_step(const char *dir, const Journal *journal, const Step *step)
     g_autofree char *place = journal_place(journal, dir, step);
     g_autofree char *place_folder = place ? tree_parent(place) : NULL;
     g_autofree char *parent = tree_parent(path);
+    g_autofree char *former = step->other ? tree_path(dir, step->other) : NULL;
     gboolean taken = FALSE;
     if (step->kind == STEP_OUT || step->kind == STEP_DISPLACE)
         taken = fs_make_folders(place_folder, NULL) && fs_rename(path, place, NULL);
+    else if (step->kind == STEP_RENAME_FOLDER)
+        taken = fs_make_folders(place_folder, NULL) && fs_rename(former, place, NULL) &&
+                fs_rename(place, path, NULL);
     else if (step->kind == STEP_REMOVE_FOLDER)
         taken = remove_folder_if_empty(path, NULL);
     else if (step->kind == STEP_MAKE_FOLDER)
