@@ -13,6 +13,7 @@ from support.actors import Player, Studio  # noqa: E402
 from support.machine import Machine  # noqa: E402
 from support.nginx import Nginx  # noqa: E402
 from support.programs import Programs  # noqa: E402
+from support.wine import running_wine  # noqa: E402
 from support.xvfb import xvfb  # noqa: E402
 
 
@@ -110,3 +111,10 @@ def player(new_player):
 def display():
     with xvfb() as name:
         yield name
+
+
+@pytest.fixture(scope="session")
+def wine(display, tmp_path_factory):
+    """Slow to start, so its tests are marked `outside` and xdist_group("wine")."""
+    with running_wine(tmp_path_factory.mktemp("wine"), display) as started:
+        yield started

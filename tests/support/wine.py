@@ -11,14 +11,29 @@ from pathlib import Path
 
 from support import CHECKOUT
 from support.programs import Programs
+from support.trees import Exe, Tree, assert_tree, whole
 
 WINDOWS_BUILD = CHECKOUT / "build-windows"
-PROBE = WINDOWS_BUILD / "tests/support/probe.exe"
+PROBE = WINDOWS_BUILD / "tests/support/win32/probe.exe"
 _SDK = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "outrider-dev/windows"
 
 
 def windows_path(path: Path) -> str:
     return "Z:" + str(path).replace("/", "\\")
+
+
+def probe_game(version: str, files: Tree | None = None) -> Tree:
+    """A build whose game.exe is the probe, with the version after its last byte."""
+    return {"game.exe": PROBE.read_bytes() + version.encode(), **(files or {})}
+
+
+def assert_windows_tree(actual: Path, expected: Tree) -> None:
+    """Without exec bits, which Wine makes up from a file's name."""
+
+    def plain(tree: Tree) -> Tree:
+        return {name: it.data if isinstance(it, Exe) else it for name, it in tree.items()}
+
+    assert_tree(plain(whole(actual)), plain(expected))
 
 
 class Wine:

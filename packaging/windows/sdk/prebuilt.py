@@ -103,7 +103,7 @@ def _complete(job: Job) -> None:
     for name, (package, library, headers, requires) in PKG_CONFIG.items():
         write_pkg_config(
             name, installed[package]["version"], requires=requires,
-            cflags=f"-I{PREBUILT}/include/{headers}" if headers else "",
+            cflags=f"-isystem{PREBUILT}/include/{headers}" if headers else "",
             libs=f"-L{PREBUILT}/lib -L{PREFIX}/lib -l{library}",
             # Without it gdk-pixbuf frees a pointer that it never set, and gtk_init crashes.
             head="gmodule_supported=true" if name.startswith("gmodule") else "",

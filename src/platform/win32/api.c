@@ -4,6 +4,14 @@
 #include <string.h>
 #include <wchar.h>
 
+/* mingw-w64 10 lacks these. */
+#ifndef ERROR_VIRUS_INFECTED
+#define ERROR_VIRUS_INFECTED 225
+#define ERROR_VIRUS_DELETED 226
+#define ERROR_ELEVATION_REQUIRED 740
+#define ERROR_DISK_QUOTA_EXCEEDED 1295
+#endif
+
 #define LONG_PREFIX "\\\\?\\"
 #define LONG_SHARE_PREFIX "\\\\?\\UNC\\"
 #define DEVICE_PREFIX "\\\\.\\"

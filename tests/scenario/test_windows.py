@@ -1,0 +1,199 @@
+"""The Windows build under Wine: its unit tests, and the main job with Windows' own obstacles."""
+
+import json
+import signal
+from pathlib import Path
+
+import pytest
+from support.account_server import AccountServer
+from support.actors import Player
+from support.machine import wait_until
+from support.sample_game import SAVE, push_sample, sample_tree
+from support.trees import FOLDER, noise
+from support.wine import PROBE, WINDOWS_BUILD, assert_windows_tree, probe_game
+
+pytestmark = [pytest.mark.outside, pytest.mark.xdist_group("wine")]
+
+SETTINGS = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Internet Settings"
+
+
+@pytest.fixture(scope="module")
+def programs(wine):
+    return wine.built()
+
+
+@pytest.fixture
+def player(new_machine, studio):
+    machine = new_machine("Игрок Ёжик")
+    return Player(machine, studio.profile, machine.home / "Мои игры (x64) & co")
+
+
+def push(studio, tree, version, *arguments):
+    return studio.push(tree, version, *arguments, exec="game.exe")
+
+
+def start_probe(machine, program, *arguments):
+    running = machine.start(program, *arguments)
+    wait_until(lambda: "ing" in running.stdout, "the probe")
+    return running
+
+
+def unit_tests():
+    listing = WINDOWS_BUILD / "meson-info/intro-tests.json"
+    tests = json.loads(listing.read_text()) if listing.exists() else []
+    return [pytest.param(test, id=test["name"]) for test in tests]
+
+
+@pytest.mark.parametrize("test", unit_tests())
+def test_unit(machine, test):
+    program, *arguments = test["cmd"]
+    assert "\nok " in machine.run(Path(program), *arguments, env=test["env"]).stdout
+
+
+def test_install_patch_and_roll_back(studio, player):
+    deep = "/".join(["a long folder name " * 4 + "end"] * 4) + "/файл.txt"
+    data = noise(3_000_000)
+    old = probe_game("1", {"Data/level.bin": data, deep: "one", "was/a/folder": "x", "flip": "x"})
+    new = probe_game("2", {
+        "Data/moved.bin": data[:1000] + b"new" + data[1000:], deep: "two", "was": "a file now",
+        "flip/inside": "", "empty": FOLDER,
+    })
+    save = {"save.dat": "mine"}
+    push(studio, old, "1")
+    player.run("update")
+    assert_windows_tree(player.dir, old)
+
+    (player.dir / "save.dat").write_text("mine")
+    push(studio, new, "2")
+    result = player.run("update")
+    assert result["route"] == "patch" and result["downloaded"] < 30_000
+    assert_windows_tree(player.dir, new | save)
+
+    player.run("rollback")
+    assert_windows_tree(player.dir, old | save)
+    (player.dir / deep).write_text("bad")
+    player.run("verify", expect=5)
+    player.run("repair")
+    assert_windows_tree(player.dir, old | save)
+    player.run("uninstall")
+    assert_windows_tree(player.dir, save)
+    assert not (player.dir / ".outrider").exists()
+
+
+def test_rename_that_changes_only_case(studio, player):
+    push(studio, probe_game("1", {"readme.txt": "same", "data/ёж.bin": "1", "data/b": "b"}), "1")
+    player.run("update")
+    (player.dir / "data/mod.txt").write_text("mine")
+
+    new = probe_game("2", {"README.TXT": "same", "Data/Ёж.bin": "2", "Data/b": "b"})
+    push(studio, new, "2")
+    player.run("update")
+    assert_windows_tree(player.dir, new | {"Data/mod.txt": "mine"})
+
+
+@pytest.fixture
+def waiting_update(studio, player):
+    """Release 1 is installed and 2 is published; gives both trees."""
+    trees = [probe_game(v, {name: name + v for name in ("a", "held", "z")}) for v in "12"]
+    push(studio, trees[0], "1")
+    player.run("update")
+    push(studio, trees[1], "2")
+    return trees
+
+
+def test_file_held_for_good(player, waiting_update):
+    old, new = waiting_update
+    player.run("update", "--download-only")
+    holder = start_probe(player.machine, PROBE, "hold", player.dir / "held")
+    assert "held" in player.run("update", expect=7)["message"]
+    assert_windows_tree(player.dir, old)
+
+    holder.close()
+    player.run("update")
+    assert_windows_tree(player.dir, new)
+
+
+def start_blocked_commit(player):
+    """Gives the antivirus, and an update that is half-way through its commit."""
+    player.run("update", "--download-only")
+    holder = start_probe(player.machine, PROBE, "hold", player.dir / "held")
+    update = player.start("update")
+    wait_until(lambda: not (player.dir / "game.exe").exists(), "the commit")
+    return holder, update
+
+
+def test_file_held_for_a_while(player, waiting_update):
+    holder, update = start_blocked_commit(player)
+    holder.close()
+    update.wait()
+    assert_windows_tree(player.dir, waiting_update[1])
+
+
+def test_kill_in_the_commit_and_recover(player, waiting_update):
+    old, new = waiting_update
+    holder, update = start_blocked_commit(player)
+    update.close()
+    holder.close()
+    assert not (player.dir / "game.exe").exists()
+
+    assert player.run("status")["version"] == "1"
+    assert_windows_tree(player.dir, old)
+    player.run("update")
+    assert_windows_tree(player.dir, new)
+
+
+def test_running_game_holds_up_only_the_commit(player, waiting_update):
+    old, new = waiting_update
+    game = start_probe(player.machine, player.dir / "game.exe", "wait")
+    assert "game.exe" in player.run("update", expect=7)["message"]
+    assert_windows_tree(player.dir, old)
+
+    game.close()
+    assert player.run("update")["downloaded"] < 20_000
+    assert_windows_tree(player.dir, new)
+
+
+def test_second_launcher_and_interrupt(studio, nginx, player):
+    tree = probe_game("1", {"big": noise(4_000_000)})
+    push(studio, tree, "1")
+    slow = player.start("--limit-rate", "20K", "update")
+    wait_until(lambda: '"download"' in slow.stdout, "the download")
+    player.run("update", expect=7)
+
+    slow.send(signal.SIGINT)
+    slow.wait(130)
+    player.run("update")
+    assert_windows_tree(player.dir, tree)
+
+
+def test_game_gets_its_own_environment(studio, player):
+    push(studio, probe_game("1"), "1")
+    result = player.run("play", "--", "exit", "23", expect=23, env={"LANG": "ru_RU.UTF-8"})
+    assert result["game_exit"] == 23
+    variables = dict(line.partition("=")[::2] for line in result.stderr.splitlines())
+    assert (variables["OUTRIDER_LANG"], variables["OUTRIDER_VERSION"]) == ("ru", "1")
+    assert not [name for name in variables if name.startswith(("LANGUAGE", "OUTRIDER_SAVED"))]
+
+
+def test_sign_in_and_play(bare_studio, nginx, new_player, cleanup):
+    server = cleanup.enter_context(AccountServer())
+    server.add("игрок@example.com", "пароль №1")
+    bare_studio.init(nginx.url, account_url=server.url)
+    push_sample(bare_studio, "1.0.0", sample_tree("1.0.0", server.url, WINDOWS_BUILD, ".exe"))
+    player = new_player("Игрок")
+    player.run("play", "--", "--text", expect=8)
+
+    assert not player.login("игрок@example.com", "пароль №1\r").notices
+    assert "Signed in as игрок@example.com" in player.run("play", "--", "--text").stderr
+    assert (player.dir / SAVE).exists()
+    kept = b"".join(file.read_bytes() for file in player.machine.home.rglob("*") if file.is_file())
+    assert not [token for token in server.secrets if token.encode() in kept]
+
+
+def test_share_as_a_mirror(bare_studio, new_player):
+    bare_studio.init("file:///Z:" + bare_studio.repo.as_uri().removeprefix("file://"))
+    tree = probe_game("1")
+    push(bare_studio, tree, "1")
+    player = new_player()
+    player.run("update")
+    assert_windows_tree(player.dir, tree)
