@@ -3,12 +3,13 @@
 import contextlib
 import itertools
 import shutil
+import subprocess
 
 import pytest
 
 pytest.register_assert_rewrite("support.machine")
 
-from support import BUILD  # noqa: E402
+from support import BUILD, CHECKOUT  # noqa: E402
 from support.actors import Player, Studio  # noqa: E402
 from support.machine import Machine  # noqa: E402
 from support.nginx import Nginx  # noqa: E402
@@ -118,3 +119,18 @@ def wine(display, tmp_path_factory):
     """Slow to start, so its tests are marked `outside` and xdist_group("wine")."""
     with running_wine(tmp_path_factory.mktemp("wine"), display) as started:
         yield started
+
+
+@pytest.fixture(scope="session")
+def windows_zip(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    subprocess.run([CHECKOUT / "packaging/windows/package", folder], check=True)
+    return next(folder.iterdir())
+
+
+@pytest.fixture(scope="session")
+def windows_kit(windows_zip, tmp_path_factory):
+    """The zip's top folder, unpacked under a Cyrillic name. Not to be changed."""
+    folder = tmp_path_factory.mktemp("unpacked") / "Загрузки (1)"
+    shutil.unpack_archive(windows_zip, folder)
+    return folder / windows_zip.stem

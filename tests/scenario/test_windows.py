@@ -8,13 +8,12 @@ import pytest
 from support.account_server import AccountServer
 from support.actors import Player
 from support.machine import wait_until
+from support.proxies import HttpProxy
 from support.sample_game import SAVE, push_sample, sample_tree
 from support.trees import FOLDER, noise
 from support.wine import PROBE, WINDOWS_BUILD, assert_windows_tree, probe_game
 
 pytestmark = [pytest.mark.outside, pytest.mark.xdist_group("wine")]
-
-SETTINGS = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Internet Settings"
 
 
 @pytest.fixture(scope="module")
@@ -197,3 +196,17 @@ def test_share_as_a_mirror(bare_studio, new_player):
     player = new_player()
     player.run("update")
     assert_windows_tree(player.dir, tree)
+
+
+def test_system_proxy(wine, bare_studio, nginx, new_player, cleanup):
+    proxy = cleanup.enter_context(HttpProxy())
+    # Windows sends 127.0.0.1 through no proxy; libcurl knows this name without asking anyone.
+    bare_studio.init(nginx.url.replace("127.0.0.1", "cdn.localhost"))
+    push(bare_studio, probe_game("1"), "1")
+    cleanup.callback(wine.set_proxy)
+    wine.set_proxy(f"https=127.0.0.1:1;http=127.0.0.1:{proxy.port}")
+
+    assert new_player().run("update")["requests"] == len(proxy.reached)
+    proxy.reached.clear()
+    new_player().run("--proxy", "none", "update")
+    assert not proxy.reached

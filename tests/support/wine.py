@@ -5,17 +5,20 @@ from __future__ import annotations
 import contextlib
 import os
 import shutil
+import struct
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 from support import CHECKOUT
+from support.conda import CACHE
 from support.programs import Programs
 from support.trees import Exe, Tree, assert_tree, whole
 
 WINDOWS_BUILD = CHECKOUT / "build-windows"
 PROBE = WINDOWS_BUILD / "tests/support/win32/probe.exe"
-_SDK = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "outrider-dev/windows"
+_SDK = CACHE / "windows"
+_CONNECTIONS = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Internet Settings\Connections"
 
 
 def windows_path(path: Path) -> str:
@@ -61,6 +64,20 @@ class Wine:
     def set_registry(self, key: str, name: str, kind: str, value: str) -> None:
         self.call("wine", "reg", "add", key, "/v", name, "/t", kind, "/d", value, "/f")
 
+    def set_proxy(self, address: str = "") -> None:
+        """Also turns "detect automatically" off, which would ask the network for a script."""
+        version, flags = 0x46, 3 if address else 1
+        value = struct.pack("<4I", version, 0, flags, len(address)) + address.encode() + bytes(40)
+        self.set_registry(_CONNECTIONS, "DefaultConnectionSettings", "REG_BINARY", value.hex())
+
+    def in_russian(self) -> dict[str, str]:
+        """Variables that make Windows' own language Russian. Wine goes by the locale's name."""
+        locales = self.prefix / "locales"
+        if not locales.exists():
+            locales.mkdir()
+            (locales / "ru_RU.UTF-8").symlink_to("/usr/lib/locale/C.utf8")
+        return {"LOCPATH": str(locales), "LANG": "ru_RU.UTF-8"}
+
     def user_folder(self) -> Path:
         users = (self.prefix / "drive_c/users").iterdir()
         return next(folder for folder in users if folder.name != "Public")
@@ -101,6 +118,7 @@ def running_wine(folder: Path, display: str) -> Iterator[Wine]:
         wine.call("wine", "wineboot", "--init")
         wine.call("wine", "winecfg", "-v", "win10")
         wine.set_registry(r"HKCU\Software\Wine\WineDbg", "ShowCrashDialog", "REG_DWORD", "0")
+        wine.set_proxy()
         yield wine
     finally:
         # Ends this prefix's processes, and no others.

@@ -1,0 +1,109 @@
+"""The Windows zip and a studio's Setup.exe, under Wine and with nothing from the checkout."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from support.account_server import AccountServer
+from support.actors import Studio
+from support.bundles import GAME, bundle
+from support.machine import wait_until
+from support.trees import noise, read_tree
+from support.wine import assert_windows_tree, probe_game, windows_path
+
+pytestmark = [pytest.mark.outside, pytest.mark.xdist_group("wine")]
+
+APPS_ENTRY = rf"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Outrider.{GAME}"
+USER, PASSWORD = "player@example.com", "correct-horse"
+WINDOWS_FOLDERS = {f"XDG_{kind}_HOME": None for kind in ("CONFIG", "DATA", "CACHE", "STATE")}
+
+
+def xdotool(wine, *words):
+    command = ["xdotool", *map(str, words)]
+    env = {"DISPLAY": wine.display, "LANG": "C.UTF-8"}
+    return subprocess.run(command, env=env, capture_output=True, text=True).stdout.strip()
+
+
+def wait_for_window(wine, title):
+    return wait_until(lambda: xdotool(wine, "search", "--onlyvisible", "--name", title), title, 180)
+
+
+def test_the_zip_does_the_main_job(wine, windows_kit, new_machine, bare_studio, nginx, new_player):
+    programs = wine.installed(windows_kit)
+    studio = Studio(new_machine("Студия", programs), bare_studio.repo)
+    studio.profile = bare_studio.profile
+    studio.init(nginx.url)
+    player = new_player()
+    player.machine = new_machine("Игрок", programs)
+
+    for version in "12":
+        tree = probe_game(version, {"Данные/уровень.bin": noise(500_000) + version.encode()})
+        archive = shutil.make_archive(studio.machine.home / version, "zip", studio.build(tree))
+        studio.push(Path(archive), version, exec="game.exe")
+        result = player.run("update")
+        assert_windows_tree(player.dir, tree)
+    assert result["route"] == "patch"
+    assert player.run("play")["game_exit"] == 0
+
+
+def test_russian_from_a_cyrillic_folder(wine, windows_kit, new_machine):
+    machine = new_machine("player", wine.installed(windows_kit))
+    for env in (wine.in_russian(), {"LANGUAGE": "ru", "LC_ALL": "C.UTF-8"}):
+        said = machine.run("outrider-cli", "--profile", "нет.ini", "status", env=env, expect=2)
+        assert "нет.ini" in said.stderr and "рофил" in said.stderr
+    assert "Usage" in machine.run("outrider-cli", "--help").stdout
+
+
+def test_resources_and_licences(windows_kit):
+    for name, subsystem in {"outrider": "GUI", "outrider-cli": "CUI", "bundle/stub": "GUI"}.items():
+        program = windows_kit / f"{name}.exe"
+        headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", program], text=True)
+        assert f"(Windows {subsystem})" in headers and "msvcrt.dll" not in headers
+        for text in (b"asInvoker", b"longPathAware", "ProductVersion".encode("utf-16-le")):
+            assert text in program.read_bytes()
+    for library in (windows_kit / "licenses").iterdir():
+        assert [text for text in library.iterdir() if text.name != "ORIGIN.txt"], library.name
+
+
+def test_from_setup_to_the_game_and_back(
+    wine, windows_zip, windows_kit, bare_studio, nginx, new_machine, cleanup
+):
+    server = cleanup.enter_context(AccountServer())
+    server.add(USER, PASSWORD)
+    bare_studio.init(nginx.url, account_url=server.url)
+    bare_studio.push(probe_game("1", {"level.bin": noise(100_000)}), "1", exec="game.exe")
+    setup = Path(bundle(bare_studio, windows_zip, "1")["files"][-1])
+    assert setup.name == f"{GAME}-Setup.exe" and setup.stat().st_size <= 15_000_000
+
+    machine = new_machine("player", wine.installed(windows_kit))
+    machine.env |= wine.in_russian()
+    machine.env = {name: it for name, it in machine.env.items() if name not in WINDOWS_FOLDERS}
+    user = wine.user_folder()
+    home = user / "AppData/Local/Programs" / GAME
+    machine.run(setup, "/S")
+    assert len(list(user.rglob("Start Menu/Programs/*.lnk"))) == 1
+    assert "uninstall.exe" in machine.run("reg", "query", APPS_ENTRY).stdout
+
+    cli = home / "outrider-cli.exe"
+    machine.run(cli, "login", "--user", USER, "--password-stdin", stdin=PASSWORD)
+    launcher = machine.start(home / f"{GAME}-launcher.exe")
+    window = wait_for_window(wine, GAME)
+    game = wait_until(lambda: next(user.rglob("level.bin"), None), "the install").parent
+    machine.run(setup, "/S", expect=7)
+
+    def press_play():
+        xdotool(wine, "windowfocus", window, "key", "Return", "sleep", 0.5)
+        return "OUTRIDER_TOKEN=" in launcher.stdout + launcher.stderr
+
+    wait_until(press_play, "the game")
+    assert "OUTRIDER_LANG=ru" in launcher.stdout + launcher.stderr
+    launcher.close()
+
+    (game / "save.dat").write_text("mine")
+    # Told its folder, the uninstaller works in place and not in the background.
+    uninstaller = shutil.copy(home / "uninstall.exe", machine.home)
+    machine.run(Path(uninstaller), "/S", "_?=" + windows_path(home))
+    assert read_tree(game) == {"save.dat": b"mine"}
+    assert not home.exists() and not list(user.rglob("*.lnk"))
+    machine.run("reg", "query", APPS_ENTRY, expect=1)
