@@ -48,7 +48,10 @@ MUST_CHECK gboolean fs_copy_attributes(const char *from, const char *to, GError 
 
 /* Whether a rename between the two can work; judged by their nearest existing parents. */
 gboolean fs_same_volume(const char *a, const char *b);
-/* Both retry for a while when another program holds the file. The first replaces nothing. */
+/*
+ * Both retry for a while when another program holds the file. The first replaces nothing. To change
+ * only the case of a name, go by way of another: exFAT and Wine refuse or ignore the direct rename.
+ */
 MUST_CHECK gboolean fs_rename(const char *from, const char *to, GError **error);
 MUST_CHECK gboolean fs_rename_over(const char *from, const char *to, GError **error);
 /* Removes a file, a link or an empty folder; one that is not there is no error. */

@@ -165,9 +165,9 @@ def test_second_launcher_and_interrupt(studio, nginx, player):
     assert_windows_tree(player.dir, tree)
 
 
-def test_game_gets_its_own_environment(studio, player):
+def test_game_gets_its_own_environment(wine, studio, player):
     push(studio, probe_game("1"), "1")
-    result = player.run("play", "--", "exit", "23", expect=23, env={"LANG": "ru_RU.UTF-8"})
+    result = player.run("play", "--", "exit", "23", expect=23, env=wine.in_russian())
     assert result["game_exit"] == 23
     variables = dict(line.partition("=")[::2] for line in result.stderr.splitlines())
     assert (variables["OUTRIDER_LANG"], variables["OUTRIDER_VERSION"]) == ("ru", "1")

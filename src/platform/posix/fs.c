@@ -1,4 +1,3 @@
-#include "base/relpath.h"
 #include "platform/posix/errors.h"
 
 #include <dirent.h>
@@ -165,21 +164,6 @@ gboolean fs_copy_attributes(const char *from, const char *to, GError **error)
            (chmod(to, status.st_mode & 0777) == 0 || excuse_attribute(to, errno, error));
 }
 
-/* Whether two paths are one entry of a file system that ignores case. */
-static gboolean is_respelling(const char *from, const char *to)
-{
-    struct stat a;
-    struct stat b;
-    if (lstat(from, &a) != 0 || lstat(to, &b) != 0 || a.st_dev != b.st_dev ||
-        a.st_ino != b.st_ino || (!S_ISDIR(a.st_mode) && a.st_nlink > 1))
-        return FALSE;
-    g_autofree char *valid_from = g_utf8_make_valid(from, -1);
-    g_autofree char *valid_to = g_utf8_make_valid(to, -1);
-    g_autofree char *folded_from = relpath_fold(valid_from);
-    g_autofree char *folded_to = relpath_fold(valid_to);
-    return g_str_equal(folded_from, folded_to);
-}
-
 /* These three give 0 or an errno value. */
 static int try_rename_over(const char *from, const char *to)
 {
@@ -193,9 +177,7 @@ static int try_rename(const char *from, const char *to)
     int number = errno;
     /* NFS and most FUSE file systems lack the flag, which leaves a look before the leap. */
     if (number == EINVAL || is_unsupported(number))
-        number = fs_type(to) == FS_ABSENT ? 0 : EEXIST;
-    if (number == 0 || (number == EEXIST && is_respelling(from, to)))
-        return try_rename_over(from, to);
+        return fs_type(to) == FS_ABSENT ? try_rename_over(from, to) : EEXIST;
     return number;
 }
 

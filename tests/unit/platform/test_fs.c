@@ -72,15 +72,6 @@ static void test_rename(Sandbox *box, gconstpointer unused)
     assert_lists(box->folder, "b empty full");
 }
 
-static void test_rename_of_case(Sandbox *box, gconstpointer unused)
-{
-    put(box, "data/ёж.txt", "text");
-    g_assert_true(fs_rename(at(box, "data"), at(box, "Data"), NULL));
-    g_assert_true(fs_rename(at(box, "Data/ёж.txt"), at(box, "Data/Ёж.TXT"), NULL));
-    assert_lists(box->folder, "Data");
-    assert_lists(at(box, "Data"), "Ёж.TXT");
-}
-
 static void test_save(Sandbox *box, gconstpointer unused)
 {
     const char *path = at(box, "state");
@@ -204,7 +195,6 @@ int main(int argc, char **argv)
     add_test("/fs/long-path", test_long_path);
     add_test("/fs/resolve", test_resolve);
     add_test("/fs/rename", test_rename);
-    add_test("/fs/rename-of-case", test_rename_of_case);
     add_test("/fs/save", test_save);
     add_test("/fs/file", test_file);
     add_test("/fs/past-four-gibibytes", test_past_four_gibibytes);
