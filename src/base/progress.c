@@ -8,6 +8,7 @@ struct Progress {
     gint cancelled;
     GMutex mutex; /* guards all that follows */
     ProgressSnapshot now;
+    Phase shown_as;
     gint64 began_at, sampled_at, retry_at;
     guint64 sampled_done;
     GQueue notices;
@@ -23,6 +24,7 @@ static const struct {
     [PHASE_COPY] = {"copy", N_("Copying files")},
     [PHASE_COMMIT] = {"commit", N_("Installing")},
     [PHASE_PACK] = {"pack", N_("Packing")},
+    [PHASE_REBUILD] = {"rebuild", N_("Unpacking a release")},
     [PHASE_DIFF] = {"diff", N_("Making patches")},
     [PHASE_TEST] = {"test", N_("Testing patches")},
     [PHASE_UPLOAD] = {"upload", N_("Uploading")},
@@ -59,11 +61,20 @@ void progress_begin(Progress *progress, Phase phase, guint64 total)
     if (!progress)
         return;
     g_mutex_lock(&progress->mutex);
-    progress->now.phase = phase;
+    progress->now.phase = progress->shown_as == PHASE_IDLE ? phase : progress->shown_as;
     progress->now.total = total;
     progress->now.done = progress->sampled_done = 0;
     progress->now.speed = 0;
     progress->began_at = progress->sampled_at = g_get_monotonic_time();
+    g_mutex_unlock(&progress->mutex);
+}
+
+void progress_show_as(Progress *progress, Phase phase)
+{
+    if (!progress)
+        return;
+    g_mutex_lock(&progress->mutex);
+    progress->shown_as = phase;
     g_mutex_unlock(&progress->mutex);
 }
 

@@ -16,6 +16,7 @@ typedef enum {
     PHASE_COPY,     /* copying files that are already here */
     PHASE_COMMIT,
     PHASE_PACK, /* the publisher's phases from here on */
+    PHASE_REBUILD,
     PHASE_DIFF,
     PHASE_TEST,
     PHASE_UPLOAD,
@@ -46,6 +47,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Progress, progress_free)
 void progress_begin(Progress *progress, Phase phase, guint64 total);
 /* Corrects an estimate. */
 void progress_set_total(Progress *progress, guint64 total);
+/* Every phase that begins from now on shows as `phase`, until that is PHASE_IDLE. */
+void progress_show_as(Progress *progress, Phase phase);
 void progress_add(Progress *progress, guint64 done);
 void progress_count_download(Progress *progress, guint64 bytes);
 void progress_count_request(Progress *progress);

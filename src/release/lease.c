@@ -9,16 +9,18 @@
 #define LEASE_PATH "lease.txt"
 #define LEASE_MOST_SIZE 4096
 #define BEAT_SECONDS 2
+/* A command that has lost its network does not stay on to give the lease back. */
+#define PARTING_SECONDS 3
 #define POLL_MILLISECONDS 500
 
 struct Lease {
     Storage *storage;
     Lock *lock; /* a folder's; all that follows is a bucket's */
     GThread *heart;
-    GMutex mutex;
-    GCond released;
-    gboolean stopping;
+    Progress *pulse; /* its cancel ends the heart's requests */
+    GMutex beating;  /* guards the tag */
     char *tag;
+    GAsyncQueue *stop, *stopped; /* each carries one signal */
 };
 
 static gboolean fail_held(const Storage *storage, GError **error)
@@ -43,6 +45,7 @@ static gboolean beat(Lease *lease, Progress *progress, GError **error)
 {
     char *text = g_uuid_string_random();
     g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lease->beating);
     return storage_replace(lease->storage, LEASE_PATH, bytes, STORAGE_CACHE_NEVER, &lease->tag,
                            progress, error);
 }
@@ -50,13 +53,14 @@ static gboolean beat(Lease *lease, Progress *progress, GError **error)
 static gpointer keep_beating(gpointer data)
 {
     Lease *lease = data;
-    g_mutex_lock(&lease->mutex);
-    while (!lease->stopping) {
-        gint64 next = g_get_monotonic_time() + BEAT_SECONDS * G_TIME_SPAN_SECOND;
-        if (!g_cond_wait_until(&lease->released, &lease->mutex, next))
-            beat(lease, NULL, NULL); /* lease_confirm reports a failure that lasts */
-    }
-    g_mutex_unlock(&lease->mutex);
+    while (!g_async_queue_timeout_pop(lease->stop, BEAT_SECONDS * G_TIME_SPAN_SECOND))
+        beat(lease, lease->pulse, NULL); /* lease_confirm reports a failure that lasts */
+
+    g_autoptr(GError) error = NULL;
+    if (!beat(lease, lease->pulse, &error) ||
+        !storage_remove(lease->storage, LEASE_PATH, lease->pulse, &error))
+        g_debug("the lease is left to run out: %s", error->message);
+    g_async_queue_push(lease->stopped, lease);
     return NULL;
 }
 
@@ -93,8 +97,10 @@ Lease *lease_take(Storage *storage, gint64 wait, Progress *progress, GError **er
 {
     g_autoptr(Lease) lease = g_new0(Lease, 1);
     lease->storage = storage;
-    g_mutex_init(&lease->mutex);
-    g_cond_init(&lease->released);
+    lease->pulse = progress_new();
+    lease->stop = g_async_queue_new();
+    lease->stopped = g_async_queue_new();
+    g_mutex_init(&lease->beating);
     gint64 deadline = g_get_monotonic_time() + wait * G_TIME_SPAN_SECOND;
     do {
         g_autoptr(GError) cause = NULL;
@@ -112,41 +118,32 @@ Lease *lease_take(Storage *storage, gint64 wait, Progress *progress, GError **er
     return NULL;
 }
 
-gboolean lease_confirm(Lease *lease, GError **error)
+gboolean lease_confirm(Lease *lease, Progress *progress, GError **error)
 {
     if (lease->lock)
         return TRUE;
     g_autoptr(GError) cause = NULL;
-    g_mutex_lock(&lease->mutex);
-    gboolean held = beat(lease, NULL, &cause);
-    g_mutex_unlock(&lease->mutex);
+    gboolean held = beat(lease, progress, &cause);
     if (fail_is(cause, FAIL_BUSY))
         return fail_held(lease->storage, error);
     return held || fail_with(error, &cause);
-}
-
-static void give_up_lease(Lease *lease)
-{
-    g_mutex_lock(&lease->mutex);
-    lease->stopping = TRUE;
-    g_cond_signal(&lease->released);
-    g_mutex_unlock(&lease->mutex);
-    g_thread_join(lease->heart);
-
-    g_autoptr(GError) error = NULL;
-    if (!beat(lease, NULL, &error) || !storage_remove(lease->storage, LEASE_PATH, NULL, &error))
-        g_debug("the lease is left to run out: %s", error->message);
 }
 
 void lease_release(Lease *lease)
 {
     if (!lease)
         return;
-    if (lease->heart)
-        give_up_lease(lease);
+    if (lease->heart) {
+        g_async_queue_push(lease->stop, lease);
+        if (!g_async_queue_timeout_pop(lease->stopped, PARTING_SECONDS * G_TIME_SPAN_SECOND))
+            progress_cancel(lease->pulse);
+        g_thread_join(lease->heart);
+    }
     g_clear_pointer(&lease->lock, lock_release);
-    g_mutex_clear(&lease->mutex);
-    g_cond_clear(&lease->released);
+    g_async_queue_unref(lease->stop);
+    g_async_queue_unref(lease->stopped);
+    g_mutex_clear(&lease->beating);
+    progress_free(lease->pulse);
     g_free(lease->tag);
     g_free(lease);
 }

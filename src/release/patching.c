@@ -141,7 +141,6 @@ static gboolean test_contents(const Patching *patching, const PatchTable *table,
         g_autofree char *path = stock_path_in(folder, &patching->output->contents[i].hash);
         assembly_want(assembly, &patching->output->contents[i].hash, path);
     }
-    progress_begin(patching->progress, PHASE_TEST, patching->output->size);
     if (!assembly_apply_patch(assembly, table, patching->old->manifest, stock_locate,
                               patching->stock, patching->progress, error))
         return FALSE;
@@ -166,7 +165,10 @@ static gboolean test(const Patching *patching, const RecordPatch *patch, GError 
 static gboolean publish(const Patching *patching, const RecordPatch *patch, GError **error)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    if (!test(patching, patch, error) ||
+    progress_show_as(patching->progress, PHASE_TEST);
+    gboolean passed = test(patching, patch, error);
+    progress_show_as(patching->progress, PHASE_IDLE);
+    if (!passed ||
         !patching_list_payloads(patching->draft, patch, pieces, patching->progress, error))
         return FALSE;
     for (guint i = 0; i < patch->table.count; i++) {

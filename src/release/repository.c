@@ -163,7 +163,7 @@ gboolean repository_confirm(Repository *repository, GError **error)
     for (guint i = 0; i < repository->areas->len; i++)
         if (!area_drain(repository->areas->pdata[i], repository->progress, error))
             return FALSE;
-    return !repository->lease || lease_confirm(repository->lease, error);
+    return !repository->lease || lease_confirm(repository->lease, repository->progress, error);
 }
 
 gboolean repository_commit(Repository *repository, GError **error)

@@ -108,6 +108,24 @@ static gboolean roll_back(Shipper *shipper, Lane *lane, const char *version, GEr
     return shipper_offer_stored(shipper, lane, &target, error);
 }
 
+/* A platform that has had only one release must not hold up the others. */
+static void pass_over_newcomers(const Repository *repository, GPtrArray *lanes)
+{
+    g_autoptr(GPtrArray) newcomers = g_ptr_array_new();
+    for (guint i = 0; i < lanes->len; i++)
+        if (!choose_target(lanes->pdata[i], NULL, repository->now, NULL))
+            g_ptr_array_add(newcomers, lanes->pdata[i]);
+    if (newcomers->len == lanes->len)
+        return;
+    for (guint i = 0; i < newcomers->len; i++) {
+        const Lane *lane = newcomers->pdata[i];
+        progress_notice(repository->progress, "platform-skipped",
+                        _("There is no earlier release for %s, which stays on %s."), lane->platform,
+                        lane->file->current.version);
+        g_ptr_array_remove(lanes, newcomers->pdata[i]);
+    }
+}
+
 GPtrArray *shipping_rollback(Repository *repository, const Choice *choice, const Terms *terms,
                              GError **error)
 {
@@ -116,6 +134,8 @@ GPtrArray *shipping_rollback(Repository *repository, const Choice *choice, const
     g_autoptr(GPtrArray) lanes = shipper_choose_lanes(repository, choice, error);
     if (!lanes)
         return NULL;
+    if (!choice->version)
+        pass_over_newcomers(repository, lanes);
     g_auto(Shipper) shipper = shipper_start(repository, terms);
     for (guint i = 0; i < lanes->len; i++)
         if (!roll_back(&shipper, lanes->pdata[i], choice->version, error))

@@ -98,7 +98,10 @@ gboolean stock_rebuild(Stock *stock, const Release *release, const Layout *wante
     if (!assembly_pending(assembly))
         return TRUE;
     g_autoptr(GPtrArray) seeds = seeds_for(stock, release->area, wanted);
-    if (!assembly_fill_from_chunks(assembly, release->record, seeds, progress, error))
+    progress_show_as(progress, PHASE_REBUILD);
+    gboolean filled = assembly_fill_from_chunks(assembly, release->record, seeds, progress, error);
+    progress_show_as(progress, PHASE_IDLE);
+    if (!filled)
         return FALSE;
     for (guint i = 0; i < wanted->count; i++) {
         const Digest *content = &wanted->contents[i].hash;

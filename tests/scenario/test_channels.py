@@ -44,7 +44,9 @@ def test_promote_takes_a_chosen_version_on_every_platform_that_has_it(live):
     ]
     one = promote(live, "--version", "3")
     assert len(one["channels"]) == 1 and "windows" in one.notices["platform-skipped"]
-    assert len(live.sign("rollback", *STABLE, "--platform", "linux-x86_64")["channels"]) == 1
+    back = live.sign("rollback", *STABLE)
+    assert (back["platform"], back["version"]) == ("linux-x86_64", "2")
+    assert "windows" in back.notices["platform-skipped"]
 
 
 def test_a_damaged_release_is_not_promoted(live):
