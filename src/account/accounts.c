@@ -56,14 +56,14 @@ static guint drop_from_memory(Accounts *accounts, const Session *session)
 
 void accounts_keep(Accounts *accounts, const Session *session)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&accounts->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&accounts->mutex);
     guint index = drop_from_memory(accounts, session);
     g_ptr_array_insert(accounts->sessions, (gint)index, session_copy(session));
 }
 
 static void keep_as_current(Accounts *accounts, const Session *session)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&accounts->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&accounts->mutex);
     drop_from_memory(accounts, session);
     g_ptr_array_insert(accounts->sessions, 0, session_copy(session));
 }
@@ -92,7 +92,7 @@ static void add_user(GPtrArray *users, const char *user)
 static void add_passing_users(Accounts *accounts, const char *server, gboolean newest_only,
                               GPtrArray *users)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&accounts->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&accounts->mutex);
     for (guint i = 0; i < accounts->sessions->len; i++) {
         const Session *session = accounts->sessions->pdata[i];
         if (!g_str_equal(session->server, server))
@@ -128,7 +128,7 @@ Session *accounts_find(Accounts *accounts, const char *server, const char *user)
 
     g_autoptr(Session) stored = session_new(server, *listed);
     stored->remembered = TRUE;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&accounts->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&accounts->mutex);
     guint index = 0;
     if (g_ptr_array_find_with_equal_func(accounts->sessions, stored, is_same_session, &index))
         return session_copy(accounts->sessions->pdata[index]);

@@ -11,6 +11,8 @@
 #define HEAD_START_MICROSECONDS (700 * G_TIME_SPAN_MILLISECOND)
 #define SHORTEST_HEAD_START_MICROSECONDS (100 * G_TIME_SPAN_MILLISECOND)
 #define STALL_QUOTA 1024
+#define MOST_SPANS                                                                                 \
+    8 /* for a whole document, lest one that trickles without end hold us for hours */
 #define ERROR_PAGE_MAX_SIZE 16384 /* reading a short one to its end keeps the connection */
 #define READ_SIZE 16384
 
@@ -80,8 +82,8 @@ static void start_runner(Race *race, Visit *visit)
         .sink = collect,
         .user = runner,
     };
-    if (race->deadline != G_MAXINT64)
-        order.request.timeout_ms = MAX((race->deadline - g_get_monotonic_time()) / 1000, 1);
+    gint64 left = MIN(race->deadline - g_get_monotonic_time(), MOST_SPANS * mirrors->stall_span);
+    order.request.timeout_ms = MAX(left / 1000, 1);
     runner->transfer = mirrors_start_transfer(mirrors, race->lane, &order);
 }
 

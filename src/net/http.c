@@ -67,7 +67,7 @@ gboolean http_set_proxy(Http *http, const char *proxy, GError **error)
 {
     if (!http_check_proxy(proxy, error))
         return FALSE;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&http->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&http->mutex);
     g_free(http->proxy);
     http->proxy = g_strdup(proxy);
     g_hash_table_remove_all(http->system_proxies);
@@ -86,7 +86,7 @@ Throttle *http_throttle(Http *http)
 
 CURLM *http_borrow_connections(Http *http)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&http->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&http->mutex);
     if (!g_queue_is_empty(&http->idle))
         return g_queue_pop_head(&http->idle);
     if (!http->curl_started)
@@ -98,7 +98,7 @@ CURLM *http_borrow_connections(Http *http)
 
 void http_return_connections(Http *http, CURLM *connections)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&http->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&http->mutex);
     g_queue_push_head(&http->idle, connections);
 }
 
@@ -132,7 +132,7 @@ static gboolean choose_proxy(Http *http, const char *url, Proxy **proxy, GError 
 
 gboolean http_route(Http *http, CURL *easy, const char *url, char **proxy_label, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&http->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&http->mutex);
     g_autoptr(Proxy) proxy = NULL;
     if (!choose_proxy(http, url, &proxy, error))
         return FALSE;

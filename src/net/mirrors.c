@@ -66,7 +66,7 @@ static Mirror *take_mirror(GPtrArray *list, const char *url)
 
 void mirrors_add(Mirrors *mirrors, const char *const *urls)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     for (guint i = urls ? g_strv_length((char **)urls) : 0; i-- > 0;)
         g_ptr_array_insert(mirrors->list, 0, take_mirror(mirrors->list, urls[i]));
 }
@@ -84,7 +84,7 @@ static gint compare_mirrors(gconstpointer left, gconstpointer right)
 
 GPtrArray *mirrors_ranked(Mirrors *mirrors)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     GPtrArray *ranked = g_ptr_array_new();
     g_ptr_array_extend(ranked, mirrors->list, NULL, NULL);
     g_ptr_array_sort(ranked, compare_mirrors); /* stable, so ties keep the preferred order */
@@ -93,14 +93,14 @@ GPtrArray *mirrors_ranked(Mirrors *mirrors)
 
 Mirror mirrors_inspect(Mirrors *mirrors, const Mirror *mirror)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     return *mirror;
 }
 
 /* When the link itself is slow, every mirror gets one trial, and then the fastest keeps the job. */
 gboolean mirrors_have_faster(Mirrors *mirrors, const Mirror *mirror, double speed)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     for (guint i = 0; i < mirrors->list->len; i++) {
         const Mirror *other = mirrors->list->pdata[i];
         if (other != mirror && (other->standing == STANDING_GOOD || other->slow_speed > 2 * speed))
@@ -111,7 +111,7 @@ gboolean mirrors_have_faster(Mirrors *mirrors, const Mirror *mirror, double spee
 
 void mirrors_demote(Mirrors *mirrors, Mirror *mirror, Standing standing, double slow_speed)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     mirror->standing = standing;
     mirror->demoted_at = g_get_monotonic_time();
     mirror->slow_speed = slow_speed;
@@ -119,7 +119,7 @@ void mirrors_demote(Mirrors *mirrors, Mirror *mirror, Standing standing, double 
 
 void mirrors_restore(Mirrors *mirrors, Mirror *mirror, gint64 began_at)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     if (began_at >= mirror->demoted_at) {
         mirror->standing = STANDING_GOOD;
         mirror->slow_speed = 0;
@@ -128,40 +128,40 @@ void mirrors_restore(Mirrors *mirrors, Mirror *mirror, gint64 began_at)
 
 void mirrors_let_rest(Mirrors *mirrors, Mirror *mirror, gint64 seconds, guint status)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     mirror->rests_until = g_get_monotonic_time() + seconds * G_USEC_PER_SEC;
     mirror->rest_status = status;
 }
 
 void mirrors_count_range_failure(Mirrors *mirrors, Mirror *mirror)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     if (mirror->range_failures++ == 0)
         g_info("%s does not serve ranges, so whole objects are read from it", mirror->label);
 }
 
 void mirrors_set_patience(Mirrors *mirrors, Patience patience)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     mirrors->patience = patience;
     mirrors->quick_left = QUICK_MICROSECONDS;
 }
 
 Patience mirrors_patience(Mirrors *mirrors)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     return mirrors->patience;
 }
 
 gint64 mirrors_time_left(Mirrors *mirrors)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     return mirrors->patience == PATIENCE_QUICK ? mirrors->quick_left : G_MAXINT64;
 }
 
 void mirrors_leave_time(Mirrors *mirrors, gint64 left)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     mirrors->quick_left = CLAMP(left, 0, mirrors->quick_left);
 }
 
@@ -195,7 +195,7 @@ LinkQuality mirrors_link_quality(Mirrors *mirrors)
     g_autoptr(GPtrArray) ranked = mirrors_ranked(mirrors);
     double limit = (double)throttle_get(http_throttle(mirrors->http));
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
     LinkQuality quality = {
         .round_trip = (double)mirrors->round_trip / G_USEC_PER_SEC,
         .nearby = ranked->len > 0 && url_is_nearby(((Mirror *)ranked->pdata[0])->url),

@@ -57,7 +57,7 @@ static void announce(const char *cause, gint64 wait, Progress *progress)
 gint64 retry_plan(Retry *retry, guint *round, gint64 not_before, const char *cause,
                   Progress *progress)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&retry->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&retry->mutex);
     if (*round >= retry->round) {
         gint64 now = g_get_monotonic_time();
         double delay =
@@ -73,7 +73,7 @@ gint64 retry_plan(Retry *retry, guint *round, gint64 not_before, const char *cau
 
 void retry_reset(Retry *retry, Progress *progress)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&retry->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&retry->mutex);
     if (retry->round)
         progress_set_retry(progress, 0);
     retry->round = 0;

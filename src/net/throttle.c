@@ -16,7 +16,7 @@ void throttle_clear(Throttle *throttle)
 
 void throttle_set(Throttle *throttle, guint64 per_second)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&throttle->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&throttle->mutex);
     throttle->per_second = per_second;
     throttle->allowance = 0;
     throttle->filled_at = g_get_monotonic_time();
@@ -24,14 +24,14 @@ void throttle_set(Throttle *throttle, guint64 per_second)
 
 guint64 throttle_get(Throttle *throttle)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&throttle->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&throttle->mutex);
     return throttle->per_second;
 }
 
 /* 0 when the bytes have passed; else the milliseconds to sleep before asking again. */
 static gint64 try_to_pass(Throttle *throttle, gsize bytes)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&throttle->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&throttle->mutex);
     if (!throttle->per_second)
         return 0;
     double rate = (double)throttle->per_second;

@@ -98,6 +98,13 @@ def test_a_lone_mirror_that_stalls_after_16_kb_is_given_up(publish, player):
     assert "does not answer" in result["message"]
 
 
+def test_a_document_that_trickles_without_end_is_given_up(publish, player):
+    (mirror,) = publish()
+    mirror.misbehave(flaky.endless_trickle, CHANNELS)
+    player.run("check", expect=3, env={"OUTRIDER_STALL_SECONDS": 0.1, "OUTRIDER_RETRY_DELAYS": 0})
+    assert mirror.bytes_sent < 100_000
+
+
 def test_a_dead_mirror_is_passed_over(bare_studio, nginx, player):
     with DeadPort() as dead:
         bare_studio.init(dead.url, nginx.url)

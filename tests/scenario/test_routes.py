@@ -39,8 +39,8 @@ def assert_untold(player, secret, *results):
     player.run("report", report)
     logs = list(player.machine.home.rglob("*.log"))
     assert logs
-    for text in [*(r.stdout + r.stderr for r in results), *(p.read_text() for p in [report, *logs])]:
-        assert secret not in text
+    assert not any(secret in result.stdout + result.stderr for result in results)
+    assert not any(secret in path.read_text() for path in [report, *logs])
 
 
 @pytest.mark.parametrize("kind, secure, named_by", [
@@ -70,7 +70,9 @@ def test_all_traffic_takes_the_proxy(serve, authority, player, cleanup, kind, se
     assert_untold(player, "s3cret", *results)
 
 
-@pytest.mark.parametrize("kind, secure", [(HttpProxy, False), (HttpProxy, True), (SocksProxy, False)])
+@pytest.mark.parametrize("kind, secure", [
+    (HttpProxy, False), (HttpProxy, True), (SocksProxy, False),
+])
 @pytest.mark.parametrize("credentials", ["", "office:wrong-s3cret"])
 def test_a_proxy_that_wants_a_password_is_named(
     serve, authority, player, cleanup, kind, secure, credentials

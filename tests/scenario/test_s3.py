@@ -135,7 +135,7 @@ class TestMinio:
         studio.init(f"{minio.bucket(bucket)}/{QUOTED_PREFIX}")
         return studio
 
-    def test_releases_reach_players_with_the_right_caching(self, minio, bucket, studio, new_machine):
+    def test_players_get_releases_with_the_right_caching(self, minio, bucket, studio, new_machine):
         assert "unconditional-storage" not in studio.push(V1, "1").notices
         big = V2 | {"big.bin": noise(3_000_000, 3)}
         studio.push(big, "2")

@@ -97,7 +97,8 @@ def test_a_wrong_password_is_sent_once_and_a_lockout_is_explained(server, player
         assert "password is wrong" in player.login(ANN, "guess", expect=8)["message"]
         assert server.accounts[ANN].failures == attempt
     assert "locked" in player.login(ANN, PASSWORD, expect=8)["message"]
-    assert "заблокирована" in player.login(ANN, PASSWORD, expect=8, env={"LANGUAGE": "ru"})["message"]
+    in_russian = player.login(ANN, PASSWORD, expect=8, env={"LANGUAGE": "ru"})
+    assert "заблокирована" in in_russian["message"]
 
 
 def test_a_login_whose_answer_is_lost_is_not_repeated(server, player):
@@ -227,7 +228,8 @@ def test_the_token_file_is_private_kept_fresh_and_removed(server, bare_studio, p
     file = Path(given["TOKEN_FILE"])
     server.token_life = 3600
 
-    wait_until(lambda: file.read_text() != given["TOKEN"] and server.owner(file.read_text()), "a token")
+    wait_until(lambda: file.read_text() != given["TOKEN"], "a new token")
+    wait_until(lambda: server.owner(file.read_text()) == ANN, "a valid token")
 
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     (player.dir / "quit").touch()

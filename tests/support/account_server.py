@@ -107,7 +107,7 @@ class AccountServer(LoopbackServer):
         self.resets: list[str] = []  # who asked for a new password
         self.interfere: Callable[[Handler], bool] | None = None  # True when it has answered
         self._refresh_tokens: dict[str, Account] = {}
-        self._key = secrets.token_bytes(32)
+        self._key = secrets.token_hex(32)
         self._lock = threading.Lock()
         super().__init__(AccountHandler, port, tls)
 

@@ -23,7 +23,8 @@ class Authority:
         self._key = ec.generate_private_key(ec.SECP256R1())
         self.file = folder / "authority.pem"
         is_authority = x509.BasicConstraints(ca=True, path_length=None)
-        self.file.write_bytes(self._certificate("authority", self._key, (-3650, 3650), is_authority))
+        certificate = self._certificate("authority", self._key, (-3650, 3650), is_authority)
+        self.file.write_bytes(certificate)
 
     def _certificate(
         self,
@@ -48,7 +49,9 @@ class Authority:
         )
         return bytes(draft.sign(self._key, hashes.SHA256()).public_bytes(PEM))
 
-    def server(self, address: str = "127.0.0.1", days: tuple[int, int] = (-1, 30)) -> ssl.SSLContext:
+    def server(
+        self, address: str = "127.0.0.1", days: tuple[int, int] = (-1, 30)
+    ) -> ssl.SSLContext:
         """With a certificate that is valid between those days from now."""
         key = ec.generate_private_key(ec.SECP256R1())
         names = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address(address))])

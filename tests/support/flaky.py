@@ -214,6 +214,13 @@ def endless_body(exchange: Exchange) -> None:
         exchange.write(b"{" * 65536)
 
 
+def endless_trickle(exchange: Exchange) -> None:
+    exchange.begin(200, {"Connection": "close"})
+    while True:
+        exchange.write(b"{" * 1100)
+        time.sleep(0.05)
+
+
 def endless_headers(exchange: Exchange) -> None:
     exchange.write(b"HTTP/1.1 200 OK\r\n")
     while True:

@@ -176,20 +176,19 @@ static void test_refusals(Fixture *f, gconstpointer data)
 {
     const struct {
         guint status;
-        const char *body;
         FailCode code;
-        const char *words;
+        const char *body, *words;
     } cases[] = {
-        {401, "{'detail':'FAILED'}", FAIL_SIGN_IN, "password is wrong"},
-        {401, "", FAIL_SIGN_IN, "password is wrong"},
-        {401, "{'detail':'Lockedout'}", FAIL_SIGN_IN, "is locked"},
-        {401, "{'detail':'NotAllowed'}", FAIL_SIGN_IN, "Confirm"},
-        {403, "{'message':'Бан до\\n\\u001b[2J мая'}", FAIL_SIGN_IN, "Бан до  [2J мая"},
-        {200, "{'error':'No such password: hunter2'}", FAIL_SIGN_IN, "No such password: ***"},
-        {429, "", FAIL_SIGN_IN, "too many"},
-        {403, "<html>Blocked</html>", FAIL_NETWORK, "HTTP 403"},
-        {307, "", FAIL_NETWORK, "follow no redirect"},
-        {502, "{'detail':'Failed'}", FAIL_NETWORK, "HTTP 502"},
+        {401, FAIL_SIGN_IN, "{'detail':'FAILED'}", "password is wrong"},
+        {401, FAIL_SIGN_IN, "", "password is wrong"},
+        {401, FAIL_SIGN_IN, "{'detail':'Lockedout'}", "is locked"},
+        {401, FAIL_SIGN_IN, "{'detail':'NotAllowed'}", "Confirm"},
+        {403, FAIL_SIGN_IN, "{'message':'Бан до\\n\\u001b[2J мая'}", "Бан до  [2J мая"},
+        {200, FAIL_SIGN_IN, "{'error':'No such password: hunter2'}", "No such password: ***"},
+        {429, FAIL_SIGN_IN, "", "too many"},
+        {403, FAIL_NETWORK, "<html>Blocked</html>", "HTTP 403"},
+        {307, FAIL_NETWORK, "", "follow no redirect"},
+        {502, FAIL_NETWORK, "{'detail':'Failed'}", "HTTP 502"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_assert_false(try_sign_in(f, (Credentials){"ann", "hunter2", NULL, TRUE}, cases[i].status,

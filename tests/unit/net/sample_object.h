@@ -4,7 +4,7 @@
 #include "net/mirrors.h"
 
 #define SAMPLE_PIECES 12
-#define SAMPLE_SIZE (SAMPLE_PIECES * 2000)
+#define SAMPLE_SIZE ((gsize)SAMPLE_PIECES * 2000)
 
 typedef struct {
     guint8 bytes[SAMPLE_SIZE];
