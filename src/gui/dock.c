@@ -6,9 +6,8 @@
 struct _OutriderDock {
     GtkBox parent;
     OutriderController *controller;
-    GtkWidget *button, *light, *bar, *offers, *folder_offer, *when_ready_offer, *another_offer,
-        *copy_offer, *picker;
-    GtkButton *installed_offer;
+    GtkWidget *button, *light, *bar, *offers, *folder_offer, *elsewhere_offer, *when_ready_offer, *another_offer,
+        *installed_offer, *copy_offer, *picker;
     OutriderIcon *button_icon;
     GtkLabel *button_label, *title, *percent, *detail, *folder, *channel;
 };
@@ -53,13 +52,14 @@ static void update_status(OutriderDock *self, const Face *face)
 
 static void update_offers(OutriderDock *self, const Face *face, const Status *status)
 {
-    guint offers = status ? face->offers : face->offers & OFFER_COPY_DETAILS;
+    guint offers = face->offers;
     gtk_widget_set_visible(self->offers, offers != 0);
     gtk_widget_set_visible(self->folder_offer, (offers & OFFER_FOLDER) != 0);
+    gtk_widget_set_visible(self->elsewhere_offer, (offers & OFFER_OTHER_FOLDER) != 0);
     gtk_widget_set_visible(self->when_ready_offer, (offers & OFFER_PLAY_WHEN_READY) != 0);
     gtk_widget_set_visible(self->another_offer, (offers & OFFER_START_ANOTHER) != 0);
     gtk_widget_set_visible(self->copy_offer, (offers & OFFER_COPY_DETAILS) != 0);
-    gtk_widget_set_visible(GTK_WIDGET(self->installed_offer), (offers & OFFER_PLAY_INSTALLED) != 0);
+    gtk_widget_set_visible(self->installed_offer, (offers & OFFER_PLAY_INSTALLED) != 0);
     if (!status)
         return;
     widget_show_long_text(self->folder, status->dir);
@@ -104,6 +104,7 @@ static void outrider_dock_class_init(OutriderDockClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, offers);
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, folder_offer);
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, folder);
+    gtk_widget_class_bind_template_child(widget_class, OutriderDock, elsewhere_offer);
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, when_ready_offer);
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, installed_offer);
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, another_offer);

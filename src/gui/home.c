@@ -72,6 +72,10 @@ static void update(OutriderHome *self)
     if (model->feed && model->feed_serial != self->feed_serial)
         fill_cards(self, model->feed);
     self->feed_serial = model->feed_serial;
+    /* The banner takes the tagline's room, so that the smallest window still holds everything. */
+    gtk_widget_set_visible(GTK_WIDGET(self->tagline),
+                           *gtk_label_get_text(self->tagline) &&
+                               !outrider_controller_face(self->controller)->banner);
 }
 
 static void add_link(OutriderHome *self, const ProfileLink *link)

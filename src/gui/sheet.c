@@ -2,18 +2,20 @@
 
 #include "gui/widgets.h"
 
+#define LEAST_MARGIN 24
+
 enum {
     PROPERTY_TITLE = 1,
     PROPERTY_CHILD,
 };
 
 struct _OutriderSheet {
-    GtkBox parent;
-    GtkBox *card;
+    GtkWidget parent;
+    GtkWidget *card;
     GtkLabel *title;
 };
 
-G_DEFINE_FINAL_TYPE(OutriderSheet, outrider_sheet, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE(OutriderSheet, outrider_sheet, GTK_TYPE_WIDGET)
 
 void outrider_sheet_set_title(OutriderSheet *self, const char *title)
 {
@@ -27,7 +29,28 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     if (id == PROPERTY_TITLE)
         outrider_sheet_set_title(self, g_value_get_string(value));
     else
-        gtk_box_append(self->card, g_value_get_object(value));
+        gtk_box_append(GTK_BOX(self->card), g_value_get_object(value));
+}
+
+/* As wide as the style sheet says, and centred. GTK's own centring misjudges text that wraps. */
+static void outrider_sheet_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    GtkWidget *card = OUTRIDER_SHEET(widget)->card;
+    GtkAllocation place = {0};
+    gtk_widget_measure(card, GTK_ORIENTATION_HORIZONTAL, -1, &place.width, NULL, NULL, NULL);
+    int least = 0;
+    gtk_widget_measure(card, GTK_ORIENTATION_VERTICAL, place.width, &least, &place.height, NULL,
+                       NULL);
+    place.height = MAX(least, MIN(place.height, height - 2 * LEAST_MARGIN));
+    place.x = (width - place.width) / 2;
+    place.y = MAX(0, (height - place.height) / 2);
+    gtk_widget_size_allocate(card, &place, -1);
+}
+
+static void outrider_sheet_dispose(GObject *object)
+{
+    g_clear_pointer(&OUTRIDER_SHEET(object)->card, gtk_widget_unparent);
+    G_OBJECT_CLASS(outrider_sheet_parent_class)->dispose(object);
 }
 
 static void outrider_sheet_class_init(OutriderSheetClass *klass)
@@ -35,6 +58,8 @@ static void outrider_sheet_class_init(OutriderSheetClass *klass)
     GObjectClass *object_class = G_OBJECT_CLASS(klass);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     object_class->set_property = set_property;
+    object_class->dispose = outrider_sheet_dispose;
+    widget_class->size_allocate = outrider_sheet_size_allocate;
     g_object_class_install_property(
         object_class, PROPERTY_TITLE,
         g_param_spec_string("title", NULL, NULL, NULL, G_PARAM_WRITABLE));

@@ -7,6 +7,6 @@
 #include <gtk/gtk.h>
 
 #define OUTRIDER_TYPE_SHEET (outrider_sheet_get_type())
-G_DECLARE_FINAL_TYPE(OutriderSheet, outrider_sheet, OUTRIDER, SHEET, GtkBox)
+G_DECLARE_FINAL_TYPE(OutriderSheet, outrider_sheet, OUTRIDER, SHEET, GtkWidget)
 
 void outrider_sheet_set_title(OutriderSheet *self, const char *title);

@@ -32,12 +32,14 @@ static gboolean asks_for_code(OutriderSignIn *self)
 /* The first field that the request needs and that is still empty, or NULL. */
 static GtkWidget *missing_field(OutriderSignIn *self)
 {
-    if (!*gtk_editable_get_text(self->user))
-        return GTK_WIDGET(self->user);
-    if (self->purpose != JOB_FORGOT_PASSWORD && !*gtk_editable_get_text(self->password))
-        return GTK_WIDGET(self->password);
-    return asks_for_code(self) && !*gtk_editable_get_text(self->code) ? GTK_WIDGET(self->code)
-                                                                      : NULL;
+    GtkEditable *fields[] = {self->user, self->password, self->code};
+    const gboolean needed[] = {!asks_for_code(self),
+                               !asks_for_code(self) && self->purpose != JOB_FORGOT_PASSWORD,
+                               asks_for_code(self)};
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
+        if (needed[i] && !*gtk_editable_get_text(fields[i]))
+            return GTK_WIDGET(fields[i]);
+    return NULL;
 }
 
 static gboolean grab_focus(GtkWidget *widget)

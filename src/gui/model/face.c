@@ -202,7 +202,7 @@ static void show_failed(Face *face, const Model *model)
     if (model_is_playable(model) && model->halted->kind != JOB_LAUNCH)
         face->offers |= OFFER_PLAY_INSTALLED;
     if (!model_is_installed(model) && folder_at_fault)
-        face->offers |= OFFER_FOLDER;
+        face->offers |= OFFER_OTHER_FOLDER;
 }
 
 static void show_banner(Face *face, const Model *model)

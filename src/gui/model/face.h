@@ -12,11 +12,12 @@ typedef enum {
 
 /* The small actions under the status. */
 typedef enum {
-    OFFER_FOLDER = 1 << 0, /* change it, or locate an install */
+    OFFER_FOLDER = 1 << 0, /* shows it; change it, or locate an install */
     OFFER_PLAY_WHEN_READY = 1 << 1,
     OFFER_PLAY_INSTALLED = 1 << 2,
     OFFER_START_ANOTHER = 1 << 3,
     OFFER_COPY_DETAILS = 1 << 4,
+    OFFER_OTHER_FOLDER = 1 << 5,
 } Offer;
 
 /* Every text is plain, never markup, and any but the first two may be NULL. */

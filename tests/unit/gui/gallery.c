@@ -74,6 +74,8 @@ static void describe(const Scene *scene, GtkWidget *window)
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     g_autoptr(GString) cut = g_string_new(NULL);
     graphene_rect_t button = GRAPHENE_RECT_INIT(0, 0, 0, 0);
+    graphene_rect_t whole;
+    g_assert_true(gtk_widget_compute_bounds(window, window, &whole));
     collect(window, shown);
     for (guint i = 0; i < shown->len; i++) {
         GtkWidget *widget = shown->pdata[i];
@@ -81,8 +83,9 @@ static void describe(const Scene *scene, GtkWidget *window)
         g_assert_true(gtk_widget_compute_bounds(widget, window, &box));
         if (gtk_widget_has_css_class(widget, "main"))
             button = box;
-        if (is_cut(widget) || (gtk_widget_has_css_class(widget, "sheet") &&
-                               box.size.height > (float)gtk_widget_get_height(window)))
+        gboolean sticks_out = gtk_widget_has_css_class(widget, "sheet") &&
+                              !graphene_rect_contains_rect(&whole, &box);
+        if (sticks_out || is_cut(widget))
             g_string_append_printf(cut, "[%s]",
                                    GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget))
                                                         : G_OBJECT_TYPE_NAME(widget));

@@ -1,0 +1,19 @@
+"""Every state fits the smallest window in both languages, and the main button never moves."""
+
+import pytest
+
+from support import BUILD, CHECKOUT
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_nothing_is_cut_short(machine, display, language):
+    result = machine.run(
+        BUILD / "tests/unit/gui/gallery", "--smallest",
+        "--profile", CHECKOUT / "resources/example/outrider.ini",
+        env={"DISPLAY": display, "LANGUAGE": language, "GTK_A11Y": "none",
+             "DBUS_SESSION_BUS_ADDRESS": "disabled:", "G_DEBUG": "fatal-warnings"},
+    )
+    scenes = [line.split("\t") for line in result.stdout.splitlines()]
+    assert len(scenes) > 30
+    assert [(name, size, cut) for name, size, _, cut in scenes if cut or size != "900x560"] == []
+    assert len({button for _, _, button, _ in scenes}) == 1

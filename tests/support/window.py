@@ -1,0 +1,196 @@
+"""The real window, read and pressed as a screen reader would, and typed into through X."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import gi
+
+from support.actors import Player
+from support.machine import PATIENCE, Result, wait_until
+
+gi.require_version("Atspi", "2.0")
+from gi.repository import Atspi, Gio, GLib  # noqa: E402
+
+T = TypeVar("T")
+REGISTRY = "org.a11y.atspi.Registry"
+ROOT = "/org/a11y/atspi/accessible/root"
+BUTTONS = {"push button", "toggle button", "check box"}
+CONTROLS = BUTTONS | {"text", "password text", "progress bar"}
+BUS_CONFIGURATION = """<busconfig>
+  <listen>unix:dir={folder}</listen>
+  <policy context="default">
+    <allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
+  </policy>
+</busconfig>"""
+
+
+class Bus:
+    """A private accessibility bus."""
+
+    def __init__(self, address: str) -> None:
+        self.address = address
+        flags = Gio.DBusConnectionFlags
+        self.connection = Gio.DBusConnection.new_for_address_sync(
+            address, flags.AUTHENTICATION_CLIENT | flags.MESSAGE_BUS_CONNECTION
+        )
+
+    def call(self, peer: str, path: str, method: str, types: str = "", *arguments: object) -> Any:
+        interface, name = method.rsplit(".", 1)
+        values = GLib.Variant(f"({types})", arguments)
+        answer = self.connection.call_sync(peer, path, interface, name, values, None, 0,
+                                           int(PATIENCE * 1000))
+        return next(iter(answer.unpack()), None)
+
+    def ask_daemon(self, method: str, name: str) -> Any:
+        daemon = "org.freedesktop.DBus"
+        return self.call(daemon, "/", f"{daemon}.{method}", "s", name)
+
+    def peer_of(self, pid: int) -> str | None:
+        for peer, _ in self.call(REGISTRY, ROOT, "org.a11y.atspi.Accessible.GetChildren"):
+            with contextlib.suppress(GLib.Error):
+                if self.ask_daemon("GetConnectionUnixProcessID", peer) == pid:
+                    return str(peer)
+        return None
+
+
+@contextlib.contextmanager
+def _daemon(command: list[str], env: dict[str, str]) -> Iterator[subprocess.Popen[str]]:
+    with subprocess.Popen(command, env=env, text=True, stdout=subprocess.PIPE,
+                          stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextlib.contextmanager
+def accessibility_bus(display: str) -> Iterator[Bus]:
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        with open(f"{folder}/bus.conf", "w") as file:
+            file.write(BUS_CONFIGURATION.format(folder=folder))
+        env = {"PATH": os.environ["PATH"], "HOME": folder, "DISPLAY": display}
+        command = ["dbus-daemon", f"--config-file={file.name}", "--print-address"]
+        daemon = stack.enter_context(_daemon(command, env))
+        assert daemon.stdout
+        bus = Bus(daemon.stdout.readline().strip())
+        env |= {"AT_SPI_BUS_ADDRESS": bus.address, "DBUS_SESSION_BUS_ADDRESS": bus.address}
+        stack.enter_context(_daemon(["/usr/libexec/at-spi2-registryd"], env))
+        wait_until(lambda: bus.ask_daemon("NameHasOwner", REGISTRY), "the AT-SPI registry")
+        yield bus
+
+
+@dataclass(frozen=True)
+class Widget:
+    path: str
+    role: str
+    name: str
+    enabled: bool
+    focused: bool
+
+
+class Window:
+    """Runs with no session bus, and dies of any GTK critical."""
+
+    def __init__(self, player: Player, display: str, bus: Bus, **env: object) -> None:
+        self.display, self.bus = display, bus
+        self.running = player.open_window(
+            display, AT_SPI_BUS_ADDRESS=bus.address, DBUS_SESSION_BUS_ADDRESS="disabled:",
+            GSETTINGS_BACKEND="memory", **env,
+        )
+        self.peer = ""
+        self.peer = self._wait(lambda: bus.peer_of(self.running.process.pid), "the window")
+        self.focus()
+
+    def xdotool(self, *arguments: object) -> str:
+        return subprocess.run(["xdotool", *map(str, arguments)], env={"DISPLAY": self.display},
+                              capture_output=True, text=True, timeout=PATIENCE).stdout
+
+    def on_screen(self, title: str = ".") -> list[str]:
+        """The ids of this process's X windows that are shown."""
+        search = ["search", "--all", "--onlyvisible", "--pid", self.running.process.pid]
+        return self.xdotool(*search, "--name", title).split()
+
+    def focus(self, title: str = ".") -> None:
+        """With no window manager, nothing else gives a window the keyboard."""
+        shown = self._wait(lambda: self.on_screen(title), f"a window named {title}")
+        self.xdotool("windowfocus", "--sync", shown[0])
+
+    def _call(self, path: str, method: str, types: str = "", *arguments: object) -> Any:
+        return self.bus.call(self.peer, path, f"org.a11y.atspi.{method}", types, *arguments)
+
+    def widgets(self) -> list[Widget]:
+        """Those that are shown, with all their ancestors."""
+        items = {item[0][1]: item for item in self._call("/org/a11y/atspi/cache", "Cache.GetItems")}
+
+        def has(path: str, state: int) -> bool:
+            return bool(items[path][9][state // 32] >> state % 32 & 1)
+
+        def shown(path: str) -> bool:
+            return path == ROOT or (path in items and shown(items[path][2][1]))
+
+        return [
+            Widget(path, Atspi.role_get_name(item[7]), item[6],
+                   has(path, Atspi.StateType.SENSITIVE), has(path, Atspi.StateType.FOCUSED))
+            for path, item in items.items()
+            if path != ROOT and shown(path)
+        ]
+
+    def texts(self) -> list[str]:
+        return [widget.name for widget in self.widgets() if widget.role == "label"]
+
+    def _wait(self, condition: Callable[[], T | None], what: str) -> T:
+        deadline = time.monotonic() + PATIENCE / 2
+        while not (value := condition()):
+            assert self.running.process.poll() is None, str(self.running.wait(None))
+            assert time.monotonic() < deadline, f"no {what} in {self.peer and self.texts()}"
+            time.sleep(0.05)
+        return value
+
+    def _find(self, matches: Callable[[Widget], bool], what: str) -> Widget:
+        return self._wait(lambda: next(filter(matches, self.widgets()), None), what)
+
+    def see(self, text: str) -> str:
+        """Waits for a label that holds the text, and gives all of it."""
+        return self._find(lambda w: w.role == "label" and text in w.name, f"“{text}”").name
+
+    def see_no(self, text: str) -> None:
+        self._wait(lambda: not any(text in shown for shown in self.texts()), f"end of “{text}”")
+
+    def button(self, name: str) -> Widget:
+        return self._find(lambda w: w.role in BUTTONS and w.name == name and w.enabled,
+                          f"button “{name}”")
+
+    def press(self, name: str) -> None:
+        assert self._call(self.button(name).path, "Action.DoAction", "i", 0)
+
+    def fill(self, name: str, text: str) -> None:
+        field = self._find(lambda w: "text" in w.role and w.name == name, f"field “{name}”")
+        assert self._call(field.path, "EditableText.SetTextContents", "s", text)
+
+    def keys(self, *keys: str) -> None:
+        self.xdotool("key", *keys)
+
+    def type(self, text: str) -> None:
+        self.xdotool("type", "--delay", 1, text)
+
+    def unnamed_controls(self) -> list[Widget]:
+        """GTK names a widget after its class when nothing else does."""
+        return [
+            widget for widget in self.widgets()
+            if widget.role in CONTROLS and (not widget.name or widget.name.startswith("Gtk"))
+        ]
+
+    def close(self) -> Result:
+        self.keys("ctrl+q")
+        result = self.running.wait()
+        assert "WARNING" not in result.stderr and "CRITICAL" not in result.stderr, result.stderr
+        return result
