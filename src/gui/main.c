@@ -104,7 +104,7 @@ int main(int argc, char **argv)
      * GLib decides once, at its first message, whether templates are ever translated: never, if the
      * program is in English by then. Asking before the language is set up leaves that open.
      */
-    g_dgettext(NULL, "");
+    g_dgettext(GETTEXT_PACKAGE, "");
 
     int exit_code = EXIT_SUCCESS;
     g_autoptr(Call) call = term_start(&program, argc, argv, &exit_code);

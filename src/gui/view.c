@@ -143,7 +143,7 @@ static void show_brand(OutriderView *self, const Profile *profile)
         widget_load_picture(path ? path : profile->icon, RESOURCE("icons/outrider-128.png"));
     g_autoptr(GdkPaintable) logo = at_logo_size(texture);
     gtk_picture_set_paintable(self->logo, logo);
-    gtk_picture_set_alternative_text(self->logo, name);
+    widget_set_accessible_name(self->logo, name);
     gboolean wide = gdk_texture_get_width(texture) >= 2 * gdk_texture_get_height(texture);
     widget_show_long_text(self->name, wide ? NULL : name);
     widget_show_long_text(self->disclaimer,

@@ -1,5 +1,7 @@
 """The real window under Xvfb, driven as a player would drive it."""
 
+import os
+
 import pytest
 
 from support.account_server import AccountServer
@@ -79,9 +81,10 @@ def test_install_pause_sign_in_and_play_by_keyboard(bare_studio, accounts, playe
 
     window.keys("Return")
     window.see("Sign in to play")
-    window.type(f"{USER}\twrong\n")
+    window.type(USER, "Tab")
+    window.type("wrong", "Return")
     window.see("password is wrong")
-    window.type(f"{PASSWORD}\n")
+    window.type(PASSWORD, "Return")
     window.see("The game is running")
     window.press("Start another")
     for version, language, token in runs(player, 2):
@@ -215,9 +218,11 @@ def test_an_early_crash_offers_repair_and_a_report(studio, player, open_window):
     build = game("1", {"data": "good"}, "grep -q good data || exit 7")
     studio.push(build, "1")
     player.run("update")
+    data = player.dir / "data"
+    stamp = data.stat()
+    data.write_text("torn")
+    os.utime(data, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))  # so that only a hash can tell
     window = open_window()
-    window.see("Up to date")
-    (player.dir / "data").write_text("torn")
     window.press("Play")
     window.see("error code 7")
     window.press("Save a report…")
@@ -226,8 +231,6 @@ def test_an_early_crash_offers_repair_and_a_report(studio, player, open_window):
     window.see("The report was saved")
     assert "test-game" in report.read_text()
 
-    window.see("Up to date")
-    (player.dir / "data").write_text("torn")
     window.press("Play")
     window.see("error code 7")
     window.keys("Return")

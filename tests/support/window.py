@@ -22,6 +22,8 @@ from gi.repository import Atspi, Gio, GLib  # noqa: E402
 T = TypeVar("T")
 REGISTRY = "org.a11y.atspi.Registry"
 ROOT = "/org/a11y/atspi/accessible/root"
+CACHE = "/org/a11y/atspi/cache"
+TEXTS = {"label", "alert", "notification"}
 BUTTONS = {"push button", "toggle button", "check box"}
 CONTROLS = BUTTONS | {"text", "password text", "progress bar"}
 BUS_CONFIGURATION = """<busconfig>
@@ -94,7 +96,6 @@ class Widget:
     role: str
     name: str
     enabled: bool
-    focused: bool
 
 
 class Window:
@@ -127,28 +128,38 @@ class Window:
     def _call(self, path: str, method: str, types: str = "", *arguments: object) -> Any:
         return self.bus.call(self.peer, path, f"org.a11y.atspi.{method}", types, *arguments)
 
+    def _children(self) -> dict[str, list[str]]:
+        """GTK describes a widget only once it has been asked for."""
+        children: dict[str, list[str]] = {}
+        waiting = [ROOT]
+        for path in waiting:
+            children[path] = [child for _, child in self._call(path, "Accessible.GetChildren")]
+            waiting += children[path]
+        return children
+
     def widgets(self) -> list[Widget]:
-        """Those that are shown, with all their ancestors."""
-        items = {item[0][1]: item for item in self._call("/org/a11y/atspi/cache", "Cache.GetItems")}
+        """Those that are shown, the frontmost first; none if one went while they were listed."""
+        try:
+            children = self._children()
+            items = {item[0][1]: item for item in self._call(CACHE, "Cache.GetItems")}
+        except GLib.Error:
+            return []
 
-        def has(path: str, state: int) -> bool:
-            return bool(items[path][9][state // 32] >> state % 32 & 1)
+        def below(parent: str) -> Iterator[Widget]:
+            for path in reversed(children[parent]):
+                *_, name, role, _, (states, _) = items.get(path, ("", 0, "", (0, 0)))
+                if states >> Atspi.StateType.VISIBLE & 1:
+                    enabled = bool(states >> Atspi.StateType.SENSITIVE & 1)
+                    yield Widget(path, Atspi.role_get_name(role), name, enabled)
+                    yield from below(path)
 
-        def shown(path: str) -> bool:
-            return path == ROOT or (path in items and shown(items[path][2][1]))
-
-        return [
-            Widget(path, Atspi.role_get_name(item[7]), item[6],
-                   has(path, Atspi.StateType.SENSITIVE), has(path, Atspi.StateType.FOCUSED))
-            for path, item in items.items()
-            if path != ROOT and shown(path)
-        ]
+        return list(below(ROOT))
 
     def texts(self) -> list[str]:
-        return [widget.name for widget in self.widgets() if widget.role == "label"]
+        return [widget.name for widget in self.widgets() if widget.role in TEXTS]
 
     def _wait(self, condition: Callable[[], T | None], what: str) -> T:
-        deadline = time.monotonic() + PATIENCE / 2
+        deadline = time.monotonic() + float(os.environ.get("W", 90))
         while not (value := condition()):
             assert self.running.process.poll() is None, str(self.running.wait(None))
             assert time.monotonic() < deadline, f"no {what} in {self.peer and self.texts()}"
@@ -160,10 +171,11 @@ class Window:
 
     def see(self, text: str) -> str:
         """Waits for a label that holds the text, and gives all of it."""
-        return self._find(lambda w: w.role == "label" and text in w.name, f"“{text}”").name
+        return self._find(lambda w: w.role in TEXTS and text in w.name, f"“{text}”").name
 
     def see_no(self, text: str) -> None:
-        self._wait(lambda: not any(text in shown for shown in self.texts()), f"end of “{text}”")
+        self._wait(lambda: (shown := "".join(self.texts())) and text not in shown,
+                   f"end of “{text}”")
 
     def button(self, name: str) -> Widget:
         return self._find(lambda w: w.role in BUTTONS and w.name == name and w.enabled,
@@ -179,13 +191,15 @@ class Window:
     def keys(self, *keys: str) -> None:
         self.xdotool("key", *keys)
 
-    def type(self, text: str) -> None:
+    def type(self, text: str, *then_keys: str) -> None:
         self.xdotool("type", "--delay", 1, text)
+        if then_keys:
+            self.keys(*then_keys)
 
     def unnamed_controls(self) -> list[Widget]:
         """GTK names a widget after its class when nothing else does."""
         return [
-            widget for widget in self.widgets()
+            widget for widget in self._wait(self.widgets, "widgets")
             if widget.role in CONTROLS and (not widget.name or widget.name.startswith("Gtk"))
         ]
 
