@@ -6,8 +6,8 @@
 struct _OutriderDock {
     GtkBox parent;
     OutriderController *controller;
-    GtkWidget *button, *light, *bar, *offers, *folder_offer, *elsewhere_offer, *when_ready_offer, *another_offer,
-        *installed_offer, *copy_offer, *picker;
+    GtkWidget *button, *light, *bar, *offers, *folder_offer, *elsewhere_offer, *when_ready_offer,
+        *another_offer, *installed_offer, *copy_offer, *picker;
     OutriderIcon *button_icon;
     GtkLabel *button_label, *title, *percent, *detail, *folder, *channel;
 };

@@ -83,8 +83,8 @@ static void describe(const Scene *scene, GtkWidget *window)
         g_assert_true(gtk_widget_compute_bounds(widget, window, &box));
         if (gtk_widget_has_css_class(widget, "main"))
             button = box;
-        gboolean sticks_out = gtk_widget_has_css_class(widget, "sheet") &&
-                              !graphene_rect_contains_rect(&whole, &box);
+        gboolean sticks_out =
+            gtk_widget_has_css_class(widget, "sheet") && !graphene_rect_contains_rect(&whole, &box);
         if (sticks_out || is_cut(widget))
             g_string_append_printf(cut, "[%s]",
                                    GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget))
