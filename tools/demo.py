@@ -57,8 +57,6 @@ def play_in_window(player: Player) -> bool:
     desktop = {"XAUTHORITY": str(Path.home() / ".Xauthority")} | users_own(DESKTOP)
     if "DISPLAY" not in desktop and "WAYLAND_DISPLAY" not in desktop:
         return False
-    # The demo's session stays out of the user's keyring, and GTK starts no bus that outlives it.
-    desktop["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
     announce("Opening the launcher. Close it, or press Ctrl-C here, to end the demo.")
     window = player.machine.start(
         "outrider", "--profile", player.profile, "--dir", player.dir, env=desktop

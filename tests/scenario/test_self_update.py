@@ -12,6 +12,7 @@ from support.bundles import Bundled, bundle, make_kit, publish_bundle
 from support.machine import wait_until
 from support.programs import Programs
 from support.trees import Tree, assert_tree, game, noise, read_tree, write_tree
+from support.wine import probe_game
 
 NO_INSTALLER = {"PATH": "/none"}  # these tests unpack the zip, and makensis is slow
 
@@ -29,7 +30,15 @@ def linux(programs, tmp_path_factory):
     return System(programs, make_kit(BUILD, tmp_path_factory.mktemp("kit")), game("1"))
 
 
-@pytest.fixture(params=["linux"])
+@pytest.fixture(scope="module")
+def windows(wine, windows_kit):
+    return System(wine.installed(windows_kit), windows_kit, probe_game("1"), ".exe")
+
+
+UNDER_WINE = [pytest.mark.outside, pytest.mark.xdist_group("wine")]
+
+
+@pytest.fixture(params=["linux", pytest.param("windows", marks=UNDER_WINE)])
 def system(request):
     return request.getfixturevalue(request.param)
 

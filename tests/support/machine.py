@@ -147,6 +147,7 @@ class Machine:
             "XDG_STATE_HOME": str(home / ".local/state"),
             "XDG_CACHE_HOME": str(home / ".cache"),
             "XDG_RUNTIME_DIR": str(home / ".run"),
+            "DBUS_SESSION_BUS_ADDRESS": "disabled:",  # else GTK starts a bus that outlives it
             "OUTRIDER_RETRY_DELAYS": "0,0",
             "G_SLICE": "always-malloc",
             "ASAN_OPTIONS": f"log_path='{self._reports}/report':exitcode=99",
