@@ -41,6 +41,11 @@ need() {
     as_root "${apt[@]}" update || say "apt-get update failed; trying the lists that are here"
     as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null ||
         die "could not install the packages"
+    if [[ " ${missing[*]} " == *" nginx "* ]]; then
+        say "Switching off the web server that Debian starts with nginx; ./dev runs its own"
+        as_root /usr/sbin/invoke-rc.d nginx stop >/dev/null 2>&1 || true
+        as_root /usr/sbin/update-rc.d nginx disable || true
+    fi
 }
 
 # configure FOLDER [MESON-OPTION…]. A folder that is set up already keeps its options.

@@ -73,8 +73,6 @@ char *bar_for_terminal(const ProgressSnapshot *snapshot, guint width)
 
 char *bar_for_log(const ProgressSnapshot *snapshot)
 {
-    if (snapshot->retry_in >= 0)
-        return retry_text(snapshot);
     GString *line = start_line(snapshot, 0);
     append_amount(line, snapshot);
     append_pace(line, snapshot);

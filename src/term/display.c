@@ -92,16 +92,15 @@ static gboolean is_due(const Display *display, const ProgressSnapshot *now)
 {
     gint64 waited = g_get_monotonic_time() - display->last_at;
     gboolean moved = has_moved(&display->last, now);
-    gboolean new_retry = now->retry_in > MAX(display->last.retry_in, 0);
     if (display->hidden && !moved)
         return FALSE;
     switch (display->style) {
     case DISPLAY_BAR:
         return TRUE;
     case DISPLAY_JSON:
-        return new_retry || now->phase != display->last.phase || (moved && waited >= JSON_INTERVAL);
-    case DISPLAY_LINES:
-        return new_retry || (moved && now->retry_in < 0 && waited >= LINE_INTERVAL);
+        return now->phase != display->last.phase || (moved && waited >= JSON_INTERVAL);
+    case DISPLAY_LINES: /* each wait for the network has its notice, and needs no countdown */
+        return moved && now->retry_in < 0 && waited >= LINE_INTERVAL;
     default:
         return FALSE;
     }
@@ -114,12 +113,8 @@ static void show_progress(Display *display)
         draw_bar(display, "");
         return;
     }
-    if (!is_due(display, &now)) {
-        /* A countdown is said once, and must have run down before the next one counts as new. */
-        if (display->style == DISPLAY_LINES)
-            display->last.retry_in = now.retry_in;
+    if (!is_due(display, &now))
         return;
-    }
     if (display->style == DISPLAY_JSON) {
         show_json(&now);
     } else if (display->style == DISPLAY_BAR) {

@@ -84,6 +84,11 @@ static gboolean read_option(Call *call, const char *const *words, guint *at, GEr
         return fail(error, FAIL_USAGE, _("The option --%s takes no value."), option->name);
     if (option->value && !value && next && !g_str_has_prefix(next, "--"))
         value = words[++*at];
+    if (option->value && !value && next)
+        return fail(error, FAIL_USAGE,
+                    _("The option --%s needs a value. Write one that starts with two dashes as "
+                      "--%s=%s."),
+                    option->name, option->name, option->value);
     if (option->value && (!value || !*value))
         return fail(error, FAIL_USAGE, _("The option --%s needs a value: --%s %s."), option->name,
                     option->name, option->value);

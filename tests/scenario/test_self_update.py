@@ -1,18 +1,20 @@
 """A bundled launcher's own updates. Whatever happens, a launcher remains and the game starts."""
 
+import itertools
 import shutil
 import signal
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 from support import BUILD
 from support.actors import Studio
 from support.bundles import Bundled, bundle, make_kit, publish_bundle
+from support.faults import DEEP, FAIL_FROM, KILL, operations, run_with
 from support.machine import wait_until
 from support.programs import Programs
 from support.trees import Tree, assert_tree, game, noise, read_tree, write_tree
-from support.wine import probe_game
+from support.wine import WINDOWS_BUILD, probe_game
 
 NO_INSTALLER = {"PATH": "/none"}  # these tests unpack the zip, and makensis is slow
 
@@ -31,8 +33,9 @@ def linux(programs, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def windows(wine, windows_kit):
-    return System(wine.installed(windows_kit), windows_kit, probe_game("1"), ".exe")
+def windows(wine, tmp_path_factory):
+    kit = make_kit(WINDOWS_BUILD, tmp_path_factory.mktemp("kit"), ".exe")
+    return System(wine.built(), kit, probe_game("1"), ".exe")
 
 
 UNDER_WINE = [pytest.mark.outside, pytest.mark.xdist_group("wine")]
@@ -66,7 +69,7 @@ def player(system, studio, kit, new_machine):
 
 def assert_plays_with(player, version):
     assert player.running() == version
-    assert player.run("play", "--", "--text")["game_exit"] == 0
+    assert player.run("play")["game_exit"] == 0
 
 
 def objects_fetched(nginx):
@@ -192,6 +195,37 @@ def test_an_unreachable_channel_stops_nothing(studio, kit, player, nginx):
 
 @pytest.mark.parametrize("system", ["linux"], indirect=True)
 class TestOnLinuxAlone:
+    @pytest.mark.parametrize("fault", [KILL, FAIL_FROM] if DEEP else [KILL])
+    def test_stopped_at_every_file_operation(self, studio, kit, player, fault, tmp_path):
+        write_tree(kit, {"lib/big": b"moved" + noise(400_000)})
+        publish(studio, kit, "2")
+        versions = player.home / "versions"
+        before = shutil.copytree(versions, tmp_path / "before")
+        fault = replace(fault, root=versions)
+        for at in itertools.count(1):
+            shutil.rmtree(versions)
+            shutil.copytree(before, versions)
+            run_with(player, fault, at, "self-update")
+            if len(operations(player)) < at:
+                break
+            survivor = "2" if (versions / "2").exists() else "1"
+            assert player.run("self-update")["running"] == survivor
+            assert player.versions() == ["1", "2", "state"]
+            assert (versions / "2/lib/twin").read_bytes() == noise(400_000)
+        assert at > 20
+        assert_plays_with(player, "2")
+
+    def test_a_key_that_the_game_knows_to_be_revoked_signs_no_launcher(self, studio, kit, player, tmp_path):
+        publish(studio, kit, "2")
+        stale = shutil.copytree(studio.repo, tmp_path / "stale")
+        studio.sign("key add", "new", "--channel", "*")
+        studio.sign("key revoke", "release")
+        player.run("update")
+        shutil.rmtree(studio.repo)
+        shutil.copytree(stale, studio.repo)
+        player.run("self-update", expect=4)
+        assert player.running() == "1"
+
     def test_no_display_condemns_no_version(self, studio, kit, player):
         publish(studio, kit, "2")
         player.run("self-update")

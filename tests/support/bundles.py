@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+from support import CHECKOUT
 from support.actors import Studio
 from support.machine import Machine, Result, Running
 from support.programs import Programs
@@ -24,6 +25,7 @@ def make_kit(build: Path, folder: Path, suffix: str = "") -> Path:
     for name, source in sources.items():
         subprocess.run(["strip", "-o", folder / (name + suffix), source], check=True)
     (folder / "bundle/omit.txt").write_text(f"outrider-publish{suffix}\n")
+    shutil.copy(CHECKOUT / "resources/icons/outrider.ico", folder / "bundle/icon.ico")
     return folder
 
 

@@ -33,8 +33,11 @@ static void test_bar(void)
         g_assert_cmpuint(text_width(fitted), <=, width);
     }
 
+    g_autofree char *line = bar_for_log(&half);
+    g_assert_cmpstr(line, ==, "Downloading 50%  5.5 MB of 11.0 MB  2.5 MB/s  45 s left");
+
     half.retry_in = 10;
-    g_autofree char *waiting = bar_for_log(&half);
+    g_autofree char *waiting = bar_for_terminal(&half, 79);
     g_assert_cmpstr(waiting, ==, "No connection. Trying again in 10 s.");
 }
 
