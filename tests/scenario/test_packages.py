@@ -82,7 +82,7 @@ def test_the_archive_needs_only_glibc_and_names_its_licences(made):
     top = made["archive"]
     loaded = run("ldd", top / "outrider", top / "outrider-cli", top / "outrider-publish")
     foreign = {name for name, path in re.findall(r"(\S+) => (.*)", loaded) if str(top) not in path}
-    assert foreign <= {"libc.so.6", "libm.so.6", "libresolv.so.2"}
+    assert foreign <= {"libc.so.6", "libdl.so.2", "libm.so.6", "libpthread.so.0", "libresolv.so.2"}
     assert {"outrider.txt", "libgtk-4-1.txt", "libssl3.txt"} <= {
         path.name for path in top.glob("licenses/*")
     }
