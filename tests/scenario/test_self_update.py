@@ -215,7 +215,9 @@ class TestOnLinuxAlone:
         assert at > 20
         assert_plays_with(player, "2")
 
-    def test_a_key_that_the_game_knows_to_be_revoked_signs_no_launcher(self, studio, kit, player, tmp_path):
+    def test_a_key_that_the_game_knows_to_be_revoked_signs_no_launcher(
+        self, studio, kit, player, tmp_path
+    ):
         publish(studio, kit, "2")
         stale = shutil.copytree(studio.repo, tmp_path / "stale")
         studio.sign("key add", "new", "--channel", "*")
