@@ -1,6 +1,10 @@
+# Just the one file, so that the fuzz build need not compile the whole publisher.
+archive_names_dep = declare_dependency(
+  sources: '../../src/release/build_archive_names.c', dependencies: [format_dep, platform_dep])
+
 # A target's name, and what it links.
 fuzz_targets = {
-  'archive_name': [release_dep],
+  'archive_name': [archive_names_dep],
   'channel': [samples_dep],
   'chunk_index': [samples_dep],
   'chunk_page': [samples_dep],

@@ -1,0 +1,90 @@
+"""Today's programs on the repositories and installs that earlier ones made.
+
+A failure here means that players' installs would break. Mend the code, never the frozen files.
+"""
+
+import json
+import shutil
+
+import pytest
+
+from support import CHECKOUT
+from support.forger import Forger
+from support.frozen import MIRROR, SAVE, lz4, summary, write_keys
+from support.trees import assert_tree, game
+
+FROZEN = sorted(path.parent for path in CHECKOUT.glob("patches/formats/*/expected.json"))
+
+
+@pytest.fixture(params=FROZEN, ids=lambda path: path.name)
+def expected(request, bare_studio, nginx, player):
+    """Thaws the repository behind nginx, and the player's install of version 2."""
+    facts = json.loads((request.param / "expected.json").read_text())
+    shutil.copytree(request.param / "repository", bare_studio.repo, dirs_exist_ok=True)
+    shutil.copytree(request.param / "game", player.dir, symlinks=True)
+    for name, kind in facts["builds"]["2"].items():
+        if kind == "folder":  # git keeps no empty ones
+            (player.dir / name).mkdir(exist_ok=True)
+    profile = (request.param / "outrider.ini").read_text()
+    bare_studio.profile.write_text(profile.replace(MIRROR, nginx.url))
+    write_keys(bare_studio.keys)
+    return facts
+
+
+def assert_has(player, expected, version):
+    assert summary(player.dir) == expected["builds"][version] | summary(SAVE)
+
+
+def leave_only(studio, choose_patch):
+    """Removes every other route, so that a patch that no longer applies cannot hide behind one."""
+    forger = Forger(studio)
+    record = forger.record()
+    patches = [patch for patch in record["patches"] if patch["from"] == record["patches"][0]["from"]]
+    patches.remove(choose_patch(patches))
+    for blob in record["chunk_index"], record["manifest"]["zstd"], *(p["table"] for p in patches):
+        forger.object_path(blob[0]["hash"]).unlink()
+
+
+def test_offline_play_and_rollback(expected, player, nginx):
+    nginx.stop()
+    assert player.run("status")["version"] == "2"
+    player.run("verify")
+    assert "game 2" in player.run("play").stderr
+    assert player.run("rollback")["version"] == "1"
+    assert_has(player, expected, "1")
+
+
+def test_update_by_the_plain_patch(expected, bare_studio, player):
+    leave_only(bare_studio, lambda patches: min(patches, key=lambda patch: patch["work"]))
+    assert player.run("update")["version"] == "3"
+    assert_has(player, expected, "3")
+
+
+def test_update_by_the_smallest_patch(expected, bare_studio, player):
+    if lz4().LZ4_versionNumber() != expected["lz4"]:
+        pytest.skip("another liblz4 may pack bundles differently, and then the plain patch serves")
+    leave_only(bare_studio, lambda patches: min(patches, key=lambda patch: patch["bytes"]))
+    assert player.run("update", "--smallest")["version"] == "3"
+    assert_has(player, expected, "3")
+
+
+def test_first_installs_by_chunks(expected, new_player):
+    player = new_player()
+    player.run("update", "--version", "1")
+    assert summary(player.dir) == expected["builds"]["1"]
+    assert "Новые карты" in player.run("news", json=False).stdout
+
+    tester = new_player()
+    tester.run("channel", "--code-stdin", stdin=expected["access_code"])
+    tester.run("update")
+    assert summary(tester.dir) == expected["builds"]["qa"]
+
+
+def test_publishing_goes_on(expected, bare_studio, player):
+    bare_studio.sign("renew")
+    bare_studio.run("verify", bare_studio.repo)
+    bare_studio.sign("key revoke", "ci")
+    fourth = game("4", {"settings.ini": (player.dir / "settings.ini").read_bytes()})
+    bare_studio.push(fourth, "4")
+    player.run("update")
+    assert_tree(player.dir, fourth | SAVE)

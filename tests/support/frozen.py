@@ -1,0 +1,149 @@
+"""Frozen repositories and installs, which every later Outrider must still read.
+
+To freeze a new format version, once: PYTHONPATH=tests python3 -m support.frozen patches/formats/N
+"""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import json
+import random
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from support import BUILD
+from support.actors import Player, Studio
+from support.machine import Machine
+from support.programs import Programs
+from support.trees import FOLDER, Entry, Exe, Link, Tree, game, noise, whole, write_tree
+
+MIRROR = "https://frozen.invalid"
+SAVE = {"saves/slot": b"the player's own"}
+KEY_NAMES = ("root/root", "root/spare", "release/release", "release/ci")
+LZ4_BLOCK = 128 << 10
+
+
+def write_keys(folder: Path) -> None:
+    """Keys that anyone can derive, so that none has to be kept in the project."""
+    for name in KEY_NAMES:
+        key = Ed25519PrivateKey.from_private_bytes(hashlib.sha256(name.encode()).digest())
+        pem = key.private_bytes(
+            serialization.Encoding.PEM,
+            serialization.PrivateFormat.PKCS8,
+            serialization.NoEncryption(),
+        )
+        write_tree(folder, {f"{name}.pem": pem})
+
+
+def _summarise(entry: Entry) -> str:
+    if isinstance(entry, Exe):
+        return f"program {hashlib.sha256(entry.data).hexdigest()}"
+    if isinstance(entry, bytes):
+        return f"file {hashlib.sha256(entry).hexdigest()}"
+    return f"link {entry.target}" if isinstance(entry, Link) else "folder"
+
+
+def summary(tree: Tree | Path) -> dict[str, str]:
+    return {name: _summarise(entry) for name, entry in sorted(whole(tree).items())}
+
+
+def lz4() -> ctypes.CDLL:
+    return ctypes.CDLL("liblz4.so.1")
+
+
+def _lz4_block(plain: bytes) -> bytes:
+    packed = ctypes.create_string_buffer(2 * len(plain))
+    size = lz4().LZ4_compress_HC(plain, packed, len(plain), len(packed), 12)
+    return packed.raw[:size]
+
+
+def _bundle(version: int) -> bytes:
+    """A UnityFS bundle of card texts, into the start of which each version puts a few more."""
+    words = [noise(3, number).hex() for number in range(40)]
+    text = random.Random(0).choices(words, k=30_000)
+    plain = " ".join(["new card"] * 50 * version + text).encode()
+    blocks = [plain[at:at + LZ4_BLOCK] for at in range(0, len(plain), LZ4_BLOCK)]
+    packed = list(map(_lz4_block, blocks))
+    table = bytes(16) + struct.pack(">I", len(blocks))
+    table += b"".join(struct.pack(">IIH", len(a), len(b), 3) for a, b in zip(blocks, packed))
+    table += struct.pack(">IQQI", 1, 0, len(plain), 4) + b"CAB-cards\0"
+    start = b"UnityFS\0" + struct.pack(">I", 7) + b"5.x.x\0" + b"2020.3.0f1\0"
+    body = table + b"".join(packed)
+    header = start + struct.pack(">QIII", 64 + len(body), len(table), len(table), 0x40)
+    return header.ljust(64, b"\0") + body
+
+
+def _library(version: int, work: Path) -> bytes:
+    """An x86-64 ELF library whose functions call each other, and move in each version."""
+    chance = random.Random(0)
+    source = "".join(f"static int f{number}(int);" for number in range(600))
+    for number in range(600):
+        calls = " ^ ".join(f"f{chance.randrange(600)}(x)" for _ in range(6))
+        growth = "x += 7;" * version * (number % 40 == 0)
+        source += f"static int f{number}(int x) {{ {growth} return {calls}; }}\n"
+    command = ["gcc", "-shared", "-nostdlib", "-s", "-xc", "-", "-o", str(work / "library")]
+    subprocess.run(command, input=source.encode(), check=True)
+    return (work / "library").read_bytes()
+
+
+def _build(version: int, work: Path) -> Tree:
+    repeated = noise(6000, f"repeated {version}")
+    return game(str(version), {
+        "cards.bundle": _bundle(version),
+        "library.so": _library(version, work),
+        f"данные/level-{version}.bin": noise(8000) + b"%d" % version,
+        "repeats.bin": repeated + noise(100, version) + repeated,
+        "latest": Link(f"данные/level-{version}.bin"),
+        "settings.ini": b"volume = 5\n",
+        "empty": b"",
+        "mods": FOLDER,
+    })
+
+
+def _publish(studio: Studio, player: Player, builds: dict[str, Tree]) -> str:
+    """Leaves the player on 2 with 1 in the store, and 3 live. Gives the private channel's code."""
+    studio.sign("key add", "ci", "--channel", "qa")
+    notes = write_tree(studio.machine.home, {"notes": "Новые карты"}) / "notes"
+    for version in "123":
+        studio.push(builds[version], version, "--keep", "settings.ini", "--notes", f"ru={notes}")
+        studio.sign("renew", "--lifetime", "3650d")
+        if version != "3":
+            player.run("update")
+    write_tree(player.dir, dict(SAVE))
+    code = studio.sign("private create", "--channel", "qa")["code"]
+    studio.push(builds["qa"], "qa", channel="qa")
+    return str(code)
+
+
+def freeze(destination: Path, work: Path) -> None:
+    programs = Programs.built(BUILD)
+    studio = Studio(Machine(programs, work / "studio"))
+    player = Player(Machine(programs, work / "player"), studio.profile)
+    write_keys(studio.keys)
+    studio.init(studio.repo.as_uri(), game="frozen")
+    builds = {str(version): _build(version, work) for version in (1, 2, 3)} | {"qa": game("qa")}
+    code = _publish(studio, player, builds)
+
+    shutil.copytree(studio.repo, destination / "repository", ignore=shutil.ignore_patterns(".*"))
+    shutil.copytree(player.dir, destination / "game", symlinks=True)
+    profile = studio.profile.read_text().replace(studio.repo.as_uri(), MIRROR)
+    facts = {
+        "access_code": code,
+        "lz4": lz4().LZ4_versionNumber(),
+        "builds": {version: summary(tree) for version, tree in builds.items()},
+    }
+    text = json.dumps(facts, indent=1, ensure_ascii=False) + "\n"
+    write_tree(destination, {"outrider.ini": profile, "expected.json": text})
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        freeze(Path(sys.argv[1]), Path(scratch))
