@@ -39,7 +39,8 @@ def leave_only(studio, choose_patch):
     """Removes every other route, so that a patch that no longer applies cannot hide behind one."""
     forger = Forger(studio)
     record = forger.record()
-    patches = [patch for patch in record["patches"] if patch["from"] == record["patches"][0]["from"]]
+    newest = record["patches"][0]["from"]
+    patches = [patch for patch in record["patches"] if patch["from"] == newest]
     patches.remove(choose_patch(patches))
     for blob in record["chunk_index"], record["manifest"]["zstd"], *(p["table"] for p in patches):
         forger.object_path(blob[0]["hash"]).unlink()

@@ -67,8 +67,8 @@ def _lz4_block(plain: bytes) -> bytes:
 
 def _bundle(version: int) -> bytes:
     """A UnityFS bundle of card texts, into the start of which each version puts a few more."""
-    words = [noise(3, number).hex() for number in range(40)]
-    text = random.Random(0).choices(words, k=30_000)
+    words = [noise(3, number).hex() for number in range(12)]
+    text = random.Random(0).choices(words, k=20_000)
     plain = " ".join(["new card"] * 50 * version + text).encode()
     blocks = [plain[at:at + LZ4_BLOCK] for at in range(0, len(plain), LZ4_BLOCK)]
     packed = list(map(_lz4_block, blocks))
@@ -84,9 +84,9 @@ def _bundle(version: int) -> bytes:
 def _library(version: int, work: Path) -> bytes:
     """An x86-64 ELF library whose functions call each other, and move in each version."""
     chance = random.Random(0)
-    source = "".join(f"static int f{number}(int);" for number in range(600))
-    for number in range(600):
-        calls = " ^ ".join(f"f{chance.randrange(600)}(x)" for _ in range(6))
+    source = "".join(f"static int f{number}(int);" for number in range(200))
+    for number in range(200):
+        calls = " ^ ".join(f"f{chance.randrange(200)}(x)" for _ in range(6))
         growth = "x += 7;" * version * (number % 40 == 0)
         source += f"static int f{number}(int x) {{ {growth} return {calls}; }}\n"
     command = ["gcc", "-shared", "-nostdlib", "-s", "-xc", "-", "-o", str(work / "library")]
