@@ -7,10 +7,10 @@ import os
 import sys
 from pathlib import Path
 
-from bench import corpus, pairs, scale
+from bench import corpus, pairs, scale, window
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "outrider-dev"
-SECTIONS = ("everyday", "growth")
+SECTIONS = ("everyday", "growth", "window")
 
 
 def parse() -> argparse.Namespace:
@@ -50,6 +50,8 @@ def main() -> None:
         print(scale.everyday(options.scratch, options.rounds), flush=True)
     if "growth" in options.names:
         print(scale.growth(options.scratch), flush=True)
+    if "window" in options.names:
+        print(window.report(options.scratch, options.rounds), flush=True)
 
 
 main()
