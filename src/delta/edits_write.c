@@ -120,8 +120,7 @@ guint64 edits_put(const Edits *edits, GByteArray *payload)
     guint64 work = edits->size / 2000 + edits->match_count / 5 + edits->change_count / 200;
     for (guint i = 0; i < EDITS_STREAM_COUNT; i++) {
         guint start = payload->len;
-        stream_put(payload, edits->streams[i],
-                   i == EDITS_LITERALS ? STREAM_OF_DATA : STREAM_OF_NUMBERS);
+        stream_put(payload, edits->streams[i]);
         Wire wire = wire_over(payload->data + start, payload->len - start);
         Stream stream = stream_read(&wire, G_MAXSIZE);
         work += stream_work(&stream);

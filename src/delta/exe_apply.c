@@ -5,30 +5,44 @@
 #include "delta/stream.h"
 
 typedef struct {
+    guint32 at, value;
+} Guess;
+
+typedef struct {
     const ExeModel *model;
     const GArray *matches;
     guint current; /* the pair that the output has reached */
     GArray *moves; /* all of that pair's, once they are needed */
+    Guess guesses[SITE_KIND_COUNT * MOST_SITES];
 } Prediction;
+
+/* One site may be of two kinds, so all are read before any is written. */
+static void adjust_page(Prediction *prediction, const ExePair *pair, const Span *span,
+                        guint8 *bytes, guint32 start, guint32 end)
+{
+    const GArray *moves = prediction->moves;
+    guint mask = prediction->model->masks->data[(span->at + start) / EXE_PAGE_SIZE];
+    Guess *guess = prediction->guesses;
+    for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
+        Site sites[MOST_SITES];
+        guint count =
+            mask & 1u << kind ? exe_sites(&pair->old, span, bytes, start, end, kind, sites) : 0;
+        for (const Site *site = sites; site < sites + count; site++) {
+            guint32 shift = g_array_index(moves, Move, moves_find(moves, site->target)).shift;
+            guint32 value = load_le32(bytes + site->at) + shift - site_own_shift(span, kind);
+            *guess++ = (Guess){site->at, value};
+        }
+    }
+    for (const Guess *next = prediction->guesses; next < guess; next++)
+        store_le32(bytes + next->at, next->value);
+}
 
 static void adjust_span(Prediction *prediction, const ExePair *pair, const Span *span,
                         guint8 *bytes)
 {
-    const GArray *moves = prediction->moves;
     for (guint32 start = 0, end; start < span->size; start = end) {
         end = span_page_end(span, start);
-        guint mask = prediction->model->masks->data[(span->at + start) / EXE_PAGE_SIZE];
-        for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
-            if (!(mask & 1u << kind))
-                continue;
-            Site sites[MOST_SITES];
-            guint count = exe_sites(&pair->old, span, bytes, start, end, kind, sites);
-            for (const Site *site = sites; site < sites + count; site++) {
-                guint32 shift = g_array_index(moves, Move, moves_find(moves, site->target)).shift;
-                store_le32(bytes + site->at,
-                           load_le32(bytes + site->at) + shift - site_own_shift(span, kind));
-            }
-        }
+        adjust_page(prediction, pair, span, bytes, start, end);
     }
 }
 

@@ -134,7 +134,7 @@ gboolean exe_improve(Draft *draft, const DeltaInput *old, const DeltaInput *new,
 
     draft->segment.kind = KIND_X86_64;
     draft->segment.work += draft->size / 500;
-    stream_put(draft->payload, header, STREAM_OF_NUMBERS);
+    stream_put(draft->payload, header);
     edits_free(*edits);
     *edits = g_steal_pointer(&predicted);
     return TRUE;

@@ -26,57 +26,69 @@ guint exe_spans(const ExePair *pair, const Match *match, Span spans[MOST_SPANS])
     return count;
 }
 
-/* These three look at the two bytes before a site. */
-static gboolean is_branch(guint8 before, guint8 last)
-{
-    gboolean call_or_jump = (last & 0xfe) == 0xe8, rip_relative = (last & 0xc7) == 0x05;
-    return call_or_jump | rip_relative | ((before == 0x0f) & ((last & 0xf0) == 0x80));
-}
-
-static gboolean is_immediate(guint8 before, guint8 last)
-{
-    gboolean move_or_push = (last & 0xf8) == 0xb8 || last == 0x68 || before == 0xc7;
-    gboolean indexed = (before & 0xc7) == 0x84 || ((before & 0xc7) == 0x04 && (last & 7) == 5);
-    return move_or_push || indexed;
-}
-
-static gboolean is_token(guint8 before, guint8 last, guint32 value)
-{
-    guint table = value >> 24;
-    gboolean takes_token = last == 0x28 || (last >= 0x6f && last <= 0x81) || last == 0x8c ||
-                           last == 0x8d || last == 0x8f || (last >= 0xa3 && last <= 0xa5) ||
-                           last == 0xd0 || before == 0xfe;
-    return takes_token && (table == 0x01 || table == 0x02 || table == 0x04 || table == 0x06 ||
-                           table == 0x0a || table == 0x1b || table == 0x2b || table == 0x70);
-}
-
 static gboolean is_inside(const ExeImage *image, guint32 address)
 {
     return address - image->low < image->high - image->low;
 }
 
-/* Inlined with a constant kind, so that each kind gets a tight loop of its own. */
-G_ALWAYS_INLINE static inline guint find_in_code(const ExeImage *old, const Span *span,
-                                                 const guint8 *bytes, guint32 start, guint32 end,
-                                                 SiteKind kind, Site *sites)
+/* Code is searched 16 positions at once. A lane of a comparison is all ones where it holds. */
+typedef guint8 Lanes __attribute__((vector_size(16)));
+#define BETWEEN(lanes, low, high) ((Lanes)((lanes) - (low)) <= (high) - (low))
+
+/* Which of the positions follow an opcode of this kind. `bytes` begins two before the first. */
+static Lanes match_opcodes(const guint8 *bytes, SiteKind kind)
+{
+    Lanes before, last, top;
+    memcpy(&before, bytes, sizeof before);
+    memcpy(&last, bytes + 1, sizeof last);
+    memcpy(&top, bytes + 5, sizeof top);
+    if (kind == SITE_BRANCH) /* call and jmp; [rip + n]; jcc */
+        return (Lanes)(BETWEEN(last, 0xe8, 0xe9) | ((last & 0xc7) == 0x05) |
+                       ((before == 0x0f) & BETWEEN(last, 0x80, 0x8f)));
+    if (kind == SITE_IMMEDIATE) /* mov; push; [base + index + n]; [index + n] */
+        return (Lanes)(BETWEEN(last, 0xb8, 0xbf) | (before == 0xc7) | (last == 0x68) |
+                       ((before & 0xc7) == 0x84) | (((before & 0xc7) == 0x04) & ((last & 7) == 5)));
+
+    /* Calls and operations on fields, types and strings; the token's top byte names its table. */
+    return (Lanes)(((last == 0x28) | BETWEEN(last, 0x6f, 0x81) | BETWEEN(last, 0x8c, 0x8f) |
+                    BETWEEN(last, 0xa3, 0xa5) | (last == 0xd0) | (before == 0xfe)) &
+                   (BETWEEN(top, 0x01, 0x02) | (top == 0x04) | (top == 0x06) | (top == 0x0a) |
+                    (top == 0x1b) | (top == 0x2b) | (top == 0x70)));
+}
+
+/* One bit for each of the 16 positions from `at` on, which is at least 2. */
+static guint32 find_opcodes(const guint8 *bytes, guint32 at, guint32 size, SiteKind kind)
+{
+    guint8 padded[sizeof(Lanes) + 5] = {0}, flags[sizeof(Lanes)];
+    const guint8 *first = bytes + at - 2;
+    if (size - (at - 2) < sizeof padded)
+        first = memcpy(padded, first, size - (at - 2));
+    Lanes lanes = match_opcodes(first, kind) & 1;
+    memcpy(flags, &lanes, sizeof flags);
+    /* The product gathers the low bits of eight bytes in its top byte. */
+    const guint64 gatherer = G_GUINT64_CONSTANT(0x0102040810204080);
+    return (guint32)(load_le64(flags) * gatherer >> 56 |
+                     load_le64(flags + 8) * gatherer >> 56 << 8);
+}
+
+static guint find_in_code(const ExeImage *old, const Span *span, const guint8 *bytes, guint32 start,
+                          guint32 end, SiteKind kind, Site *sites)
 {
     guint count = 0;
-    for (guint32 at = MAX(start, 2); at < end; at++) {
-        guint32 target = load_le32(bytes + at);
-        guint8 before = bytes[at - 2], last = bytes[at - 1];
-        gboolean found;
-        if (kind == SITE_BRANCH) {
-            target += span->old_address + at + 4;
-            found = is_inside(old, target) & is_branch(before, last);
-        } else if (kind == SITE_IMMEDIATE) {
-            found = is_inside(old, target) && is_immediate(before, last);
-        } else {
-            found = is_token(before, last, target);
-            target |= EXE_ADDRESS_LIMIT;
-        }
-        if (found) {
-            sites[count++] = (Site){at, target};
-            at += 3;
+    guint32 free_from = 0; /* sites of one kind do not overlap */
+    for (guint32 first = MAX(start, 2); first < end; first += sizeof(Lanes)) {
+        for (guint32 bits = find_opcodes(bytes, first, span->size, kind); bits; bits &= bits - 1) {
+            guint32 at = first + (guint32)__builtin_ctz(bits);
+            if (at < free_from || at >= end)
+                continue;
+            guint32 target = load_le32(bytes + at);
+            if (kind == SITE_BRANCH)
+                target += span->old_address + at + 4;
+            if (kind == SITE_TOKEN || is_inside(old, target)) {
+                sites[count++] =
+                    (Site){at, kind == SITE_TOKEN ? target | EXE_ADDRESS_LIMIT : target};
+                free_from = at + 4;
+            }
         }
     }
     return count;
@@ -104,16 +116,8 @@ guint exe_sites(const ExeImage *old, const Span *span, const guint8 *bytes, guin
                 guint32 end, SiteKind kind, Site sites[MOST_SITES])
 {
     end = MIN(end, span->size - MIN(span->size, 3));
-    switch (kind) {
-    case SITE_BRANCH:
-        return find_in_code(old, span, bytes, start, end, SITE_BRANCH, sites);
-    case SITE_IMMEDIATE:
-        return find_in_code(old, span, bytes, start, end, SITE_IMMEDIATE, sites);
-    case SITE_TOKEN:
-        return find_in_code(old, span, bytes, start, end, SITE_TOKEN, sites);
-    default:
-        return find_in_data(old, span, bytes, start, end, kind, sites);
-    }
+    gboolean in_code = kind == SITE_BRANCH || kind == SITE_IMMEDIATE || kind == SITE_TOKEN;
+    return (in_code ? find_in_code : find_in_data)(old, span, bytes, start, end, kind, sites);
 }
 
 static gint compare_old_addresses(gconstpointer a, gconstpointer b)

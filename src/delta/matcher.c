@@ -28,12 +28,16 @@
 #define MOST_LOOK_AHEAD 64
 #define QUIET_SIZE 512
 
-#define NEAR_ON 1
+#define QUIET_PERIOD 32
+#define NUMBER_SIZE 4
+#define RESUME_SIZE 8
+#define MOST_FAR_LEADS 4
+#define FAR_DISTANCE (1 << 18)
 #define NEAR_BITS 12
 #define NEAR_KEY 4
 #define NEAR_BEHIND 256
 #define NEAR_AHEAD 1024
-#define GUESS_BITS 16
+#define GUESS_BITS 14
 
 #define LITERAL G_MININT32
 
@@ -64,6 +68,7 @@ struct Matcher {
     Track tracks[MOST_TRACKS];
     guint track_count;
     gint32 recent[RECENT_COUNT];
+    guint32 rest_start, rest_end, prefetched;
     guint32 last_lead; /* where a diagonal was last taken up */
 
     gint64 near_start, near_end;     /* the old positions that `near` has seen */
@@ -174,7 +179,7 @@ static guint near_slot(const guint8 *key)
 }
 
 /* Short matches pay only close to the home diagonal, where a seek is cheap. */
-static void search_near(Matcher *m, guint32 to_beat)
+static void search_near(Matcher *m)
 {
     gint64 centre = (gint64)m->at + m->steps[m->at].home;
     gint64 start = MAX(centre - NEAR_BEHIND, 0);
@@ -186,18 +191,34 @@ static void search_near(Matcher *m, guint32 to_beat)
     m->near_start = MAX(m->near_start, m->near_end - (1 << NEAR_BITS));
 
     gint32 diagonal = (gint32)m->near[near_slot(m->new + m->at)] - (gint32)m->at;
-    if (run_ahead(m, diagonal, 16) >= MAX(NEAR_KEY, to_beat + 1) && !is_tracked(m, diagonal))
+    if (run_ahead(m, diagonal, 8) >= NEAR_KEY && !is_tracked(m, diagonal))
         follow(m, diagonal);
+}
+
+/* A common key has many places, each a cache miss to check, and a rarer key is never far off. */
+static guint thin_out(const Matcher *m, guint32 *found, guint count)
+{
+    gint64 centre = (gint64)m->at + m->steps[m->at].home;
+    guint kept = 0;
+    for (guint i = 0; i < count; i++) {
+        if (i < MOST_FAR_LEADS || ABS(found[i] - centre) < FAR_DISTANCE) {
+            __builtin_prefetch(m->old->data + found[i]);
+            found[kept++] = found[i];
+        }
+    }
+    return kept;
 }
 
 static void search_everywhere(Matcher *m)
 {
+    m->prefetched = MAX(m->prefetched, m->at);
+    for (; m->prefetched <= MIN(m->at + SEED_STRIDE, m->size - SEED_SIZE); m->prefetched++)
+        seed_index_prefetch(&m->old->index, m->new + m->prefetched);
     guint32 found[SEED_MOST_FOUND];
-    guint count = seed_index_find(&m->old->index, m->new + m->at, found);
-    for (guint i = 0; i < count; i++)
-        __builtin_prefetch(m->old->data + found[i]);
+    guint count = thin_out(m, found, seed_index_find(&m->old->index, m->new + m->at, found));
 
     gint32 best = LITERAL, best_gain = G_MININT32;
+    guint32 best_run = 0;
     for (guint i = 0; i < count; i++) {
         gint32 diagonal = (gint32)found[i] - (gint32)m->at;
         guint32 run = run_ahead(m, diagonal, MOST_LOOK_AHEAD);
@@ -206,25 +227,46 @@ static void search_everywhere(Matcher *m)
         if (run >= SEED_SIZE && gain > best_gain) {
             best = diagonal;
             best_gain = gain;
+            best_run = run;
         }
     }
-    if (best != LITERAL && !is_tracked(m, best))
-        follow(m, best);
+    if (best == LITERAL || is_tracked(m, best))
+        return;
+    follow(m, best);
+    /* Once each phase of the index has had its turn, there is no need to look within this run. */
+    if (m->rest_end <= m->at) {
+        m->rest_start = m->at + SEED_STRIDE;
+        m->rest_end = m->at + best_run - (SEED_STRIDE - 1);
+    }
+}
+
+/* Whether the best diagonal goes on after one changed number, at `at`. */
+static gboolean resumes(const Matcher *m, guint32 at)
+{
+    gint32 diagonal = m->steps[m->at].diagonal;
+    guint32 end = at + NUMBER_SIZE + RESUME_SIZE;
+    return diagonal != LITERAL && end <= m->size &&
+           (gint64)end + diagonal <= (gint64)m->old->size &&
+           memcmp(m->new + at + NUMBER_SIZE, old_at(m, diagonal, at + NUMBER_SIZE), RESUME_SIZE) ==
+               0;
 }
 
 /* Looks for diagonals that have more than `to_beat` bytes right from here. */
 static void search(Matcher *m, guint32 to_beat)
 {
-    if (m->size - m->at < SEED_SIZE)
+    if (m->size - m->at < SEED_SIZE || (m->at >= m->rest_start && m->at < m->rest_end))
         return;
     /* Far into data that is all new, look only at a few positions in a row now and then. */
-    if (m->at - m->last_lead > QUIET_SIZE && m->at % 32 >= SEED_STRIDE)
+    if (m->at - m->last_lead > QUIET_SIZE && m->at % QUIET_PERIOD >= SEED_STRIDE)
         return;
-    if (m->size - m->at >= SEED_SIZE + 4)
-        seed_index_prefetch(&m->old->index, m->new + m->at + 4);
+    if (resumes(m, m->at + to_beat)) {
+        m->rest_start = m->at;
+        m->rest_end = m->at + to_beat + NUMBER_SIZE;
+        return;
+    }
     search_recent(m, to_beat);
-    if (to_beat < NEAR_ON)
-        search_near(m, to_beat);
+    if (!to_beat)
+        search_near(m);
     search_everywhere(m);
 }
 
@@ -325,8 +367,6 @@ static void leap(Matcher *m, guint32 size)
     }
     m->literal.cost = G_MAXUINT32;
     m->at = m->last_lead = end;
-    for (guint32 at = end; at < end + SEED_STRIDE && at + SEED_SIZE <= m->size; at++)
-        seed_index_prefetch(&m->old->index, m->new + at);
 }
 
 static guint32 count_changes(const guint8 *a, const guint8 *b, guint32 size)

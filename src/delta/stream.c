@@ -18,10 +18,9 @@ enum {
 /* In thousandths of the plain size: zstd's result between these makes LZMA worth trying. */
 #define NOISE_RATIO 970
 #define TRIVIAL_RATIO 2
-#define NICE_NUMBERS 64
-#define NICE_DATA 64
-#define LC_NUMBERS 1
-#define LC_DATA 3
+/* A longer or deeper search costs a fifth more time and saves under 0.5%. */
+#define LZMA_NICE_LENGTH 32
+#define LZMA_DEPTH 10
 
 static guint32 dictionary_size(gsize plain_size)
 {
@@ -40,14 +39,15 @@ static gsize pack_zstd(const GByteArray *plain, guint8 *out)
     return ZSTD_isError(size) ? plain->len : size;
 }
 
-static gsize pack_lzma(const GByteArray *plain, StreamContent content, guint8 *out)
+static gsize pack_lzma(const GByteArray *plain, guint8 *out)
 {
     lzma_options_lzma options;
     lzma_lzma_preset(&options, LZMA_PRESET_DEFAULT);
     options.dict_size = dictionary_size(plain->len);
     options.pb = 0;
-    options.lc = content == STREAM_OF_DATA ? LC_DATA : LC_NUMBERS;
-    options.nice_len = content == STREAM_OF_DATA ? NICE_DATA : NICE_NUMBERS;
+    options.lc = 2;
+    options.nice_len = LZMA_NICE_LENGTH;
+    options.depth = LZMA_DEPTH;
     const lzma_filter filters[] = {{LZMA_FILTER_LZMA2, &options}, {LZMA_VLI_UNKNOWN}};
     gsize size = 0;
     lzma_ret result =
@@ -62,7 +62,7 @@ static void put(GByteArray *out, guint method, gsize size, const guint8 *packed,
     wire_put_block(out, packed, packed_size);
 }
 
-void stream_put(GByteArray *out, const GByteArray *plain, StreamContent content)
+void stream_put(GByteArray *out, const GByteArray *plain)
 {
     gsize size = plain->len;
     g_autofree guint8 *zstd = g_malloc(size);
@@ -71,7 +71,7 @@ void stream_put(GByteArray *out, const GByteArray *plain, StreamContent content)
 
     g_autofree guint8 *lzma = g_malloc(size);
     gboolean try_lzma = ratio >= TRIVIAL_RATIO && ratio < NOISE_RATIO;
-    gsize lzma_size = try_lzma ? pack_lzma(plain, content, lzma) : size;
+    gsize lzma_size = try_lzma ? pack_lzma(plain, lzma) : size;
 
     if (lzma_size + lzma_size / 100 < zstd_size)
         put(out, METHOD_LZMA2, size, lzma, lzma_size);

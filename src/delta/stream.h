@@ -3,14 +3,8 @@
 
 #include "base/wire.h"
 
-/* What a stream holds, which only tunes the compressor. */
-typedef enum {
-    STREAM_OF_NUMBERS,
-    STREAM_OF_DATA,
-} StreamContent;
-
 /* Takes LZMA only where it saves enough to pay for its slow decoding. */
-void stream_put(GByteArray *out, const GByteArray *plain, StreamContent content);
+void stream_put(GByteArray *out, const GByteArray *plain);
 /* A quick and somewhat high guess at the packed size. */
 gsize stream_estimate(const GByteArray *plain);
 

@@ -9,7 +9,7 @@
 #include "delta/pass.h"
 
 #define UNITY_TRANSFORM "unityfs"
-#define UNITY_MOST_HEADER (2u << 20)
+#define UNITY_MOST_HEADER (8u << 20)
 
 typedef struct UnityMaker UnityMaker;
 

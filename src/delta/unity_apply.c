@@ -4,7 +4,7 @@
 #include "delta/stream.h"
 #include "delta/unity_parts.h"
 
-#define MOST_PARTS (1u << 17)
+#define MOST_PARTS (1u << 19)
 
 /* Takes the unpacked output, and packs it part by part. */
 typedef struct {

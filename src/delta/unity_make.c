@@ -234,7 +234,7 @@ static gboolean encode(gpointer self, Draft *draft, GError **error)
     g_autoptr(GByteArray) header = g_byte_array_new();
     put_outputs(maker->new_parts, draft, header);
     put_sources(maker->old_parts, draft, header);
-    stream_put(draft->payload, header, STREAM_OF_NUMBERS);
+    stream_put(draft->payload, header);
 
     g_autoptr(PartReader) old = part_reader_new(maker->old, maker->old_parts);
     Sources sources = {&old->input, draft->matches};

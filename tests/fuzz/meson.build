@@ -5,16 +5,22 @@ archive_names_dep = declare_dependency(
 # A target's name, and what it links.
 fuzz_targets = {
   'archive_name': [archive_names_dep],
+  'archive_name': [release_dep],
+  'bsdiff40': [specimens_dep],
+  'bundle': [specimens_dep],
   'channel': [samples_dep],
+  'chunk': [specimens_dep],
   'chunk_index': [samples_dep],
   'chunk_page': [samples_dep],
   'envelope': [samples_dep, trust_dep],
+  'executable': [specimens_dep],
   'history': [samples_dep],
   'manifest': [samples_dep],
   'patch_table': [samples_dep],
   'profile': [samples_dep],
   'record': [samples_dep],
   'root': [samples_dep],
+  'segment': [specimens_dep],
 }
 
 with_libfuzzer = '-fsanitize=fuzzer-no-link' in get_option('c_args')

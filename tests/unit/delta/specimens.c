@@ -1,0 +1,191 @@
+#include "specimens.h"
+
+#include <lz4.h>
+#include <lz4hc.h>
+#include <string.h>
+
+#define HEADERS_SIZE 1024
+#define CODE_ADDRESS 0x401000u
+#define PE_BASE G_GUINT64_CONSTANT(0x140000000)
+#define CALLS_PER_FUNCTION 6
+
+static guint8 *extend(GByteArray *out, gsize size)
+{
+    g_byte_array_set_size(out, out->len + (guint)size);
+    return size ? memset(out->data + out->len - size, 0, size) : out->data;
+}
+
+GByteArray *add_zeros(GByteArray *out, gsize size)
+{
+    extend(out, size);
+    return out;
+}
+
+GByteArray *add_noise(GByteArray *out, guint32 seed, gsize size)
+{
+    guint8 *bytes = extend(out, size);
+    guint64 state = seed * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) + 1;
+    for (gsize i = 0; i < size; i++) {
+        state = state * G_GUINT64_CONSTANT(6364136223846793005) + 1442695040888963407;
+        bytes[i] = (guint8)(state >> 56);
+    }
+    return out;
+}
+
+GByteArray *add_prose(GByteArray *out, guint32 seed, gsize size)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    guint end = out->len + (guint)size;
+    while (out->len < end) {
+        guint32 word = (guint32)g_rand_int_range(random, 1, 300) * 0x9e3779b1u;
+        char text[16];
+        gint length = g_snprintf(text, sizeof text, "%x ", word >> (word % 16));
+        g_byte_array_append(out, (const guint8 *)text, (guint)length);
+    }
+    return g_byte_array_set_size(out, end);
+}
+
+GByteArray *edited_copy(const GByteArray *original, guint32 seed, guint count)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    GByteArray *out = g_byte_array_new();
+    guint at = 0;
+    for (guint left = count; left && at < original->len; left--) {
+        guint kept = g_rand_int(random) % (2 * (original->len - at) / (left + 1) + 1);
+        g_byte_array_append(out, original->data + at, kept);
+        at += kept;
+        guint size = (guint)g_rand_int_range(random, 1, 40), kind = g_rand_int(random) % 4;
+        guint from = g_rand_int(random) % original->len;
+        if (kind == 3)
+            g_byte_array_append(out, original->data + from, MIN(size * 9, original->len - from));
+        if (kind < 2)
+            add_noise(out, g_rand_int(random), kind ? size : 1);
+        if (kind % 2 == 0)
+            at = MIN(at + (kind ? size : 1), original->len);
+    }
+    return at < original->len ? g_byte_array_append(out, original->data + at, original->len - at)
+                              : out;
+}
+
+static void set_little(guint8 *at, guint64 value, guint size)
+{
+    for (guint i = 0; i < size; i++)
+        at[i] = (guint8)(value >> 8 * i);
+}
+
+typedef struct {
+    guint32 offset, size, address;
+} Area;
+
+static void set_pe_headers(guint8 *file, const Area areas[2])
+{
+    set_little(file, 'M' | 'Z' << 8, 2);
+    set_little(file + 0x3c, 0x80, 4);
+    guint8 *header = file + 0x80, *section = header + 24 + 240;
+    set_little(header, 'P' | 'E' << 8, 4);
+    set_little(header + 4, 0x8664, 2);
+    set_little(header + 6, 2, 2);
+    set_little(header + 20, 240, 2);
+    set_little(header + 24, 0x20b, 2);
+    set_little(header + 48, PE_BASE, 8);
+    for (guint i = 0; i < 2; i++, section += 40) {
+        set_little(section + 8, areas[i].size, 4);
+        set_little(section + 12, areas[i].address, 4);
+        set_little(section + 16, areas[i].size, 4);
+        set_little(section + 20, areas[i].offset, 4);
+    }
+}
+
+static void set_elf_headers(guint8 *file, const Area areas[2])
+{
+    memcpy(file, "\177ELF\2\1\1", 8);
+    set_little(file + 18, 62, 2);
+    set_little(file + 32, 64, 8);
+    set_little(file + 54, 56, 2);
+    set_little(file + 56, 2, 2);
+    guint8 *segment = file + 64;
+    for (guint i = 0; i < 2; i++, segment += 56) {
+        set_little(segment, 1, 4);
+        set_little(segment + 8, areas[i].offset, 8);
+        set_little(segment + 16, areas[i].address, 8);
+        set_little(segment + 32, areas[i].size, 8);
+        set_little(segment + 40, areas[i].size, 8);
+    }
+}
+
+/* A function is calls with 11 other bytes before each, and then what later versions added. */
+GByteArray *add_program(GByteArray *out, ProgramFormat format, guint32 seed, guint functions,
+                        guint version)
+{
+    g_autofree guint32 *starts = g_new0(guint32, functions + 1);
+    for (guint i = 0; i < functions; i++)
+        starts[i + 1] = starts[i] + 16 * (CALLS_PER_FUNCTION + (i % 16 ? 0 : version * (i % 7)));
+    Area code = {HEADERS_SIZE, starts[functions], CODE_ADDRESS};
+    Area table = {code.offset + code.size, 8 * functions,
+                  (code.address + code.size) / 4096 * 4096 + 8192};
+    guint8 *file = extend(out, table.offset + table.size);
+    (format == PROGRAM_PE ? set_pe_headers : set_elf_headers)(file, (Area[]){code, table});
+
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    guint64 base = (format == PROGRAM_PE ? PE_BASE : 0) + code.address;
+    for (guint i = 0; i < functions; i++) {
+        for (guint32 at = starts[i]; at < starts[i] + 16 * CALLS_PER_FUNCTION; at += 16) {
+            guint8 *bytes = file + code.offset + at;
+            for (guint j = 0; j < 11; j++)
+                bytes[j] = (guint8)g_rand_int(random);
+            bytes[11] = 0xe8;
+            set_little(bytes + 12, starts[g_rand_int(random) % functions] - (at + 16), 4);
+        }
+        set_little(file + table.offset + (gsize)8 * i,
+                   base + starts[g_rand_int(random) % functions], 8);
+    }
+    return out;
+}
+
+static void add_big(GByteArray *out, guint64 value, guint size)
+{
+    guint8 *bytes = extend(out, size);
+    for (guint i = 0; i < size; i++)
+        bytes[i] = (guint8)(value >> 8 * (size - 1 - i));
+}
+
+static guint add_lz4(GByteArray *out, const guint8 *data, guint size, int level)
+{
+    int room = LZ4_compressBound((int)size);
+    char *packed = (char *)extend(out, (gsize)room);
+    int length = level ? LZ4_compress_HC((const char *)data, packed, (int)size, room, level)
+                       : LZ4_compress_default((const char *)data, packed, (int)size, room);
+    g_byte_array_set_size(out, out->len - (guint)(room - length));
+    return (guint)length;
+}
+
+GByteArray *add_bundle(GByteArray *out, const GByteArray *contents, BundleStyle style)
+{
+    g_autoptr(GByteArray) blocks = g_byte_array_new();
+    g_autoptr(GByteArray) list = add_zeros(g_byte_array_new(), 16);
+    add_big(list, (contents->len + style.block_size - 1) / style.block_size, 4);
+    for (guint at = 0; at < contents->len; at += style.block_size) {
+        guint size = MIN(style.block_size, contents->len - at);
+        add_big(list, size, 4);
+        add_big(list, add_lz4(blocks, contents->data + at, size, style.level), 4);
+        add_big(list, style.level ? 3 : 2, 2);
+    }
+    g_autoptr(GByteArray) info = g_byte_array_new();
+    add_lz4(info, list->data, list->len, 9);
+
+    static const char versions[] = "5.x.x\0002021.3.1f1";
+    guint header_size = style.version_6 ? 32 + sizeof versions : 64;
+    guint first_block = header_size + (style.info_at_end ? 0 : info->len);
+    guint padding = style.blocks_aligned ? (0 - first_block) % 16 : 0, start = out->len;
+    g_byte_array_append(out, (const guint8 *)"UnityFS", 8);
+    add_big(out, style.version_6 ? 6 : 8, 4);
+    g_byte_array_append(out, (const guint8 *)versions, sizeof versions);
+    add_big(out, (guint64)header_size + info->len + padding + blocks->len, 8);
+    add_big(out, info->len, 4);
+    add_big(out, list->len, 4);
+    add_big(out, 0x43 | (style.info_at_end ? 0x80 : 0) | (style.blocks_aligned ? 0x200 : 0), 4);
+    add_zeros(out, start + header_size - out->len);
+    g_byte_array_append(out, info->data, style.info_at_end ? 0 : info->len);
+    g_byte_array_append(add_zeros(out, padding), blocks->data, blocks->len);
+    return g_byte_array_append(out, info->data, style.info_at_end ? info->len : 0);
+}
