@@ -5,7 +5,6 @@ archive_names_dep = declare_dependency(
 # A target's name, and what it links.
 fuzz_targets = {
   'archive_name': [archive_names_dep],
-  'archive_name': [release_dep],
   'bsdiff40': [specimens_dep],
   'bundle': [specimens_dep],
   'channel': [samples_dep],
