@@ -12,6 +12,8 @@ from pathlib import Path
 GLIBC = re.compile(r"lib(c|m|dl|pthread|rt|resolv)\.so|ld-linux")
 LOADED_BY_NAME = Path("/usr/lib/x86_64-linux-gnu/libsecret-1.so.0")
 SCHEMAS = Path("/usr/share/glib-2.0/schemas")
+FONTS = Path("/usr/share/fonts/opentype/inter")
+FONT_STYLES = ["Regular", "Italic", "SemiBold", "Bold", "ExtraBold"]
 
 
 def output(*command: str | Path) -> str:
@@ -30,14 +32,14 @@ def package_of(library: Path) -> str:
 
 
 def copy_licences(libraries: set[Path], folder: Path) -> None:
-    packages = sorted(set(map(package_of, libraries)))
+    packages = sorted({"fonts-inter", *map(package_of, libraries)})
     for package in packages:
         name = package.split(":")[0]
         shutil.copyfile(f"/usr/share/doc/{name}/copyright", folder / f"{name}.txt")
     shutil.copytree("/usr/share/common-licenses", folder / "common-licenses")
     line = "${Package}: ${source:Package} ${source:Version}\n"
     (folder / "README.txt").write_text(
-        "The libraries in lib/ are Debian's own builds, unchanged; you may replace them.\n"
+        "The files in lib/ are Debian's own builds, unchanged; you may replace them.\n"
         "Where a licence names /usr/share/common-licenses, see common-licenses/ here.\n"
         "`apt-get source NAME=VERSION` fetches the source of each:\n\n"
         + output("dpkg-query", "--show", "--showformat", line, *packages)
@@ -52,6 +54,13 @@ def compile_schemas(folder: Path) -> None:
         copy.unlink()
 
 
+def copy_fonts(folder: Path) -> None:
+    folder.mkdir()
+    shutil.copy(Path(__file__).with_name("fonts.conf"), folder)
+    for style in FONT_STYLES:
+        shutil.copy(FONTS / f"Inter-{style}.otf", folder)
+
+
 def main(top: Path) -> None:
     players = [top / "outrider", top / "outrider-cli"]
     publisher = top / "outrider-publish"
@@ -62,6 +71,7 @@ def main(top: Path) -> None:
     for library in everything:
         shutil.copyfile(library, top / "lib" / library.name)
     compile_schemas(top / "lib/schemas")
+    copy_fonts(top / "lib/fonts")
     copy_licences(everything, top / "licenses")
     for program in [*players, publisher]:
         # RPATH, unlike RUNPATH, also holds for the libraries' own libraries.

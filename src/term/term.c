@@ -88,8 +88,8 @@ static gboolean read_command_line(Call *call, const char *const *words, int *exi
 }
 
 /*
- * The portable archive brings its own GLib and GTK. They need its schemas, without which the file
- * chooser aborts, and must not load the system's modules, which are built for another GLib.
+ * The portable archive brings its own GLib and GTK. They need its schemas and a font, or they
+ * abort, and must not load the system's modules, which are built for another GLib.
  */
 static void use_bundled_data(void)
 {
@@ -99,6 +99,8 @@ static void use_bundled_data(void)
     if (fs_type(schemas) != FS_FOLDER)
         return;
     g_autofree char *modules = g_build_filename(folder, "lib", "modules", NULL);
+    g_autofree char *fonts = g_build_filename(folder, "lib", "fonts", "fonts.conf", NULL);
+    environment_override("FONTCONFIG_FILE", fonts);
     environment_override("GSETTINGS_SCHEMA_DIR", schemas);
     environment_override("GSETTINGS_BACKEND", "memory");
     environment_override("GIO_MODULE_DIR", modules);
