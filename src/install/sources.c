@@ -110,7 +110,7 @@ static void unstamp_installed(Survey *survey, guint o)
 
 void survey_distrust(Survey *survey, const Digest *content)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&survey->sources->mutex);
+    g_mutex_lock(&survey->sources->mutex);
     guint index = 0;
     Scan *scan = find_in_tree(survey, content, &index);
     if (scan && scan == survey->old) {
@@ -122,6 +122,7 @@ void survey_distrust(Survey *survey, const Digest *content)
         g_autoptr(GError) error = NULL;
         own_shrug(fs_remove(stored, &error), &error);
     }
+    g_mutex_unlock(&survey->sources->mutex);
 }
 
 static void add_seed(GStrvBuilder *paths, const Scan *scan, guint index)

@@ -31,9 +31,8 @@ static gboolean scan_installed(Survey *survey, Manifest *old, SurveyDepth depth,
 static guint *no_partners(guint count)
 {
     guint *partners = g_new(guint, count);
-    for (guint i = 0; i < count; i++)
-        partners[i] = NO_PARTNER;
-    return partners;
+    G_STATIC_ASSERT(NO_PARTNER == ~0u);
+    return memset(partners, 0xff, count * sizeof(guint));
 }
 
 static void pair_exactly(Survey *survey, const Manifest *old, const Manifest *target)

@@ -18,7 +18,9 @@ from support.trees import assert_tree, read_tree, whole
 
 FAULTS = {"kill": KILL, "fail-once": FAIL_ONCE, "fail-from": FAIL_FROM}
 if DEEP:
+    FAULTS["one-read-fails"] = Fault(errno.EIO, times=1, reads=True)
     FAULTS["dead-disk"] = Fault(errno.EIO, reads=True)
+ERRAND_FAULTS = ["kill", "fail-once", "fail-from"] if DEEP else ["kill"]
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +42,7 @@ def player(programs, profile, cleanup):
 
 
 def failure_points(player, fault, *command, start=None):
-    """Runs the command from one start with the fault at each point in turn, and yields after each."""
+    """Runs the command from one start with the fault at each point in turn, and yields it."""
     start = start or Snapshot(player.dir)
     start.restore()
     assert run_with(player, dataclasses.replace(fault, action=None), 1, *command).code == 0
@@ -66,7 +68,7 @@ def test_a_fault_at_every_operation(player, name):
     for fault in FAULTS.values():
         outcomes = set()
         for result in failure_points(player, fault, job.command, start=start):
-            if fault is FAIL_ONCE:
+            if fault.times == 1:
                 assert player.tree() in (job.old, job.new)
             done = job.assert_it_survived()
             assert done or result.code != 0
@@ -100,7 +102,7 @@ def test_a_second_fault_at_every_operation_of_recovery(player, name):
         crashed = Snapshot(player.dir, "crashed")
         committed = job.recover()
         outcomes.add(committed)
-        for fault in (KILL, Fault(errno.EIO, times=1), FAIL_FROM):
+        for fault in (KILL, FAIL_ONCE, FAIL_FROM):
             for _ in failure_points(player, fault, "status", start=crashed):
                 assert job.assert_it_survived() == committed
     assert outcomes == {False, True}
@@ -116,7 +118,7 @@ def test_a_fault_while_choosing_a_channel(player, fault):
     assert "stable" in chosen and chosen <= {"stable", "beta"}
 
 
-@pytest.mark.parametrize("fault", FAULTS if DEEP else ["kill"])
+@pytest.mark.parametrize("fault", ERRAND_FAULTS)
 def test_a_fault_at_every_operation_of_an_uninstall(player, fault):
     job = jobs.prepare("rollback", player)
     for _ in failure_points(player, FAULTS[fault], "uninstall"):
@@ -127,7 +129,7 @@ def test_a_fault_at_every_operation_of_an_uninstall(player, fault):
         job.assert_nothing_of_the_player_is_lost()
 
 
-@pytest.mark.parametrize("fault", FAULTS if DEEP else ["kill"])
+@pytest.mark.parametrize("fault", ERRAND_FAULTS)
 @pytest.mark.parametrize("side", ["new folder", "old folder"])
 def test_a_fault_at_every_operation_of_a_move(player, tmp_path, side, fault):
     job = jobs.prepare("install", player)

@@ -204,8 +204,9 @@ def test_our_data_cannot_be_linked_to_another_volume(job, tmp_path):
 
 
 def spoil(path, how):
-    size = path.stat().st_size
-    path.write_bytes({"emptied": b"", "zeroed": bytes(size), "cut": path.read_bytes()[: size // 2]}[how])
+    data = path.read_bytes()
+    spoilt = {"emptied": b"", "zeroed": bytes(len(data)), "cut": data[: len(data) // 2]}
+    path.write_bytes(spoilt[how])
 
 
 def own_files(player):

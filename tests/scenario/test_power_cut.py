@@ -15,7 +15,7 @@ from support.faults import DEEP, Fault
 
 
 def flush_metadata(volume):
-    """Another program's flush takes every rename so far to the disk, but no unflushed file's data."""
+    """Another program's flush takes every rename so far to the disk, but no unflushed data."""
     with open(volume / "bystander", "ab") as file:
         file.write(b"x")
         file.flush()

@@ -35,7 +35,7 @@ class Fault:
 
 COUNT = Fault()
 KILL = Fault("kill")
-FAIL_ONCE = Fault(errno.EIO, times=1, reads=DEEP)
+FAIL_ONCE = Fault(errno.EIO, times=1)
 FAIL_FROM = Fault(errno.ENOSPC)
 
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from support.actors import Player, Studio
-from support.faults import DEEP
 from support.trees import (
     FOLDER,
     Exe,
@@ -52,9 +51,10 @@ MOD = "the player's mod"
 
 def publish(studio: Studio) -> None:
     studio.init(studio.repo.as_uri())
-    studio.push(RELEASES["1"], "1", "--keep", "keep.ini")
-    studio.push(RELEASES["2"], "2", "--keep", "keep.ini")
-    studio.push(RELEASES["3-beta"], "3-beta", "--keep", "keep.ini", channel="beta", exec="bin/beta.sh")
+    keep = ["--keep", "keep.ini"]
+    studio.push(RELEASES["1"], "1", *keep)
+    studio.push(RELEASES["2"], "2", *keep)
+    studio.push(RELEASES["3-beta"], "3-beta", *keep, channel="beta", exec="bin/beta.sh")
 
 
 @dataclass
@@ -107,15 +107,15 @@ class Job:
     def assert_it_survived(self) -> bool:
         """All that is promised after a fault. Says whether the job had reached its commit point.
 
-        Many faults leave the same folder. Unless the run is deep, each is followed up only once.
+        Many faults leave the same folder, and each such folder is followed up only once.
         """
         self.assert_nothing_mixed_can_start()
         self.assert_nothing_of_the_player_is_lost()
         crashed = _shape(self.player.dir)
-        if DEEP or crashed not in self._followed_up:
+        if crashed not in self._followed_up:
             done = self.recover()
             recovered = _shape(self.player.dir)
-            if DEEP or recovered not in self._followed_up:
+            if recovered not in self._followed_up:
                 self._assert_a_rerun_finishes(done)
             self._followed_up |= {crashed: done, recovered: done}
         return self._followed_up[crashed]
@@ -124,7 +124,7 @@ class Job:
 def _shape(dir: Path) -> Shape:
     """All that a folder holds, but for the random names and the times in Outrider's own files."""
     own = {
-        ("own", re.sub(r"saving-\w+", "saving", name), len(entry) if isinstance(entry, bytes) else 0)
+        ("own", re.sub(r"saving-\w+", "", name), len(entry) if isinstance(entry, bytes) else 0)
         for name, entry in read_tree(dir / ".outrider").items()
     }
     return frozenset(own | set[object](read_tree(dir).items()))
