@@ -66,7 +66,7 @@ class Wine:
 
     def set_proxy(self, address: str = "") -> None:
         """Also turns "detect automatically" off, which would ask the network for a script."""
-        version, flags = 0x18, 3 if address else 1  # the version that Wine 8 reads
+        version, flags = 0x46, 3 if address else 1
         value = struct.pack("<4I", version, 0, flags, len(address)) + address.encode() + bytes(40)
         self.set_registry(_CONNECTIONS, "DefaultConnectionSettings", "REG_BINARY", value.hex())
 
