@@ -83,7 +83,7 @@ def test_from_setup_to_the_game_and_back(
     home = user / "AppData/Local/Programs" / GAME
     machine.run(setup, "/S")
     assert len(list(user.rglob("Start Menu/Programs/*.lnk"))) == 1
-    assert "uninstall.exe" in machine.run("reg", "query", APPS_ENTRY).stdout
+    assert "uninstall.exe" in machine.run("reg.exe", "query", APPS_ENTRY).stdout
 
     cli = home / "outrider-cli.exe"
     machine.run(cli, "login", "--user", USER, "--password-stdin", stdin=PASSWORD)
@@ -106,4 +106,4 @@ def test_from_setup_to_the_game_and_back(
     machine.run(Path(uninstaller), "/S", "_?=" + windows_path(home))
     assert read_tree(game) == {"save.dat": b"mine"}
     assert not home.exists() and not list(user.rglob("*.lnk"))
-    machine.run("reg", "query", APPS_ENTRY, expect=1)
+    machine.run("reg.exe", "query", APPS_ENTRY, expect=1)

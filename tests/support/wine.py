@@ -62,7 +62,7 @@ class Wine:
         )
 
     def set_registry(self, key: str, name: str, kind: str, value: str) -> None:
-        self.call("wine", "reg", "add", key, "/v", name, "/t", kind, "/d", value, "/f")
+        self.call("wine", "reg.exe", "add", key, "/v", name, "/t", kind, "/d", value, "/f")
 
     def set_proxy(self, address: str = "") -> None:
         """Also turns "detect automatically" off, which would ask the network for a script."""
@@ -115,8 +115,8 @@ def running_wine(folder: Path, display: str) -> Iterator[Wine]:
     wine.prefix.mkdir(parents=True)
     wine.call("wineserver", "--persistent")
     try:
-        wine.call("wine", "wineboot", "--init")
-        wine.call("wine", "winecfg", "-v", "win10")
+        wine.call("wine", "wineboot.exe", "--init")
+        wine.call("wine", "winecfg.exe", "-v", "win10")
         wine.set_registry(r"HKCU\Software\Wine\WineDbg", "ShowCrashDialog", "REG_DWORD", "0")
         wine.set_proxy()
         yield wine
