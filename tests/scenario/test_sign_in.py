@@ -272,6 +272,7 @@ def test_a_keyring_that_hangs_is_waited_for_once(server, player):
 
 
 def test_a_real_keyring_keeps_the_session(server, player):
+    player.machine.env["LSAN_OPTIONS"] = "detect_leaks=0"  # libsecret 0.20 leaks a D-Bus reply
     with gnome_keyring() as address:
         player.machine.env["DBUS_SESSION_BUS_ADDRESS"] = address
         assert "no-keyring" not in player.login(ANN, PASSWORD).notices
