@@ -2,9 +2,10 @@
 
 #include "delta/gear.h"
 
+/* Shorter chunks make repairs cheaper, but compress too poorly to match `zip -9` of a build. */
 ChunkerParams chunker_default_params(void)
 {
-    return (ChunkerParams){.min = 16 << 10, .average = 64 << 10, .max = 256 << 10};
+    return (ChunkerParams){.min = 32 << 10, .average = 128 << 10, .max = 256 << 10};
 }
 
 gboolean chunker_params_are_valid(const ChunkerParams *params)

@@ -5,8 +5,12 @@
 
 #include <zstd.h>
 
-/* The lowest level at which chunks, with their index, stay under `zip -9` of a build. */
-#define LEVEL 9
+/*
+ * The cheapest settings that keep chunks, with their index, under `zip -9` of a build. Each block
+ * has entropy tables of its own, and short ones follow mixed data as closely as Deflate's do.
+ */
+#define LEVEL 7
+#define BLOCK_SIZE (32u << 10)
 
 struct Codec {
     ZSTD_CCtx *compressor;
@@ -31,12 +35,21 @@ Packed codec_compress(Codec *codec, const guint8 *plain, gsize size)
 {
     if (!codec->compressor)
         codec->compressor = allocated(ZSTD_createCCtx());
-    gsize room = ZSTD_compressBound(size);
-    guint8 *out = buffer_reserve(&codec->buffer, room);
-    gsize packed = ZSTD_compressCCtx(codec->compressor, out, room, plain, size, LEVEL);
-    if (ZSTD_isError(packed) || packed >= size)
+    ZSTD_CCtx_reset(codec->compressor, ZSTD_reset_session_only);
+    ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_compressionLevel, LEVEL);
+    ZSTD_CCtx_setPledgedSrcSize(codec->compressor, size);
+
+    ZSTD_outBuffer out = {buffer_reserve(&codec->buffer, size), size};
+    ZSTD_inBuffer in = {plain};
+    gsize unwritten = 0; /* or an error, which is not zero either */
+    while (!unwritten && in.size < size) {
+        in.size = MIN(in.size + BLOCK_SIZE, size);
+        unwritten = ZSTD_compressStream2(codec->compressor, &out, &in,
+                                         in.size < size ? ZSTD_e_flush : ZSTD_e_end);
+    }
+    if (unwritten || out.pos == size)
         return (Packed){CODEC_STORED, plain, size};
-    return (Packed){CODEC_ZSTD, out, packed};
+    return (Packed){CODEC_ZSTD, out.dst, out.pos};
 }
 
 gboolean codec_is_known(guint id)

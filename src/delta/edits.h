@@ -14,8 +14,8 @@ Edits *edits_new(const Sources *sources, const guint8 *data, guint32 size, GErro
 void edits_free(Edits *edits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edits, edits_free)
 
-/* Roughly what it costs to mend the bytes that the sources left wrong, for comparing predictors. */
-gsize edits_estimate_changes(const Edits *edits);
+/* Whether they are probably smaller than a rival with the same matches, by over `margin` bytes. */
+gboolean edits_beat(const Edits *edits, gsize margin, const Edits *rival);
 /* Appends them to a payload. Gives the estimated microseconds that applying them takes. */
 guint64 edits_put(const Edits *edits, GByteArray *payload);
 

@@ -3,6 +3,7 @@
 #include "delta/edits_format.h"
 #include "delta/stream.h"
 
+/* Carried changes are more regular, which is worth one more of them in this many. */
 #define CARRY_BIAS 4
 
 struct Edits {
@@ -70,7 +71,6 @@ static void put_changes(Edits *edits, guint8 *block, const guint8 *wanted, gsize
     g_autoptr(GByteArray) carried = g_byte_array_new();
     guint plain_count = correct(memcpy(spare, block, size), wanted, size, FALSE, plain);
     guint carried_count = correct(block, wanted, size, TRUE, carried);
-    /* Carried changes are more regular, which is worth some more of them. */
     gboolean carry = carried_count < plain_count + plain_count / CARRY_BIAS;
 
     GByteArray *out = edits->streams[EDITS_CHANGES], *chosen = carry ? carried : plain;
@@ -110,9 +110,12 @@ void edits_free(Edits *edits)
     g_free(edits);
 }
 
-gsize edits_estimate_changes(const Edits *edits)
+gboolean edits_beat(const Edits *edits, gsize margin, const Edits *rival)
 {
-    return stream_estimate(edits->streams[EDITS_CHANGES]);
+    /* The segment was cut to keep the rival's changes within a player's memory. */
+    return edits->change_count <= rival->change_count &&
+           stream_estimate(edits->streams[EDITS_CHANGES]) + margin <
+               stream_estimate(rival->streams[EDITS_CHANGES]);
 }
 
 guint64 edits_put(const Edits *edits, GByteArray *payload)

@@ -128,8 +128,7 @@ gboolean exe_improve(Draft *draft, const DeltaInput *old, const DeltaInput *new,
     g_autoptr(Edits) predicted = edits_new(&sources, draft->data, draft->size, error);
     if (!predicted)
         return FALSE;
-    if (stream_estimate(header) + edits_estimate_changes(predicted) >=
-        edits_estimate_changes(*edits))
+    if (!edits_beat(predicted, stream_estimate(header), *edits))
         return TRUE;
 
     draft->segment.kind = KIND_X86_64;

@@ -3,7 +3,13 @@
 #define CACHE_LINE 64
 #define POSITION_BITS 26
 #define POSITION_MASK ((1u << POSITION_BITS) - 1)
-#define PREFETCH_DISTANCE 128
+/*
+ * Keys go in by batches, sorted by the top bits of their hash. Random writes all over a large index
+ * would spend most of their time on TLB misses.
+ */
+#define BATCH_SIZE (1u << 20)
+#define GROUP_BITS 8
+#define PREFETCH_DISTANCE 24
 
 G_STATIC_ASSERT(SEED_MOST_DATA / SEED_STRIDE - 1 <= POSITION_MASK);
 
@@ -29,6 +35,48 @@ static guint32 tag_of(guint64 hash)
     return (guint32)hash & ~POSITION_MASK;
 }
 
+typedef struct {
+    guint32 bucket, slot;
+} Entry;
+
+/* Gives how many entries it wrote, and adds each to the size of its group. */
+static guint hash_batch(const SeedIndex *index, const guint8 *data, gsize start, gsize end,
+                        guint shift, Entry *entries, guint *sizes)
+{
+    guint count = 0;
+    guint64 last = start ? hash_key(data + start - SEED_STRIDE) : 1;
+    for (gsize at = start; at < end; at += SEED_STRIDE) {
+        guint64 hash = hash_key(data + at);
+        /* Of a run of zeros only the start is worth finding, as it matches the longest. */
+        if (hash == last)
+            continue;
+        last = hash;
+        guint32 bucket = (guint32)(bucket_of(index, hash) - index->buckets);
+        entries[count++] = (Entry){bucket, tag_of(hash) | (guint32)(at / SEED_STRIDE)};
+        sizes[bucket >> shift]++;
+    }
+    return count;
+}
+
+static void add_batch(SeedIndex *index, const guint8 *data, gsize start, gsize end, Entry *entries,
+                      Entry *sorted)
+{
+    guint shift = MAX(g_bit_storage(index->bucket_count), GROUP_BITS) - GROUP_BITS;
+    guint places[(1 << GROUP_BITS) + 1] = {0};
+    guint count = hash_batch(index, data, start, end, shift, entries, places + 1);
+    for (guint group = 1; group < 1 << GROUP_BITS; group++)
+        places[group] += places[group - 1];
+    for (guint i = 0; i < count; i++)
+        sorted[places[entries[i].bucket >> shift]++] = entries[i];
+
+    for (guint i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            __builtin_prefetch(&index->buckets[sorted[i + PREFETCH_DISTANCE].bucket]);
+        SeedBucket *bucket = &index->buckets[sorted[i].bucket];
+        bucket->slots[bucket->added++ % SEED_MOST_FOUND] = sorted[i].slot;
+    }
+}
+
 void seed_index_build(SeedIndex *index, const guint8 *data, gsize size)
 {
     g_assert(size <= SEED_MOST_DATA);
@@ -38,19 +86,11 @@ void seed_index_build(SeedIndex *index, const guint8 *data, gsize size)
     index->buckets = (SeedBucket *)(memory + CACHE_LINE - (guintptr)memory % CACHE_LINE);
     memset(index->buckets, 0, bytes);
 
-    guint64 last = 1;
-    for (gsize at = 0; at + SEED_SIZE <= size; at += SEED_STRIDE) {
-        if (at + PREFETCH_DISTANCE + SEED_SIZE <= size)
-            seed_index_prefetch(index, data + at + PREFETCH_DISTANCE);
-        guint64 hash = hash_key(data + at);
-        /* Of a run of zeros only the start is worth finding, as it matches the longest. */
-        if (hash == last)
-            continue;
-        last = hash;
-        SeedBucket *bucket = bucket_of(index, hash);
-        bucket->slots[bucket->added++ % SEED_MOST_FOUND] =
-            tag_of(hash) | (guint32)(at / SEED_STRIDE);
-    }
+    gsize end = size - MIN(size, SEED_SIZE - 1), step = (gsize)BATCH_SIZE * SEED_STRIDE;
+    g_autofree Entry *entries = g_new(Entry, MIN(end, BATCH_SIZE));
+    g_autofree Entry *sorted = g_new(Entry, MIN(end, BATCH_SIZE));
+    for (gsize start = 0; start < end; start += step)
+        add_batch(index, data, start, MIN(start + step, end), entries, sorted);
 }
 
 void seed_index_clear(SeedIndex *index)
