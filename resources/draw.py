@@ -19,7 +19,8 @@ Point = tuple[float, float]
 
 
 def polygon(points: list[Point], style: str) -> str:
-    return '<polygon points="{}" {}/>'.format(" ".join(f"{x:.1f},{y:.1f}" for x, y in points), style)
+    corners = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    return f'<polygon points="{corners}" {style}/>'
 
 
 def stops(*colours: tuple[float, str, float]) -> str:
@@ -50,10 +51,8 @@ def roughen(dice: random.Random, line: list[Point], rounds: int, amount: float) 
         finer = [line[0]]
         for (x0, y0), (x1, y1) in zip(line, line[1:]):
             along, push = dice.uniform(0.35, 0.65), dice.uniform(-amount, amount)
-            finer.append(
-                (x0 + (x1 - x0) * along - (y1 - y0) * push, y0 + (y1 - y0) * along + (x1 - x0) * push)
-            )
-            finer.append((x1, y1))
+            dx, dy = x1 - x0, y1 - y0
+            finer += [(x0 + dx * along - dy * push, y0 + dy * along + dx * push), (x1, y1)]
         line = finer
     return line
 
@@ -68,7 +67,8 @@ def sky(dice: random.Random) -> str:
         y = dice.uniform(0, 560)
         parts.append(
             f'<circle cx="{dice.uniform(0, WIDTH):.0f}" cy="{y:.0f}" fill="#dfe8ff" '
-            f'r="{0.7 + 1.8 * dice.random() ** 6:.1f}" opacity="{dice.random() * (1 - y / 600):.2f}"/>'
+            f'r="{0.7 + 1.8 * dice.random() ** 6:.1f}" '
+            f'opacity="{dice.random() * (1 - y / 600):.2f}"/>'
         )
     return "".join(parts)
 
@@ -85,7 +85,8 @@ def planet() -> str:
         glow("halo", (1600, 490), (620, 620), "#b78cff", 0.5)
         + '<radialGradient id="globe" cx=".62" cy=".72" r=".78">'
         + stops((0, "#6a3f8c", 1), (0.62, "#33307c", 1), (0.86, "#5568c8", 1), (1, "#b9dcff", 1))
-        + '</radialGradient><clipPath id="near"><rect x="-700" width="1400" height="300"/></clipPath>'
+        + '</radialGradient>'
+        + '<clipPath id="near"><rect x="-700" width="1400" height="300"/></clipPath>'
         + '<clipPath id="disc"><circle r="290"/></clipPath>'
         + '<filter id="bands"><feTurbulence type="fractalNoise" baseFrequency=".0016 .03" '
         + 'numOctaves="4" seed="5"/><feColorMatrix values="0 0 0 0 .8 0 0 0 0 .75 0 0 0 0 1 '
@@ -103,9 +104,10 @@ def mist(name: str, top: float, bottom: float, colour: str, alpha: float, seed: 
     """A band of cloud that thins out towards both its edges."""
     box = f'y="{top}" width="{WIDTH}" height="{bottom - top}"'
     return (
-        f'<filter id="{name}" color-interpolation-filters="sRGB"><feTurbulence type="fractalNoise" '
-        f'baseFrequency=".0017 .014" numOctaves="5" seed="{seed}"/><feColorMatrix values="0 0 0 0 0 '
-        '0 0 0 0 0 0 0 0 0 0 3.4 0 0 0 -1.45"/><feComposite in="SourceGraphic" operator="in"/></filter>'
+        f'<filter id="{name}" color-interpolation-filters="sRGB">'
+        f'<feTurbulence type="fractalNoise" baseFrequency=".0017 .014" numOctaves="5" '
+        f'seed="{seed}"/><feColorMatrix values="0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 3.4 0 0 0 -1.45"/>'
+        '<feComposite in="SourceGraphic" operator="in"/></filter>'
         + fade(f"{name}-fill", top, bottom, (0, colour, 0), (0.55, colour, alpha), (1, colour, 0))
         + f'<rect {box} fill="url(#{name}-fill)" filter="url(#{name})"/>'
     )
@@ -152,7 +154,8 @@ def citadel(dice: random.Random) -> str:
     ]
     towers = ((0, 310, 15), (-30, 215, 11), (32, 238, 11), (-58, 150, 13), (62, 168, 12),
               (-92, 108, 10), (94, 104, 13), (-124, 66, 11), (130, 72, 9))
-    parts.append(f'<rect x="{x - 130}" y="{base - 30}" width="265" height="90" fill="url(#stone)"/>')
+    wall = f'x="{x - 130}" y="{base - 30}" width="265" height="90"'
+    parts.append(f'<rect {wall} fill="url(#stone)"/>')
     for offset, height, half in towers:
         eaves = base - height + half * 4.2
         side = [(half + 5, base + 60), (half, eaves + 16), (half + 4, eaves + 10),
@@ -207,9 +210,9 @@ PENNANT = (
 
 
 def scout(dice: random.Random) -> str:
-    top = roughen(dice, [(1640, 905), (1720, 880), (1900, 882), (2040, 850), (2200, 800)], 4, 0.05)
+    top = roughen(dice, [(1640, 905), (1720, 880), (1900, 882), (2040, 850), (2210, 797)], 4, 0.05)
     face = roughen(dice, [(1560, HEIGHT), (1720, 1120), (1745, 990), (1640, 905)], 5, 0.17)
-    rock = face + top + [(WIDTH, HEIGHT)]
+    rock = face + top + [(top[-1][0], HEIGHT)]
     figure = (
         f'<path d="{SCOUT}"/><path d="M-63 4L-79-345-84-352-78-386-69-352-74-345-58 4Z"/>'
     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import shutil
 import statistics
 import tempfile
 import time
@@ -121,14 +120,13 @@ def compare(studio: Studio, player: Player, display: str, rounds: int) -> str:
 
 
 def report(scratch: Path, rounds: int) -> str:
-    with contextlib.ExitStack() as stack:
-        work = Path(tempfile.mkdtemp(dir=scratch))
-        stack.callback(shutil.rmtree, work)
-        machine = stack.enter_context(contextlib.closing(Machine(Programs.built(BUILD), work)))
+    with tempfile.TemporaryDirectory(dir=scratch) as folder, xvfb() as display:
+        machine = Machine(Programs.built(BUILD), Path(folder))
         studio = Studio(machine)
-        studio.init(stack.enter_context(Nginx(studio.repo, work / "nginx")).url)
-        brand(studio)
-        studio.push(game("1"), "1")
-        player = Player(machine, studio.profile)
-        player.run("update")
-        return compare(studio, player, stack.enter_context(xvfb()), rounds)
+        with Nginx(studio.repo, machine.home / "nginx") as nginx, contextlib.closing(machine):
+            studio.init(nginx.url)
+            brand(studio)
+            studio.push(game("1"), "1")
+            player = Player(machine, studio.profile)
+            player.run("update")
+            return compare(studio, player, display, rounds)

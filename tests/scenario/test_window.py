@@ -10,7 +10,7 @@ from support.trees import assert_tree, game, noise
 from support.window import Window, accessibility_bus
 
 USER, PASSWORD = "ann@example.com", "correct horse"
-RECORD = 'echo "$OUTRIDER_VERSION $OUTRIDER_LANG $OUTRIDER_TOKEN $GTK_THEME$GSK_RENDERER$*" >> ~/runs'
+RECORD = "echo $OUTRIDER_VERSION $OUTRIDER_LANG $OUTRIDER_TOKEN $GTK_THEME $GDK_DEBUG $* >> ~/runs"
 LINGER = "while [ ! -e ~/quit ]; do sleep 0.05; done"
 
 
@@ -313,7 +313,7 @@ def test_settings_move_and_uninstall(installed, player, open_window):
     window.close()
 
 
-def test_a_second_launch_raises_a_window_that_hid_for_the_game(studio, player, display, open_window):
+def test_a_second_launch_raises_the_hidden_window(studio, player, display, open_window):
     studio.push(game("1", script=LINGER), "1")
     player.run("update")
     player.run("settings", "while-playing", "close")

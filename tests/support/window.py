@@ -86,7 +86,7 @@ def accessibility_bus(display: str) -> Iterator[Bus]:
         bus = Bus(daemon.stdout.readline().strip())
         env |= {"AT_SPI_BUS_ADDRESS": bus.address, "DBUS_SESSION_BUS_ADDRESS": bus.address}
         stack.enter_context(_daemon(["/usr/libexec/at-spi2-registryd"], env))
-        wait_until(lambda: bus.ask_daemon("NameHasOwner", REGISTRY), "the AT-SPI registry")
+        wait_until(lambda: bool(bus.ask_daemon("NameHasOwner", REGISTRY)), "the registry")
         yield bus
 
 
@@ -159,7 +159,7 @@ class Window:
         return [widget.name for widget in self.widgets() if widget.role in TEXTS]
 
     def _wait(self, condition: Callable[[], T | None], what: str) -> T:
-        deadline = time.monotonic() + float(os.environ.get("W", 90))
+        deadline = time.monotonic() + PATIENCE / 2
         while not (value := condition()):
             assert self.running.process.poll() is None, str(self.running.wait(None))
             assert time.monotonic() < deadline, f"no {what} in {self.peer and self.texts()}"
@@ -167,7 +167,7 @@ class Window:
         return value
 
     def _find(self, matches: Callable[[Widget], bool], what: str) -> Widget:
-        return self._wait(lambda: next(filter(matches, self.widgets()), None), what)
+        return self._wait(lambda: [widget for widget in self.widgets() if matches(widget)], what)[0]
 
     def see(self, text: str) -> str:
         """Waits for a label that holds the text, and gives all of it."""

@@ -17,13 +17,14 @@ static void append(char **text, const char *separator, const char *format, ...)
 
 static void show_checking(Face *face, const Model *model)
 {
-    face->button = model_is_installed(model) || !model->status ? _("Play") : _("Install");
+    const char *version = model->status ? model->status->version : NULL;
+    face->button = version || !model->status ? _("Play") : _("Install");
     face->leading = TRUE;
     face->title = g_strdup(_("Checking for updates…"));
-    if (model->pressed_early && model_is_installed(model))
+    if (version && model->pressed_early)
         face->detail = g_strdup(_("The game will start in a moment."));
-    else if (model_is_installed(model))
-        append(&face->detail, DOT, _("Version %s"), model->status->version);
+    else if (version)
+        append(&face->detail, DOT, _("Version %s"), version);
 }
 
 static void show_not_installed(Face *face, const Model *model)

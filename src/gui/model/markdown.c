@@ -34,7 +34,7 @@ static void block_free(Block *block)
 
 static void close_link_tag(Reader *reader)
 {
-    if (reader->in_a)
+    if (reader->open && reader->in_a)
         g_string_append(reader->open->markup, "</a>");
     reader->in_a = FALSE;
 }
