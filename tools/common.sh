@@ -50,8 +50,9 @@ need() {
 
 # configure FOLDER [MESON-OPTION…]. A folder that is set up already keeps its options.
 configure() {
-    [[ -f $1/build.ninja ]] || meson setup "$@" >/dev/null ||
-        die "meson failed; see $1/meson-logs/meson-log.txt"
+    [[ ! -f $1/build.ninja ]] || return 0
+    local output
+    output=$(meson setup "$@" 2>&1) || die "meson failed: $(tail -n 4 <<<"$output")"
 }
 
 # Builds, and names the folder in OUTRIDER_BUILD. Takes --sanitize.
