@@ -103,7 +103,7 @@ gboolean read_texts(const Call *call, const char *option, Texts **texts, GError 
     for (const char *const *pair = call_values(call, option); *pair; pair++) {
         const char *equals = strchr(*pair, '=');
         g_autofree char *language = equals ? g_ascii_strdown(*pair, equals - *pair) : NULL;
-        if (!name_is_valid(NAME_LANGUAGE, language) || !equals[1])
+        if (!equals || !equals[1] || !name_is_valid(NAME_LANGUAGE, language))
             return fail(
                 error, FAIL_USAGE,
                 _("Each --%s starts with a language, as in en=… or ru=…, but “%s” does not."),

@@ -45,7 +45,7 @@ static gboolean beat(Lease *lease, Progress *progress, GError **error)
 {
     char *text = g_uuid_string_random();
     g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lease->beating);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lease->beating);
     return storage_replace(lease->storage, LEASE_PATH, bytes, STORAGE_CACHE_NEVER, &lease->tag,
                            progress, error);
 }

@@ -132,8 +132,9 @@ static gboolean make_route(const Routing *routing, const ReleaseRef *from, GErro
 {
     Release *release = routing->release;
     for (guint i = 0; i < routing->twins->len; i++)
-        if (take_patch_of(routing, routing->twins->pdata[i], from))
-            return add_patch_route(routing->downloads, release->record, from);
+        if (take_patch_of(routing, routing->twins->pdata[i], from) &&
+            add_patch_route(routing->downloads, release->record, from))
+            return TRUE;
 
     Progress *progress = routing->repository->progress;
     g_autoptr(Release) old = release_read(release->area, from, progress, error);

@@ -83,7 +83,7 @@ gboolean uploads_add(Uploads *uploads, const char *path, GBytes *bytes, Progress
                      GError **error)
 {
     gsize size = g_bytes_get_size(bytes);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&uploads->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&uploads->mutex);
     while (uploads->files && uploads->bytes + size > MOST_WAITING_BYTES &&
            check(uploads, progress, NULL))
         wait_a_little(uploads);
@@ -101,7 +101,7 @@ gboolean uploads_add(Uploads *uploads, const char *path, GBytes *bytes, Progress
 
 gboolean uploads_drain(Uploads *uploads, Progress *progress, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&uploads->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&uploads->mutex);
     if (uploads->files)
         progress_begin(progress, PHASE_UPLOAD, uploads->bytes);
     while (uploads->files && check(uploads, progress, NULL)) {

@@ -25,7 +25,8 @@ def release(studio: Studio, *versions: str, channel: str = "stable") -> None:
 
 
 def channel_status(studio: Studio, name: str = "stable") -> dict[str, Any]:
-    (found,) = [one for one in studio.run("status", studio.repo)["channels"] if one["channel"] == name]
+    channels = studio.run("status", studio.repo)["channels"]
+    (found,) = [one for one in channels if one["channel"] == name]
     return dict(found)
 
 
