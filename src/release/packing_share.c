@@ -11,6 +11,9 @@
 #define FREE_RUNS 24
 #define BYTES_FOR_ANOTHER_RUN (4u << 20)
 #define LONG_RUN (256u << 10)
+/* A launcher reads across a short gap, which costs it those bytes. They have an allowance too. */
+#define FREE_GAP_BYTES (128u << 10)
+#define BYTES_FOR_ANOTHER_GAP_BYTE 256
 
 typedef struct {
     Chunk **chunks;
@@ -65,10 +68,13 @@ static GPtrArray *shared_in_stored_order(GHashTable *distinct)
     return shared;
 }
 
-static gboolean follows(const Piece *before, const Piece *piece)
+static gboolean joins(const Piece *last, const Piece *next, guint64 *spare_gap_bytes)
 {
-    return digest_equal(&before->object, &piece->object) &&
-           before->offset + before->size == piece->offset;
+    guint32 gap = next->offset - last->offset - last->size;
+    if (!repo_pieces_are_near(last, next) || gap > *spare_gap_bytes)
+        return FALSE;
+    *spare_gap_bytes -= gap;
+    return TRUE;
 }
 
 static int longest_first(gconstpointer left, gconstpointer right)
@@ -77,13 +83,13 @@ static int longest_first(gconstpointer left, gconstpointer right)
     return (a->bytes < b->bytes) - (a->bytes > b->bytes);
 }
 
-static GArray *runs_of(const GPtrArray *shared)
+static GArray *runs_of(const GPtrArray *shared, guint64 spare_gap_bytes)
 {
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(Run));
     Chunk **chunks = (Chunk **)shared->pdata;
     for (guint i = 0; i < shared->len; i++) {
         Run first = {.chunks = chunks + i};
-        if (!i || !follows(&chunks[i - 1]->piece, &chunks[i]->piece))
+        if (!i || !joins(&chunks[i - 1]->piece, &chunks[i]->piece, &spare_gap_bytes))
             g_array_append_val(runs, first);
         Run *run = &g_array_index(runs, Run, runs->len - 1);
         run->count++;
@@ -105,10 +111,10 @@ static gboolean keep_good_runs(const Area *area, GHashTable *distinct, Progress 
                                GError **error)
 {
     g_autoptr(GPtrArray) shared = shared_in_stored_order(distinct);
-    g_autoptr(GArray) runs = runs_of(shared);
     guint64 bytes = 0;
-    for (guint i = 0; i < runs->len; i++)
-        bytes += g_array_index(runs, Run, i).bytes;
+    for (guint i = 0; i < shared->len; i++)
+        bytes += ((const Chunk *)shared->pdata[i])->piece.size;
+    g_autoptr(GArray) runs = runs_of(shared, FREE_GAP_BYTES + bytes / BYTES_FOR_ANOTHER_GAP_BYTE);
     guint64 allowed = FREE_RUNS + bytes / BYTES_FOR_ANOTHER_RUN;
     for (guint i = 0; i < runs->len; i++) {
         const Run *run = &g_array_index(runs, Run, i);

@@ -71,6 +71,13 @@ def test_shared_chunks_are_stored_once_across_channels_and_platforms(studio):
     assert studio.push(moved, "2")["added_bytes"] < WORLD_SIZE * 0.9
 
 
+def test_edits_to_some_of_many_small_files_store_only_those(studio):
+    files = {f"text/{number:04}": noise(1000, number) for number in range(2000)}
+    studio.push(game("1", files), "1")
+    files |= {name: noise(1000, name) for name in list(files)[::20]}
+    assert studio.push(game("2", files), "2")["added_bytes"] < 500_000
+
+
 def test_many_releases_leave_a_first_install_few_requests(studio, player, nginx):
     files = {f"sprites/{number:03}": noise(20_000, number) for number in range(300)}
     for version in range(1, 5):
