@@ -3,7 +3,7 @@
 #include "net/http_private.h"
 #include "net/url.h"
 
-#define QUICK_MICROSECONDS (3500 * G_TIME_SPAN_MILLISECOND)
+#define QUICK_MICROSECONDS (3200 * G_TIME_SPAN_MILLISECOND)
 #define STALL_SECONDS 8.0
 
 /* Less than either says more about buffers than about the link. */

@@ -17,7 +17,7 @@ typedef enum {
      * OUTRIDER_RETRY_DELAYS gives other seconds, as in "0,0".
      */
     PATIENCE_NORMAL,
-    /* All fetches together wait 3.5 s at most. Pieces that keep arriving are not cut short. */
+    /* All fetches together wait 3.2 s at most. Pieces that keep arriving are not cut short. */
     PATIENCE_QUICK,
     /* As NORMAL, but gives up where that would first have to wait. */
     PATIENCE_BRIEF,
