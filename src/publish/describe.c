@@ -112,6 +112,9 @@ gboolean describe_shipments(Call *call, const Repository *repository, GPtrArray 
         const Shipment *shipment = shipments->pdata[i];
         json_t *object = result_append(call, "channels");
         describe_lane(call, shipment->lane, repository->now, object);
+        if (shipment->replaced)
+            call_say(call, _("  %s is no longer offered."), shipment->replaced);
+        put_text(object, "replaced", shipment->replaced);
         describe_downloads(call, shipment->downloads, field_put_object(object, "release"));
         changed |= shipment->changed;
     }

@@ -55,15 +55,16 @@ static gboolean describe_fully(Call *call, Repository *repository, Lane *lane, G
     return TRUE;
 }
 
-static void describe_empty_channels(Call *call, const Repository *repository)
+static void describe_private_channels(Call *call, const Repository *repository)
 {
+    json_t *names = json_array();
+    json_object_set_new(call_result(call), "private_channels", names);
     for (guint i = 1; i < repository->areas->len; i++) {
         const char *channel = ((const Area *)repository->areas->pdata[i])->channel;
+        json_array_append_new(names, json_string(channel));
         if (!repository_find_lane(repository, channel, NULL))
             call_say(call, _("Private channel %s has no release yet."), channel);
     }
-    if (!repository->lanes->len)
-        call_say(call, _("Nothing is published yet. Start with “outrider-publish push”."));
 }
 
 static gboolean run(Call *call, GError **error)
@@ -77,7 +78,9 @@ static gboolean run(Call *call, GError **error)
     call_set_text(call, "game", repository->root->game);
     call_set_number(call, "bytes", (gint64)bytes);
     describe_root(call, repository->root);
-    describe_empty_channels(call, repository);
+    describe_private_channels(call, repository);
+    if (!repository->lanes->len)
+        call_say(call, _("Nothing is published yet. Start with “outrider-publish push”."));
 
     /* One broken channel hides none of the others. */
     g_autoptr(GError) first = NULL;

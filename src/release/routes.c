@@ -141,6 +141,7 @@ static gboolean make_route(const Routing *routing, const ReleaseRef *from, GErro
     if (!old)
         return FALSE;
     guint64 chunks = chunk_route_bytes(release, old);
+    g_clear_pointer(&old->chunks, g_array_unref); /* the diff needs the memory */
     if (!patching_run(release, old, chunks, routing->stock, progress, error))
         return FALSE;
     if (!add_patch_route(routing->downloads, release->record, from))

@@ -1,20 +1,27 @@
 #include "release/shipper.h"
 
+#include "base/units.h"
 #include "release/build_advice.h"
 #include "release/packing.h"
 
 /* How many of a lane's own releases are searched for chunks to share. */
 #define MOST_DONORS 10
+#define LONG_PAST_SECONDS 600
 
 static void shipment_free(gpointer data)
 {
     Shipment *shipment = data;
     downloads_free(shipment->downloads);
+    g_free(shipment->replaced);
     g_free(shipment);
 }
 
 Shipper shipper_start(Repository *repository, const Terms *terms)
 {
+    if (terms->start && terms->start < repository->now - LONG_PAST_SECONDS)
+        progress_notice(repository->progress, "start-passed",
+                        _("%s has already passed, so the release starts at once."),
+                        units_moment(terms->start).text);
     return (Shipper){repository, terms, stock_new(), g_ptr_array_new_with_free_func(shipment_free)};
 }
 
@@ -156,10 +163,15 @@ static void stage(const Shipper *shipper, Lane *lane, const ReleaseRef *referenc
 }
 
 /* Those who take a hotfix will want a patch from it when the next release starts. */
-static gboolean repatch_next(Shipper *shipper, Lane *lane, GError **error)
+static gboolean pass_under_next(Shipper *shipper, Lane *lane, GError **error)
 {
     Repository *repository = shipper->repository;
-    if (!lane->file->next || lane->area->dry_run)
+    if (lane_next_has_started(lane, repository->now))
+        progress_notice(repository->progress, "rollout-stays",
+                        _("Players in the rollout of %s stay on it, and do not get %s. To end it, "
+                          "use “outrider-publish rollout --drop”."),
+                        lane->file->next->release.version, lane->file->current.version);
+    if (lane->area->dry_run)
         return TRUE;
     if (!area_drain(lane->area, repository->progress, error))
         return FALSE;
@@ -184,15 +196,18 @@ gboolean shipper_offer(Shipper *shipper, Lane *lane, Release *release, GError **
     if (!downloads || !release_store(release, &reference, repository->progress, error))
         return FALSE;
 
-    gboolean was_current = g_strcmp0(lane->file->current.version, reference.version) == 0;
+    g_autofree char *replaced = NULL;
     if (is_staged(shipper, lane, reference.version)) {
         stage(shipper, lane, &reference);
     } else {
+        if (g_strcmp0(lane->file->current.version, reference.version) != 0)
+            replaced = g_strdup(lane->file->current.version);
         lane_set_current(lane, &reference, shipper->terms->mandatory, repository->now);
-        if (!was_current && !repatch_next(shipper, lane, error))
-            return FALSE;
     }
-    Shipment shipment = {lane, g_steal_pointer(&downloads), lane->changed};
+    if (replaced && lane->file->next && !pass_under_next(shipper, lane, error))
+        return FALSE;
+    Shipment shipment = {lane, g_steal_pointer(&downloads), g_steal_pointer(&replaced),
+                         lane->changed};
     g_ptr_array_add(shipper->shipments, g_memdup2(&shipment, sizeof shipment));
     return TRUE;
 }

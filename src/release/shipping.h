@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const Lane *lane; /* as it is now */
     Downloads *downloads;
+    char *replaced; /* the version that was live until now, if that has changed */
     gboolean changed;
 } Shipment;
 

@@ -1,6 +1,6 @@
 #include "release/uploads.h"
 
-#define MOST_WAITING_BYTES (128u << 20)
+#define MOST_WAITING_BYTES (96u << 20)
 
 struct Uploads {
     Storage *storage;

@@ -110,7 +110,7 @@ def test_rollback_never_returns_by_itself_to_what_was_rolled_back(studio, player
     release(studio, "1", "2", "3")
     assert updated(player) == "3"
     back = studio.sign("rollback", *STABLE)["channels"][0]
-    assert back["release"]["updates"][0]["from"] == "3"
+    assert back["replaced"] == back["release"]["updates"][0]["from"] == "3"
     assert updated(player) == "2"
     release(studio, "4")
     assert [studio.sign("rollback", *STABLE)["version"] for _ in range(2)] == ["2", "1"]
@@ -120,8 +120,8 @@ def test_rollback_never_returns_by_itself_to_what_was_rolled_back(studio, player
 
 
 def test_rollback_ends_a_rollout_but_not_a_schedule(live):
-    release(live, "1.1")
-    promote(live, "--rollout", 10)
+    assert "start-passed" in promote(live, "--rollout", 10, "--at", "2020-01-01T00:00Z").notices
+    assert "rollout-stays" in live.push(build("1.1"), "1.1").notices
     back = live.sign("rollback", *STABLE)["channels"][0]
     assert (back["version"], back["next"]) == ("1.1", None)
     promote(live, "--version", "2", "--at", "+7d")

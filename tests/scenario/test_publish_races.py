@@ -24,17 +24,14 @@ def push_words(studio, tree, version):
 def each_interruption(studio, words, action="kill", place=None):
     """Stops the command at its changes to `place` in turn, from the same start each time.
 
-    Other programs see only renames and removals, so a quick run stops at some of those.
+    A quick run takes every fifth change, and the last few, among which the command commits.
     """
     place = place or studio.repo
     start = shutil.copytree(place, studio.machine.home / "start")
     studio.run(*words, env=faults.environment(studio, faults.Fault(root=place)))
-    names = [operation.name for operation in faults.operations(studio)]
-    points = [at for at, name in enumerate(names, 1) if faults.DEEP or name in ("rename", "remove")]
+    points = range(1, len(faults.operations(studio)) + 1)
     assert points
-    if not faults.DEEP:
-        points = sorted({*points[:-2:2], *points[-2:], points[0] - 1, len(names)})
-    for at in points:
+    for at in points if faults.DEEP else [*points[:-3:5], *points[-3:]]:
         shutil.rmtree(place)
         shutil.copytree(start, place)
         env = faults.environment(studio, faults.Fault(action, root=place), at)

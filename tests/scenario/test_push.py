@@ -125,6 +125,14 @@ def test_pushing_again_changes_only_what_is_new(studio, player, tmp_path):
     assert player.run("news", env={"LANGUAGE": "ru"})["notes"][0]["body"] == "Исправлен вылет\n"
 
 
+def test_one_build_under_two_names(studio, player):
+    release(studio, "1")
+    player.run("update")
+    assert studio.push(build("1"), "1-final", "--mandatory")["added_bytes"] < 3000
+    assert player.run("update")["version"] == "1-final"
+    player.run("play")
+
+
 def test_pushing_again_mends_the_release(studio, new_player):
     release(studio, "1")
     damage(max(objects(studio.repo), key=os.path.getsize))
