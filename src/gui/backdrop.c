@@ -63,9 +63,9 @@ static void shade(cairo_surface_t *picture, gboolean downwards, const Stop *stop
 
 static void fit_to(OutriderBackdrop *self, int width, int height)
 {
-    static const Stop across[] = {{0, 0.74}, {0.25, 0.58}, {0.48, 0.2}, {0.62, 0.04}, {0.7, 0}};
-    static const Stop down[] = {{0, 0.6},     {0.1, 0.35},  {0.22, 0}, {0.55, 0},
-                                {0.68, 0.25}, {0.82, 0.68}, {1, 0.85}};
+    static const Stop across[] = {{0, 0.78}, {0.25, 0.64}, {0.48, 0.24}, {0.62, 0.04}, {0.7, 0}};
+    static const Stop down[] = {{0, 0.78}, {0.08, 0.6},  {0.15, 0.24}, {0.21, 0.07}, {0.28, 0},
+                                {0.55, 0}, {0.68, 0.25}, {0.82, 0.68}, {1, 0.85}};
     if (self->scaled && cairo_image_surface_get_width(self->scaled) == width &&
         cairo_image_surface_get_height(self->scaled) == height)
         return;

@@ -36,6 +36,7 @@ static void on_response(GtkFileChooser *dialog, int response, OutriderController
 void chooser_open(GtkWindow *window, OutriderController *controller, Choice choice)
 {
     gboolean saving = choice == CHOOSE_REPORT_FILE;
+    GObject *stock_theme = theme_borrow_stock();
     GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
         _(purposes[choice].title), window,
         saving ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
@@ -45,7 +46,7 @@ void chooser_open(GtkWindow *window, OutriderController *controller, Choice choi
             g_strconcat(outrider_controller_profile(controller)->id, "-report.txt", NULL);
         gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), name);
     }
-    theme_lend_to(G_OBJECT(dialog));
+    g_object_set_data_full(G_OBJECT(dialog), "theme", stock_theme, g_object_unref);
     g_object_set_data(G_OBJECT(dialog), "purpose", (gpointer)&purposes[choice]);
     g_signal_connect_object(dialog, "response", G_CALLBACK(on_response), controller, 0);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);

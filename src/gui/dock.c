@@ -63,7 +63,9 @@ static void update_offers(OutriderDock *self, const Face *face, const Status *st
     if (!status)
         return;
     widget_show_long_text(self->folder, status->dir);
-    gtk_widget_set_visible(self->picker, status->channels && g_strv_length(status->channels) > 1);
+    /* A failure's cause and remedy need the room; the settings still lead to the channels. */
+    gtk_widget_set_visible(self->picker,
+                           g_strv_length(status->channels) > 1 && face->state != STATE_FAILED);
     widget_show_long_text(self->channel, status->channel);
 }
 

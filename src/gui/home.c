@@ -6,6 +6,7 @@
 #include "gui/widgets.h"
 
 #define MAX_CARDS 3
+#define LINKS_IN_A_ROW 5
 
 struct _OutriderHome {
     GtkBox parent;
@@ -23,14 +24,12 @@ static GtkActionable *add_card(OutriderHome *self, const char *kind, gint64 date
     g_autofree char *overline = g_strdup_printf("%s  ·  %s", kind, units_date(date).text);
     g_autofree char *summary = markdown_summary(markdown);
     GtkWidget *body = widget_new_line(summary, "summary");
-    g_object_set(body, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", 2, "yalign", 0.0F,
-                 NULL);
-    GtkWidget *heading = widget_new_line(title, "title");
-    gtk_label_set_single_line_mode(GTK_LABEL(heading), TRUE);
+    g_object_set(body, "single-line-mode", FALSE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                 "lines", 2, "yalign", 0.0F, NULL);
 
     GtkBox *lines = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
     gtk_box_append(lines, widget_new_line(overline, "overline"));
-    gtk_box_append(lines, heading);
+    gtk_box_append(lines, widget_new_line(title, "title"));
     gtk_box_append(lines, body);
     GtkWidget *card = g_object_new(GTK_TYPE_BUTTON, "child", lines, NULL);
     gtk_widget_add_css_class(card, "card");
@@ -78,7 +77,7 @@ static void update(OutriderHome *self)
                                !outrider_controller_face(self->controller)->banner);
 }
 
-static void add_link(OutriderHome *self, const ProfileLink *link)
+static void add_link(OutriderHome *self, GtkWidget *row, const ProfileLink *link)
 {
     const char *text = outrider_controller_text(self->controller, link->label);
     const char *address = outrider_controller_text(self->controller, link->url);
@@ -92,7 +91,7 @@ static void add_link(OutriderHome *self, const ProfileLink *link)
     gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "win.open-link");
     gtk_widget_add_css_class(button, "chip");
     widget_set_accessible_name(button, text);
-    gtk_box_append(self->links, button);
+    gtk_box_append(GTK_BOX(row), button);
 }
 
 GtkWidget *outrider_home_new(OutriderController *controller)
@@ -103,8 +102,12 @@ GtkWidget *outrider_home_new(OutriderController *controller)
     self->controller = controller;
     widget_show_long_text(self->headline, outrider_controller_text(controller, headline));
     widget_show_long_text(self->tagline, outrider_controller_text(controller, profile->tagline));
-    for (guint i = 0; i < profile->links->len; i++)
-        add_link(self, g_ptr_array_index(profile->links, i));
+    for (guint i = 0; i < profile->links->len; i++) {
+        if (i % LINKS_IN_A_ROW == 0)
+            gtk_box_append(self->links, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
+        add_link(self, gtk_widget_get_last_child(GTK_WIDGET(self->links)),
+                 profile->links->pdata[i]);
+    }
     gtk_widget_set_visible(GTK_WIDGET(self->links), profile->links->len > 0);
     outrider_controller_watch(controller, self, G_CALLBACK(update));
     return GTK_WIDGET(self);

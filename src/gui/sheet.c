@@ -3,6 +3,7 @@
 #include "gui/widgets.h"
 
 #define LEAST_MARGIN 24
+#define HANDLE_HEIGHT 64
 
 enum {
     PROPERTY_TITLE = 1,
@@ -11,6 +12,7 @@ enum {
 
 struct _OutriderSheet {
     GtkWidget parent;
+    GtkWidget *handle; /* lets the window be dragged by its top, as when no sheet is open */
     GtkWidget *card;
     GtkLabel *title;
 };
@@ -36,6 +38,10 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
 static void outrider_sheet_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     GtkWidget *card = OUTRIDER_SHEET(widget)->card;
+    GtkWidget *handle = OUTRIDER_SHEET(widget)->handle;
+    gtk_widget_measure(handle, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
+    gtk_widget_allocate(handle, width, HANDLE_HEIGHT, -1, NULL);
+
     GtkAllocation place = {0};
     gtk_widget_measure(card, GTK_ORIENTATION_HORIZONTAL, -1, &place.width, NULL, NULL, NULL);
     int least = 0;
@@ -49,7 +55,7 @@ static void outrider_sheet_size_allocate(GtkWidget *widget, int width, int heigh
 
 static void outrider_sheet_dispose(GObject *object)
 {
-    g_clear_pointer(&OUTRIDER_SHEET(object)->card, gtk_widget_unparent);
+    gtk_widget_dispose_template(GTK_WIDGET(object), OUTRIDER_TYPE_SHEET);
     G_OBJECT_CLASS(outrider_sheet_parent_class)->dispose(object);
 }
 
@@ -68,6 +74,7 @@ static void outrider_sheet_class_init(OutriderSheetClass *klass)
         g_param_spec_object("child", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE));
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_DIALOG);
     gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/sheet.ui"));
+    gtk_widget_class_bind_template_child(widget_class, OutriderSheet, handle);
     gtk_widget_class_bind_template_child(widget_class, OutriderSheet, card);
     gtk_widget_class_bind_template_child(widget_class, OutriderSheet, title);
 }

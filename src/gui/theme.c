@@ -74,11 +74,13 @@ void theme_apply(const char *accent)
     g_object_set(gtk_settings_get_default(), "gtk-hint-font-metrics", TRUE, NULL);
 }
 
-void theme_lend_to(GObject *dialog)
+GObject *theme_borrow_stock(void)
 {
+    GObject *loan = g_object_new(G_TYPE_OBJECT, NULL);
     GtkCssProvider *stock = gtk_css_provider_new();
     gtk_css_provider_load_named(stock, "Default", "dark");
     add_provider(stock, GTK_STYLE_PROVIDER_PRIORITY_THEME);
-    g_object_set_data_full(dialog, "outrider-theme", stock, remove_provider);
-    g_object_set_data_full(dialog, "outrider-shield", add_shield(), remove_provider);
+    g_object_set_data_full(loan, "theme", stock, remove_provider);
+    g_object_set_data_full(loan, "shield", add_shield(), remove_provider);
+    return loan;
 }

@@ -7,5 +7,8 @@
 gboolean theme_start_gtk(void);
 /* `accent` is "#rrggbb", or NULL for the default. */
 void theme_apply(const char *accent);
-/* GTK's own dialogs need GTK's own theme, which is loaded only for as long as `dialog` lives. */
-void theme_lend_to(GObject *dialog);
+/*
+ * GTK's own dialogs need GTK's own theme, loaded before they are made. It stays until the result
+ * is unreferenced.
+ */
+GObject *theme_borrow_stock(void);

@@ -85,7 +85,10 @@ static void update(OutriderView *self)
     const Status *status = model->status;
 
     gtk_widget_set_visible(self->account, status && status->needs_account);
-    widget_show_long_text(self->user, model_user(model) ? model_user(model) : _("Sign in"));
+    /* A whole address would crowd the bar, and be on show in every stream and screenshot. */
+    const char *user = model_user(model) ? model_user(model) : _("Sign in");
+    g_autofree char *nickname = g_strndup(user, *user == '@' ? strlen(user) : strcspn(user, "@"));
+    widget_show_long_text(self->user, nickname);
 
     gtk_widget_set_visible(self->stripe, face->stripe != NULL);
     widget_show_long_text(self->stripe_text, face->stripe);

@@ -15,7 +15,13 @@ static gboolean on_query_tooltip(GtkLabel *label, int x, int y, gboolean keyboar
 
 void widget_show_long_text(GtkLabel *label, const char *text)
 {
-    widget_show_text(label, text);
+    /* A label's limit of lines holds for each paragraph, so many paragraphs would defeat it. */
+    g_auto(GStrv) parts =
+        g_strsplit(text ? text : "", "\n", gtk_label_get_lines(label) > 1 ? 2 : 1);
+    for (char **part = parts; *part; part++)
+        g_strdelimit(*part, "\r\n", ' ');
+    g_autofree char *shown = g_strjoinv("\n", parts);
+    widget_show_text(label, shown);
     if (gtk_widget_get_has_tooltip(GTK_WIDGET(label)))
         return;
     gtk_widget_set_has_tooltip(GTK_WIDGET(label), TRUE);
@@ -43,8 +49,9 @@ void widget_empty_box(GtkBox *box)
 
 GtkWidget *widget_new_line(const char *text, const char *css_class)
 {
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0F, "ellipsize",
-                                    PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0F, "ellipsize",
+                     PANGO_ELLIPSIZE_END, "max-width-chars", 1, "single-line-mode", TRUE, NULL);
     gtk_widget_add_css_class(label, css_class);
     return label;
 }

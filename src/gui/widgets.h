@@ -7,7 +7,8 @@
 
 /* Sets plain text, and hides the label for NULL. */
 void widget_show_text(GtkLabel *label, const char *text);
-/* The same for a label that may be cut short: its tooltip has the whole text. */
+/* The same for a label that may be cut short, and keeps at most one line break: its tooltip has the
+ * whole text. */
 void widget_show_long_text(GtkLabel *label, const char *text);
 void widget_set_class(gpointer widget, const char *css_class, gboolean set);
 void widget_set_accessible_name(gpointer widget, const char *name);

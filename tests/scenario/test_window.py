@@ -5,9 +5,10 @@ import os
 import pytest
 
 from support.account_server import AccountServer
+from support.identity import Dotnet, Identity, authenticator_code
 from support.machine import wait_until
 from support.trees import assert_tree, game, noise
-from support.window import Window, accessibility_bus
+from support.window import GTK_ENV, Window, accessibility_bus
 
 USER, PASSWORD = "ann@example.com", "correct horse"
 RECORD = "echo $OUTRIDER_VERSION $OUTRIDER_LANG $OUTRIDER_TOKEN $GTK_THEME $GDK_DEBUG $* >> ~/runs"
@@ -270,7 +271,7 @@ def test_the_account_panel(bare_studio, accounts, player, open_window):
     window.keys("Return")
     window.fill("Verification code", "123456")
     window.keys("Return")
-    window.button(USER)
+    window.button("ann")
     window.close()
 
     window = open_window()
@@ -279,7 +280,8 @@ def test_the_account_panel(bare_studio, accounts, player, open_window):
     window.press("Play")
     window.press("Play without signing in")
     assert runs(player, 1) == [["1", "en"]]
-    window.press(USER)
+    window.press("ann")
+    window.see(f"signed in as {USER}")
     window.press("Sign out")
     window.see("Not signed in")
     window.close()
@@ -317,7 +319,6 @@ def test_a_second_launch_raises_the_hidden_window(studio, player, display, open_
     studio.push(game("1", script=LINGER), "1")
     player.run("update")
     player.run("settings", "while-playing", "close")
-    player.machine.env["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
     with studio.profile.open("a") as profile:
         profile.write("[launch]\ntoken_file = true\n")  # so that hiding never turns into leaving
     window = open_window()
@@ -330,6 +331,37 @@ def test_a_second_launch_raises_the_hidden_window(studio, player, display, open_
     (player.machine.home / "quit").touch()
 
 
+def test_a_missing_or_broken_picture_falls_back(installed, studio, open_window):
+    studio.profile.with_name("art.png").write_bytes(b"\x89PNG\r\n\x1a\n cut short")
+    with studio.profile.open("a") as profile:
+        profile.write("[look]\nart = art.png\nlogo = absent.png\nheadline = <b>Go & play\n")
+    window = open_window()
+    window.see("<b>Go & play")
+    window.see("Up to date")
+    window.close()
+
+
+@pytest.mark.outside
+def test_signing_in_to_a_real_identity_server(bare_studio, nginx, player, open_window, tmp_path):
+    password = "Correct-horse-1"
+    with Identity(Dotnet(tmp_path / "dotnet")) as identity:
+        bare_studio.init(nginx.url, account_url=identity.url)
+        bare_studio.push(game("1", script=RECORD), "1")
+        identity.add(USER, password)
+        key = identity.add_authenticator(USER, password)
+        window = open_window()
+        window.press("Install")
+        window.press("Play")
+        window.fill("Email", USER)
+        window.fill("Password", password)
+        window.keys("Return")
+        window.fill("Verification code", authenticator_code(key))
+        window.keys("Return")
+        [(_, _, token)] = runs(player, 1)
+        assert identity.post("/manage/info", {}, token)["email"] == USER
+        window.close()
+
+
 def test_a_broken_profile_is_explained(bare_studio, player, open_window):
     bare_studio.profile.write_text("[game\n")
     reason = player.run("status", expect=2)["message"]
@@ -340,4 +372,4 @@ def test_a_broken_profile_is_explained(bare_studio, player, open_window):
 
 
 def test_no_display(installed, player):
-    assert "outrider-cli" in player.open_window(None).wait(1).stderr
+    assert "outrider-cli" in player.open_window(None, **GTK_ENV).wait(1).stderr

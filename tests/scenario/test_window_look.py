@@ -3,6 +3,7 @@
 import pytest
 
 from support import BUILD, CHECKOUT
+from support.window import GTK_ENV
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
@@ -11,9 +12,10 @@ def test_nothing_is_cut_short(machine, display, language):
         BUILD / "tests/unit/gui/gallery", "--smallest",
         "--profile", CHECKOUT / "resources/example/outrider.ini",
         env={"DISPLAY": display, "LANGUAGE": language, "GTK_A11Y": "none",
-             "DBUS_SESSION_BUS_ADDRESS": "disabled:", "G_DEBUG": "fatal-warnings"},
+             "G_DEBUG": "fatal-warnings", **GTK_ENV},
     )
     scenes = [line.split("\t") for line in result.stdout.splitlines()]
     assert len(scenes) > 30
-    assert [(name, size, cut) for name, size, _, cut in scenes if cut or size != "900x560"] == []
+    assert [(name, cut) for name, _, _, cut in scenes if cut and name != "long-texts"] == []
+    assert {size for _, size, _, _ in scenes} == {"900x560"}
     assert len({button for _, _, button, _ in scenes}) == 1

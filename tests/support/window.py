@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 import gi
@@ -26,6 +27,11 @@ CACHE = "/org/a11y/atspi/cache"
 TEXTS = {"label", "alert", "notification"}
 BUTTONS = {"push button", "toggle button", "check box"}
 CONTROLS = BUTTONS | {"text", "password text", "progress bar"}
+GTK_ENV = {
+    "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+    "GSETTINGS_BACKEND": "memory",
+    "LSAN_OPTIONS": f"suppressions='{Path(__file__).with_name('leaks.txt')}':print_suppressions=0",
+}
 BUS_CONFIGURATION = """<busconfig>
   <listen>unix:dir={folder}</listen>
   <policy context="default">
@@ -103,10 +109,7 @@ class Window:
 
     def __init__(self, player: Player, display: str, bus: Bus, **env: object) -> None:
         self.display, self.bus = display, bus
-        self.running = player.open_window(
-            display, AT_SPI_BUS_ADDRESS=bus.address, DBUS_SESSION_BUS_ADDRESS="disabled:",
-            GSETTINGS_BACKEND="memory", **env,
-        )
+        self.running = player.open_window(display, AT_SPI_BUS_ADDRESS=bus.address, **GTK_ENV, **env)
         self.peer = ""
         self.peer = self._wait(lambda: bus.peer_of(self.running.process.pid), "the window")
         self.focus()

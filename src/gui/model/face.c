@@ -158,7 +158,7 @@ static void show_running(Face *face, const Model *model)
     face->offers = OFFER_START_ANOTHER;
     face->title = g_strdup(_("The game is running"));
     if (model->failure)
-        face->detail = g_strdup(model->failure->message);
+        face->detail = g_strdelimit(g_strdup(model->failure->message), "\n", ' ');
     else if (model->update_waits)
         face->detail = g_strdup(_("An update is downloaded. It installs when the game closes."));
     else if (model_is_installed(model))
@@ -198,7 +198,7 @@ static void show_failed(Face *face, const Model *model)
     face->leading = TRUE;
     face->tone = TONE_BAD;
     face->title = g_strdup(failure_title(model));
-    face->detail = g_strdup(model->failure->message);
+    face->detail = g_strdelimit(g_strdup(model->failure->message), "\n", ' ');
     face->offers = OFFER_COPY_DETAILS;
     if (model_is_playable(model) && model->halted->kind != JOB_LAUNCH)
         face->offers |= OFFER_PLAY_INSTALLED;

@@ -200,6 +200,19 @@ static void second_factor(Model *model)
     script_fail(model, JOB_SIGN_IN, FAIL_SIGN_IN, "");
 }
 
+/* What a studio or a server writes may be of any length, and must move nothing. */
+static void long_texts(Model *model)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < 200; i++)
+        g_string_append(text, i % 9 ? "word " : "<b>&\n");
+    downloading(model);
+    script_fail(model, JOB_UPDATE, FAIL_OTHER, text->str);
+    script_set(&model->status->notice, text->str);
+    script_set(&model->status->pin, text->str);
+    script_set(&model->accounts[0], text->str);
+}
+
 const Scene scenes[] = {
     {"checking", checking},
     {"install", not_installed},
@@ -213,6 +226,7 @@ const Scene scenes[] = {
     {"scheduled", scheduled},
     {"maintenance", maintenance},
     {"pinned", pinned_on_beta},
+    {"long-texts", long_texts},
     {"starting", starting},
     {"running", running},
     {"notes", ready, "win.page::notes"},
