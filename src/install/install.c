@@ -94,7 +94,7 @@ static gboolean remove_temporaries(const char *dir, GError **error)
         return FALSE;
     for (char **name = names; *name; name++) {
         g_autofree char *path = tree_path(own, *name);
-        gboolean temporary = fs_is_temporary(*name) || g_str_has_prefix(*name, OWN_PROBE);
+        gboolean temporary = fs_is_temporary(*name) || g_str_has_prefix(*name, OWN_DRAFT);
         if (temporary && !fs_remove(path, error))
             return FALSE;
     }

@@ -7,6 +7,7 @@
 
 #define JOURNAL "journal"
 #define UNDOING "journal.undoing"
+#define PART_BYTES 65536
 #define FLAG_BARRIER 1
 #define FLAG_HASH 2
 
@@ -141,19 +142,43 @@ Journal *journal_load(const char *dir, GError **error)
     return journal;
 }
 
-gboolean journal_save(const Journal *journal, const char *dir, GError **error)
+/* What own_save would write, but a part at a time: it can be tens of megabytes. */
+static gboolean write_steps(const Journal *journal, File *file, GError **error)
 {
-    g_autoptr(GByteArray) document = own_document_new();
+    g_autoptr(GByteArray) part = own_document_new();
     g_autoptr(GByteArray) block = g_byte_array_new();
-    wire_put_digest(document, &journal->target);
-    own_put_text(document, journal->displaced);
-    wire_put_number(document, journal->steps->len);
+    g_autoptr(Hasher) hasher = hasher_new();
+    wire_put_digest(part, &journal->target);
+    own_put_text(part, journal->displaced);
+    wire_put_number(part, journal->steps->len);
+    guint64 offset = 0;
     for (guint i = 0; i < journal->steps->len; i++) {
         put_step(g_byte_array_set_size(block, 0), journal_step(journal, i));
-        wire_put_block(document, block->data, block->len);
+        wire_put_block(part, block->data, block->len);
+        if (part->len < PART_BYTES)
+            continue;
+        hasher_add(hasher, part->data, part->len);
+        if (!file_write(file, offset, part->data, part->len, error))
+            return FALSE;
+        offset += part->len;
+        g_byte_array_set_size(part, 0);
     }
+    hasher_add(hasher, part->data, part->len);
+    Digest sum = hasher_finish(hasher);
+    wire_put_digest(part, &sum);
+    return file_write(file, offset, part->data, part->len, error);
+}
+
+gboolean journal_save(const Journal *journal, const char *dir, GError **error)
+{
+    g_autofree char *own = own_folder(dir);
+    g_autofree char *draft = own_path(dir, OWN_DRAFT JOURNAL);
     g_autofree char *path = own_path(dir, JOURNAL);
-    return own_save(path, document, FS_SAVE_DURABLE, error);
+    g_autoptr(File) file = file_open(draft, FILE_MODE_REPLACE, error);
+    if (!file || !write_steps(journal, file, error) || !file_flush(file, error))
+        return FALSE;
+    g_clear_pointer(&file, file_close);
+    return fs_rename(draft, path, error) && fs_flush_folder(own, error);
 }
 
 gboolean journal_mark_undoing(Journal *journal, const char *dir, GError **error)

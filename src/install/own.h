@@ -16,7 +16,7 @@
 #define OWN_OUTGOING "out"
 #define OWN_STORE "store"
 #define OWN_DISPLACED "displaced"
-#define OWN_PROBE "probe-" /* and a random number */
+#define OWN_DRAFT "draft-" /* begins the names of files that the next opening removes */
 
 /* Slots lie in folders of this many, as FAT searches a folder from its start. */
 #define SLOTS_A_FOLDER 1024

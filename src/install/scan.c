@@ -94,7 +94,7 @@ gboolean scan_look(Scan *scan, Finder *finder, guint index, Stamp trusted, GErro
 /* Tried out each time, as a game's folder may have been copied from another kind of volume. */
 static gboolean volume_has_modes(const char *dir)
 {
-    g_autofree char *path = own_path(dir, OWN_PROBE "%08x", g_random_int());
+    g_autofree char *path = own_path(dir, OWN_DRAFT "%08x", g_random_int());
     g_autoptr(File) file = file_open(path, FILE_MODE_REPLACE, NULL);
     if (!file)
         return TRUE;

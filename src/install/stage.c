@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define SEAL "seal"
+#define FILES_A_FLUSH 30000 /* bounds the memory that their paths take */
 #define BLOCK 4096
 /* For the journal, the stamps and folder entries; a path's own length is added to it. */
 #define BYTES_A_CHANGE 256
@@ -105,19 +106,33 @@ static gboolean save_seal(const Survey *survey, Hasher *seal, GError **error)
     return own_save(path, document, FS_SAVE_NO_FLUSH, error);
 }
 
+static gboolean flush_slots(const Stage *stage, Progress *progress, GError **error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(paths, manifests_path(stage->dir, &stage->target->id));
+    for (guint t = 0; t < stage->target->count; t++) {
+        if (is_incoming_as(stage->survey, t, ENTRY_FILE))
+            g_ptr_array_add(paths, stage_slot(stage, t));
+        if (paths->len < FILES_A_FLUSH && t + 1 < stage->target->count)
+            continue;
+        if (!fs_flush_files(stage->dir, (const char *const *)paths->pdata, paths->len, progress,
+                            error))
+            return FALSE;
+        g_ptr_array_set_size(paths, 0);
+    }
+    return TRUE;
+}
+
 gboolean stage_seal(Stage *stage, Progress *progress, GError **error)
 {
     g_autofree Stamp *slots = g_new0(Stamp, stage->target->count);
     g_autoptr(Hasher) seal = hasher_new();
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_clear_pointer(&stage->slots, g_free);
-    g_ptr_array_add(paths, manifests_path(stage->dir, &stage->target->id));
     progress_begin(progress, PHASE_COMMIT, 0);
     for (guint t = 0; t < stage->target->count; t++) {
         if (!is_incoming_as(stage->survey, t, ENTRY_FILE))
             continue;
-        char *slot = stage_slot(stage, t);
-        g_ptr_array_add(paths, slot);
+        g_autofree char *slot = stage_slot(stage, t);
         FsInfo info;
         if (!progress_check(progress, error) ||
             !finish_slot(slot, &stage->target->entries[t], &info, error))
@@ -125,9 +140,7 @@ gboolean stage_seal(Stage *stage, Progress *progress, GError **error)
         slots[t] = stamp_of(&info);
         note_slot(seal, t, &info);
     }
-    if (!fs_flush_files(stage->dir, (const char *const *)paths->pdata, paths->len, progress,
-                        error) ||
-        !save_seal(stage->survey, seal, error))
+    if (!flush_slots(stage, progress, error) || !save_seal(stage->survey, seal, error))
         return FALSE;
     stage->slots = g_steal_pointer(&slots);
     return TRUE;

@@ -88,7 +88,7 @@ static gboolean look_at_target(Survey *survey, Finder *finder, guint t, GError *
 {
     const ManifestEntry *entry = &survey->target->manifest->entries[t];
     guint o = survey->target_partner[t];
-    if (o == NO_PARTNER || survey->old->seen[o] != SEEN_RIGHT ||
+    if (!survey->old || o == NO_PARTNER || survey->old->seen[o] != SEEN_RIGHT ||
         !g_str_equal(survey->old->manifest->entries[o].path, entry->path))
         return scan_look(survey->target, finder, t, 0, error);
     survey->target->seen[t] = infer(&survey->old->manifest->entries[o], entry);

@@ -118,6 +118,18 @@ static void test_lost_renames(void)
     }
 }
 
+static void test_a_long_journal(void)
+{
+    g_autoptr(Folder) folder = folder_new();
+    g_autoptr(GString) build = g_string_new("g*=1");
+    for (int i = 0; i < 1100; i++)
+        g_string_append_printf(build, " %0100d=x", i);
+    crash_in_commit(folder, build->str, 1050, NULL);
+    assert_recovers_to(folder, NULL, "");
+    crash_in_commit(folder, build->str, ALL_STEPS, NULL);
+    assert_recovers_to(folder, build->str, build->str);
+}
+
 static void test_the_player_acts_before_recovery(void)
 {
     g_autoptr(Folder) folder = folder_new();
@@ -171,6 +183,7 @@ int main(int argc, char **argv)
         g_test_add_data_func(name, &changes[i], test_change);
     }
     g_test_add_func("/recovery/lost-renames", test_lost_renames);
+    g_test_add_func("/recovery/long-journal", test_a_long_journal);
     g_test_add_func("/recovery/player-acts-first", test_the_player_acts_before_recovery);
     g_test_add_func("/recovery/torn-journal", test_a_torn_journal);
     g_test_add_func("/recovery/look-beside-a-commit", test_a_look_leaves_a_live_commit_alone);
