@@ -89,17 +89,17 @@ def test_from_setup_to_the_game_and_back(
     machine.run(cli, "login", "--user", USER, "--password-stdin", stdin=PASSWORD)
     launcher = machine.start(home / f"{GAME}-launcher.exe")
     window = wait_for_window(wine, GAME)
-    game = wait_until(lambda: next(user.rglob("level.bin"), None), "the install").parent
     machine.run(setup, "/S", expect=7)
 
-    def press_play():
+    def press_install_or_play():
         xdotool(wine, "windowfocus", window, "key", "Return", "sleep", 0.5)
         return "OUTRIDER_TOKEN=" in launcher.stdout + launcher.stderr
 
-    wait_until(press_play, "the game")
+    wait_until(press_install_or_play, "the game", 180)
     assert "OUTRIDER_LANG=ru" in launcher.stdout + launcher.stderr
     launcher.close()
 
+    game = next(user.rglob("level.bin")).parent
     (game / "save.dat").write_text("mine")
     # Told its folder, the uninstaller works in place and not in the background.
     uninstaller = shutil.copy(home / "uninstall.exe", machine.home)

@@ -84,7 +84,7 @@ def unpack(job: Job, name: str) -> Source:
     try:
         _download(job, name)
     except SdkError:
-        # A mirror may lack a package's patches. Only a version with no stable update can do without.
+        # A mirror may lack the patches. Only a version with no stable update can do without.
         if "deb12u" in source.version:
             raise
         print(f"Windows SDK: the mirror has no patches for {name}; Debian 12 never updated it")

@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 from pathlib import Path
+from typing import Any
 
 from sdk.stage import HOME, PREBUILT, PREFIX, Job, Stage, record_license, write, write_pkg_config
 from sdk.toolchain import TARGET
@@ -66,7 +67,7 @@ GLIBCONFIG_EDITS = [
 LIBINTL_HEADER = Path(__file__).with_name("libintl.h.in")
 
 
-def _installed() -> dict[str, dict]:
+def _installed() -> dict[str, dict[str, Any]]:
     files = (PREBUILT.parent / "conda-meta").glob("*.json")
     return {record["name"]: record for record in (json.loads(f.read_text()) for f in files)}
 

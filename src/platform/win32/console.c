@@ -126,7 +126,7 @@ char *console_read_line(const char *prompt, gboolean hidden, Progress *progress)
 /* TRUE when it was cancelled before. */
 static gboolean cancel_work(void)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&interruptible.mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&interruptible.mutex);
     gboolean again = progress_is_cancelled(interruptible.progress);
     progress_cancel(interruptible.progress);
     return again;
@@ -145,7 +145,7 @@ static BOOL WINAPI on_interrupt(DWORD event)
 
 void console_cancel_on_interrupt(Progress *progress)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&interruptible.mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&interruptible.mutex);
     if (!progress != !interruptible.progress)
         SetConsoleCtrlHandler(on_interrupt, progress != NULL);
     interruptible.progress = progress;

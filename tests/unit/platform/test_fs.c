@@ -80,6 +80,7 @@ static void test_save(Sandbox *box, gconstpointer unused)
     assert_holds(path, "one");
 
     g_autoptr(File) reader = file_open(put(box, "read", "old"), FILE_MODE_READ, NULL);
+    g_assert_nonnull(reader);
     g_assert_true(fs_rename(at(box, "read"), at(box, "moved"), NULL));
     g_assert_true(fs_save(path, "three", 5, FS_SAVE_DURABLE | FS_SAVE_PRIVATE, NULL));
     assert_holds(path, "three");
@@ -105,6 +106,7 @@ static void test_file(Sandbox *box, gconstpointer unused)
     assert_holds(path, "01");
 
     g_autoptr(File) emptied = file_open(path, FILE_MODE_REPLACE, NULL);
+    g_assert_nonnull(emptied);
     assert_holds(path, "");
     assert_fails(FAIL_MISSING, file_open(at(box, "none"), FILE_MODE_READ, &error));
     assert_fails(FAIL_DISK, file_open(box->folder, FILE_MODE_READ, &error));
