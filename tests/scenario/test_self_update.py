@@ -14,7 +14,7 @@ from support.faults import DEEP, FAIL_FROM, KILL, operations, run_with
 from support.machine import wait_until
 from support.programs import Programs
 from support.trees import Tree, assert_tree, game, noise, read_tree, write_tree
-from support.wine import WINDOWS_BUILD, probe_game
+from support.wine import WINDOWS_BUILD, assert_windows_tree, probe_game
 
 NO_INSTALLER = {"PATH": "/none"}  # these tests unpack the zip, and makensis is slow
 
@@ -91,7 +91,8 @@ def test_a_new_profile_and_program_come_as_a_patch(studio, kit, player, nginx, n
 
     assert (result["state"], result["running"], result["version"]) == ("ready", "1", "2")
     assert nginx.bytes_sent() < 12_000
-    assert_tree(player.home / "versions/2", Bundled(new_machine(), download).home / "versions/1")
+    assert_same = assert_windows_tree if player.suffix else assert_tree
+    assert_same(player.home / "versions/2", Bundled(new_machine(), download).home / "versions/1")
     assert_plays_with(player, "2")
     nginx.forget()
     assert player.run("self-update")["state"] == "current"

@@ -30,13 +30,13 @@ def probe_game(version: str, files: Tree | None = None) -> Tree:
     return {"game.exe": PROBE.read_bytes() + version.encode(), **(files or {})}
 
 
-def assert_windows_tree(actual: Path, expected: Tree) -> None:
+def assert_windows_tree(actual: Path, expected: Tree | Path) -> None:
     """Without exec bits, which Wine makes up from a file's name."""
 
     def plain(tree: Tree) -> Tree:
         return {name: it.data if isinstance(it, Exe) else it for name, it in tree.items()}
 
-    assert_tree(plain(whole(actual)), plain(expected))
+    assert_tree(plain(whole(actual)), plain(whole(expected)))
 
 
 class Wine:

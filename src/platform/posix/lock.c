@@ -12,13 +12,17 @@ struct Lock {
     int fd;
 };
 
-/* The last holder may have removed the file between our open and our lock. */
-static gboolean is_still_at(int fd, const char *path)
+/* 0 or an errno value. */
+static int lock_file(int fd, const char *path)
 {
     struct stat held;
     struct stat named;
-    return fstat(fd, &held) == 0 && lstat(path, &named) == 0 && held.st_dev == named.st_dev &&
-           held.st_ino == named.st_ino;
+    if (flock(fd, LOCK_EX | LOCK_NB) != 0 || fstat(fd, &held) != 0)
+        return errno;
+    /* The last holder may have removed the file between our open and our lock. */
+    if (lstat(path, &named) != 0)
+        return errno == ENOENT ? EWOULDBLOCK : errno;
+    return held.st_dev == named.st_dev && held.st_ino == named.st_ino ? 0 : EWOULDBLOCK;
 }
 
 Lock *lock_take(const char *path, GError **error)
@@ -28,14 +32,14 @@ Lock *lock_take(const char *path, GError **error)
         fail_errno(error, ACT_WRITE, path, errno);
         return NULL;
     }
-    int number = flock(fd, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
-    if (number == 0 && is_still_at(fd, path)) {
+    int number = lock_file(fd, path);
+    if (number == 0) {
         Lock *lock = g_new(Lock, 1);
         lock->fd = fd;
         return lock;
     }
     close(fd);
-    if (number == 0 || number == EWOULDBLOCK)
+    if (number == EWOULDBLOCK)
         fail_path(error, ACT_WRITE, path, CAUSE_LOCKED);
     else
         fail_errno(error, ACT_WRITE, path, number);
