@@ -65,11 +65,11 @@ def _lz4_block(plain: bytes) -> bytes:
     return packed.raw[:size]
 
 
-def _bundle(version: int) -> bytes:
-    """A UnityFS bundle of card texts, into the start of which each version puts a few more."""
-    words = [noise(3, number).hex() for number in range(12)]
-    text = random.Random(0).choices(words, k=20_000)
-    plain = " ".join(["new card"] * 50 * version + text).encode()
+def _bundle(changed: bool) -> bytes:
+    """A UnityFS bundle of card texts. A change shifts them all, so every block packs anew."""
+    known = [noise(3, number).hex() for number in range(50)]
+    words = enumerate(random.Random(0).choices(known, k=20_000))
+    plain = " ".join(word for at, word in words if not changed or at % 50).encode()
     blocks = [plain[at:at + LZ4_BLOCK] for at in range(0, len(plain), LZ4_BLOCK)]
     packed = list(map(_lz4_block, blocks))
     table = bytes(16) + struct.pack(">I", len(blocks))
@@ -81,13 +81,15 @@ def _bundle(version: int) -> bytes:
     return header.ljust(64, b"\0") + body
 
 
-def _library(version: int, work: Path) -> bytes:
-    """An x86-64 ELF library whose functions call each other, and move in each version."""
+def _library(changed: bool, work: Path) -> bytes:
+    """An x86-64 ELF library whose functions call each other, and which a change moves."""
     chance = random.Random(0)
     source = "".join(f"static int f{number}(int);" for number in range(200))
     for number in range(200):
-        calls = " ^ ".join(f"f{chance.randrange(200)}(x)" for _ in range(6))
-        growth = "x += 7;" * version * (number % 40 == 0)
+        calls = " ^ ".join(
+            f"f{chance.randrange(200)}({chance.getrandbits(30)})" for _ in range(6)
+        )
+        growth = "x += 7;" * (changed and number % 40 == 0)
         source += f"static int f{number}(int x) {{ {growth} return {calls}; }}\n"
     command = ["gcc", "-shared", "-nostdlib", "-s", "-xc", "-", "-o", str(work / "library")]
     subprocess.run(command, input=source.encode(), check=True)
@@ -95,12 +97,14 @@ def _library(version: int, work: Path) -> bytes:
 
 
 def _build(version: int, work: Path) -> Tree:
-    repeated = noise(6000, f"repeated {version}")
+    """The step to version 3 takes every kind of segment."""
+    # Only a repeat that is too far for one segment to hold becomes a segment of its own.
+    repeats = noise(15_000, "repeated").hex().encode().join([b"", bytes(10 << 20), b""])
     return game(str(version), {
-        "cards.bundle": _bundle(version),
-        "library.so": _library(version, work),
-        f"данные/level-{version}.bin": noise(8000) + b"%d" % version,
-        "repeats.bin": repeated + noise(100, version) + repeated,
+        "cards.bundle": _bundle(version == 3),
+        "library.so": _library(version == 3, work),
+        "repeats.bin": repeats if version == 3 else b"none",
+        f"данные/level-{version}.bin": noise(2000) + b"%d" % version,
         "latest": Link(f"данные/level-{version}.bin"),
         "settings.ini": b"volume = 5\n",
         "empty": b"",
