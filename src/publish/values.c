@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define MOST_PATCHES 100
-
 static gboolean parse_span(const char *text, gint64 *seconds)
 {
     static const struct {
@@ -77,7 +75,7 @@ static gboolean read_percent(const Call *call, const char *option, gint *percent
 gboolean read_terms(const Call *call, Terms *terms, GError **error)
 {
     gint64 patches = ROUTES_DEFAULT_PATCHES;
-    if (!call_number(call, "patches", 0, MOST_PATCHES, &patches, error))
+    if (!call_number(call, "patches", 0, ROUTES_MOST_PATCHES, &patches, error))
         return FALSE;
     *terms =
         (Terms){.percent = -1, .mandatory = call_has(call, "mandatory"), .patches = (guint)patches};

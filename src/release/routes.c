@@ -128,14 +128,17 @@ static gboolean take_patch_of(const Routing *routing, const Record *twin, const 
     return record->patches->len > before;
 }
 
+static gboolean find_route(const Routing *routing, const ReleaseRef *from)
+{
+    for (guint i = 0; i < routing->twins->len; i++)
+        if (take_patch_of(routing, routing->twins->pdata[i], from))
+            return add_patch_route(routing->downloads, routing->release->record, from);
+    return FALSE;
+}
+
 static gboolean make_route(const Routing *routing, const ReleaseRef *from, GError **error)
 {
     Release *release = routing->release;
-    for (guint i = 0; i < routing->twins->len; i++)
-        if (take_patch_of(routing, routing->twins->pdata[i], from) &&
-            add_patch_route(routing->downloads, release->record, from))
-            return TRUE;
-
     Progress *progress = routing->repository->progress;
     g_autoptr(Release) old = release_read(release->area, from, progress, error);
     if (!old)
@@ -196,14 +199,16 @@ Downloads *routes_make(Repository *repository, const Lane *lane, Release *releas
 {
     g_autoptr(Downloads) downloads = downloads_new(release->record);
     g_autoptr(GPtrArray) twins = read_twins(repository, release);
+    const Digest *target = &release->manifest->id;
+    g_autoptr(GPtrArray) recent = choose_sources(lane, target, count, repository->now);
     g_autoptr(GPtrArray) sources =
-        choose_sources(lane, &release->manifest->id, count, repository->now);
+        choose_sources(lane, target, count ? ROUTES_MOST_PATCHES : 0, repository->now);
     Routing routing = {repository, release, stock, twins, downloads};
     g_ptr_array_set_size(release->record->patches, 0);
     for (guint i = 0; i < sources->len; i++) {
         const ReleaseRef *from = sources->pdata[i];
         g_autoptr(GError) cause = NULL;
-        if (make_route(&routing, from, &cause))
+        if (find_route(&routing, from) || i >= recent->len || make_route(&routing, from, &cause))
             continue;
         if (!fail_is(cause, FAIL_DAMAGED)) {
             fail_with(error, &cause);

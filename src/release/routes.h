@@ -5,6 +5,7 @@
 #include "release/stock.h"
 
 #define ROUTES_DEFAULT_PATCHES 3
+#define ROUTES_MOST_PATCHES 100
 
 typedef struct {
     char *from;        /* the installed version */
@@ -29,8 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Downloads, downloads_free)
 
 /*
  * Replaces the release's patches by those from the lane's last `count` releases and from any that
- * is rolling out. One that the area already has is used again, and one that is no smaller than the
- * chunks is left out. So is one from a damaged release, with a notice.
+ * is rolling out. One that the area already has is used again, even from an older release. One that
+ * is no smaller than the chunks is left out, and so is one from a damaged release, with a notice.
  */
 Downloads *routes_make(Repository *repository, const Lane *lane, Release *release, guint count,
                        Stock *stock, GError **error);

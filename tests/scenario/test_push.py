@@ -93,6 +93,9 @@ def test_patches_come_from_the_last_three_releases(studio):
     updates = channel_status(studio)["release"]["updates"]
     assert [update["from"] for update in updates] == ["4", "3", "2"]
     assert all(update["bytes"] < 4000 for update in updates)
+    studio.push(build("6"), "6", "--patches", 5, "--rollout", 10)
+    studio.sign("rollout", "--channel", "stable", "--percent", 100)
+    assert len(channel_status(studio)["release"]["updates"]) == 5
 
 
 def test_a_patch_is_never_larger_than_the_chunks(studio, player):
