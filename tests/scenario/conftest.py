@@ -18,17 +18,6 @@ from support.wine import running_wine  # noqa: E402
 from support.xvfb import xvfb  # noqa: E402
 
 
-def pytest_addoption(parser):
-    parser.addoption("--outside", action="store_true", help="also run the tests marked `outside`")
-
-
-def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--outside"):
-        left_out = [item for item in items if item.get_closest_marker("outside")]
-        config.hook.pytest_deselected(items=left_out)
-        items[:] = [item for item in items if item not in left_out]
-
-
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item, call):
     report = (yield).get_result()
