@@ -24,6 +24,11 @@
 /* An exact run this long is crossed in one step, up to where keys reach past its end. */
 #define LEAP_SIZE 8
 
+/* Filler repeats with a period that divides this one. It is looked for only now and then. */
+#define FILLER_PERIOD 48
+#define FILLER_SIZE 1024
+#define FILLER_INTERVAL 256
+
 #define GUESS_BITS 14
 /* A pair of changes in a match of some length stays familiar for a while. */
 #define FAMILIAR_AFTER 24
@@ -50,6 +55,7 @@ struct Matcher {
     guint32 at;
     guint32 floor; /* steps are known at every position from here to `at` */
     Step literal;  /* the cheapest description so far that ends with a literal */
+    guint32 next_filler_check;
     Track tracks[MOST_TRACKS];
     guint track_count;
     Leads leads;
@@ -165,7 +171,7 @@ static guint32 change_cost(Matcher *m, Track *track, guint8 change)
 
 static void settle_home(Step *step, guint32 at)
 {
-    if (at - step->start >= HOME_SIZE)
+    if (at - step->start >= HOME_SIZE && step->diagonal != LITERAL)
         step->home = step->diagonal;
 }
 
@@ -199,6 +205,19 @@ static void advance(Matcher *m)
         leads_note(&m->leads, m->at, best.diagonal);
 }
 
+/* Goes on to `end` with one description, which those bytes make no dearer. */
+static void extend(Matcher *m, Step step, guint32 end)
+{
+    if (end - m->at > MOST_LOOK_BACK)
+        m->floor = end - MOST_LOOK_BACK;
+    for (guint32 at = MAX(m->at + 1, m->floor); at <= end; at++) {
+        settle_home(&step, at);
+        m->steps[at] = step;
+    }
+    m->literal.cost = G_MAXUINT32;
+    m->at = end;
+}
+
 /* Crosses bytes that the best description has right. Only tracks that do as well stay. */
 static void leap(Matcher *m, guint32 size)
 {
@@ -214,16 +233,27 @@ static void leap(Matcher *m, guint32 size)
     }
     m->track_count = kept;
 
-    Step best = m->steps[m->at];
-    if (size > MOST_LOOK_BACK)
-        m->floor = end - MOST_LOOK_BACK;
-    for (guint32 at = MAX(m->at, m->floor); at <= end; at++) {
-        settle_home(&best, at);
-        m->steps[at] = best;
-    }
-    m->literal.cost = G_MAXUINT32;
-    m->at = end;
-    leads_note(&m->leads, end, best.diagonal);
+    extend(m, m->steps[m->at], end);
+    leads_note(&m->leads, end, m->steps[end].diagonal);
+}
+
+/*
+ * Zeros and other filler cost next to nothing as literals, and would otherwise be pieced together
+ * from every short run of them in the old bytes.
+ */
+static gboolean skip_filler(Matcher *m)
+{
+    if (m->at < m->next_filler_check)
+        return FALSE;
+    m->next_filler_check = m->at + FILLER_INTERVAL;
+    const guint8 *here = m->slice.new + m->at;
+    guint32 size = (guint32)common_prefix(here, here - FILLER_PERIOD, m->slice.size - m->at);
+    if (size < FILLER_SIZE)
+        return FALSE;
+    const Step *last = &m->steps[m->at];
+    m->track_count = 0;
+    extend(m, (Step){last->cost + COST_LITERAL_RUN, m->at, LITERAL, last->home}, m->at + size);
+    return TRUE;
 }
 
 static guint32 count_changes(const guint8 *a, const guint8 *b, guint32 size)
@@ -258,11 +288,14 @@ GArray *matcher_run(Matcher *m, const ViewBytes *old, const guint8 *slice, guint
     g_assert(size <= MATCHER_MOST_SLICE);
     memset(m, 0, offsetof(Matcher, steps));
     m->slice = (Slice){old, slice, size};
+    m->next_filler_check = FILLER_INTERVAL;
     m->steps[0] = m->literal = (Step){.diagonal = LITERAL};
 
     while (m->at < size) {
         gint32 diagonal = m->steps[m->at].diagonal;
         guint32 run = diagonal == LITERAL ? 0 : slice_run(&m->slice, m->at, diagonal, size);
+        if (run < FILLER_SIZE && skip_filler(m))
+            continue;
         if (run >= LEAP_SIZE) {
             leap(m, run - (SEED_STRIDE - 1));
             continue;

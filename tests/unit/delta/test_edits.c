@@ -3,6 +3,7 @@
 
 #include "delta/bsdiff40.h"
 #include "delta/kinds.h"
+#include "delta/scan.h"
 
 #define MIB ((gsize)1 << 20)
 
@@ -74,6 +75,19 @@ static void test_zeros_and_repeated_pages_cost_little(void)
         g_autoptr(Trip) trip = trip_new(files[i / 2], new);
         g_assert_cmpuint(trip->plain_size, <, 12000);
     }
+}
+
+static void test_filler_is_not_pieced_together(void)
+{
+    g_autoptr(GByteArray) old = g_byte_array_new();
+    for (guint32 i = 0; i < 100; i++)
+        add_zeros(add_noise(old, i, 50), i);
+    g_autoptr(GByteArray) new = add_zeros(g_byte_array_new(), MIB);
+    DeltaInput old_input = delta_input_over(old->data, old->len);
+    DeltaInput new_input = delta_input_over(new->data, new->len);
+    g_autoptr(Scan) scan = scan_new(&old_input, &new_input, NULL, NULL);
+    g_assert_cmpuint(scan_window(scan, 0, new->len, NULL)->matches->len, <, 30);
+    trip_free(trip_new(old, new));
 }
 
 static void test_new_content_travels_once(void)
@@ -185,6 +199,7 @@ int main(int argc, char **argv)
     g_test_add_func("/edits/cost", test_a_patch_costs_about_its_edits);
     g_test_add_func("/edits/carry", test_numbers_that_all_grew_alike_cost_little);
     g_test_add_func("/edits/periodic", test_zeros_and_repeated_pages_cost_little);
+    g_test_add_func("/edits/filler", test_filler_is_not_pieced_together);
     g_test_add_func("/edits/repeats", test_new_content_travels_once);
     g_test_add_func("/edits/huge", test_content_is_found_far_into_a_huge_space);
     g_test_add_func("/edits/errors", test_errors_and_a_cancel_stop_it);
