@@ -288,3 +288,23 @@ def test_one_root_key_is_below_a_threshold_of_two(studio, forger, player):
     assert_refused(player, UNTRUSTED)
     forger.sign_root(root, stolen, forger.key("root/root"))
     player.run("update")
+
+
+def test_an_access_code_is_in_no_output_log_or_report(studio, player, nginx):
+    code = studio.sign("private create", "--channel", "qa")["code"]
+    studio.push(game("1", script="env"), "1", channel="qa")
+    verbose = {"env": {"G_MESSAGES_DEBUG": "all"}, "json": False}
+    results = [player.run("channel", "--code-stdin", stdin=code, **verbose)]
+    results.append(player.run("play", **verbose))
+
+    studio.push(V2, "2", channel="qa")
+    shutil.rmtree(studio.repo / "private" / code / "objects")
+    results.append(player.run("update", expect=DAMAGED, **verbose))
+    nginx.stop()
+    results.append(player.run("update", expect=NETWORK, **verbose))
+    report = player.machine.home / "report.txt"
+    results += [player.run("status", **verbose), player.run("report", report)]
+
+    (log,) = player.machine.home.rglob("*.log")
+    texts = [log.read_text(), report.read_text(), *(r.stdout + r.stderr for r in results)]
+    assert not any(code in text for text in texts)
