@@ -98,7 +98,8 @@ def test_a_bundle_of_the_archive_updates_itself_but_the_deb_does_not(
 
     player.open_window(display)
     wait_until(lambda: player.has_opened(1) and player.running() == "2", "the new launcher")
-    assert not re.search("FONTCONFIG|GSETTINGS|GIO_|GTK_|LD_|OUTRIDER_SAVED", packaged.run("play").stderr)
+    game_env = packaged.run("play").stderr
+    assert not re.search("FONTCONFIG|GSETTINGS|GIO_|GTK_|LD_|OUTRIDER_SAVED", game_env)
 
     shutil.copy(made["deb"] / "outrider-cli", packaged.home / "versions/1")
     assert packaged.run("self-update")["state"] == "off"
