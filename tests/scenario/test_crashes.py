@@ -17,10 +17,11 @@ from support.machine import Machine
 from support.trees import assert_tree, read_tree, whole
 
 FAULTS = {"kill": KILL, "fail-once": FAIL_ONCE, "fail-from": FAIL_FROM}
+READS = ("open", "read", "stat", "list")
+ERRAND_FAULTS = FAULTS if DEEP else ["kill"]
+FAULT_SETS = {"writes": FAULTS.values()}
 if DEEP:
-    FAULTS["one-read-fails"] = Fault(errno.EIO, times=1, reads=True)
-    FAULTS["dead-disk"] = Fault(errno.EIO, reads=True)
-ERRAND_FAULTS = ["kill", "fail-once", "fail-from"] if DEEP else ["kill"]
+    FAULT_SETS["reads"] = [Fault(errno.EIO, times=1, reads=True), Fault(errno.EIO, reads=True)]
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +51,8 @@ def failure_points(player, fault, *command, start=None):
         # A kill at a flush leaves just what a kill at the next operation does.
         if fault.action == "kill" and operation.name == "flush":
             continue
+        if fault.reads and operation.name not in READS:
+            continue
         start.restore()
         result = run_with(player, fault, number, *command)
         print(f"failure point {number}, {fault}: {operation}")
@@ -61,11 +64,12 @@ def failure_points(player, fault, *command, start=None):
         yield result
 
 
+@pytest.mark.parametrize("kinds", FAULT_SETS)
 @pytest.mark.parametrize("name", jobs.NAMES)
-def test_a_fault_at_every_operation(player, name):
+def test_a_fault_at_every_operation(player, name, kinds):
     job = jobs.prepare(name, player)
     start = Snapshot(player.dir)
-    for fault in FAULTS.values():
+    for fault in FAULT_SETS[kinds]:
         outcomes = set()
         for result in failure_points(player, fault, job.command, start=start):
             if fault.times == 1:
