@@ -5,6 +5,10 @@
 #include "repo/documents.h"
 #include "trust/offer.h"
 
+#include <string.h>
+
+#define ROLLBACK_NOTE "rollback" /* the version that one under way is going back to */
+
 /* The folder is made only once there is something trusted to put into it. */
 static gboolean keep_what_was_checked(Change *change, GError **error)
 {
@@ -208,6 +212,17 @@ Outcome *launcher_repair(Launcher *launcher, UpdateWait wait, Progress *progress
     return repaired ? g_steal_pointer(&change.outcome) : NULL;
 }
 
+/* A rollback that was cut short after its commit is finished by the next, not taken further. */
+static const Installed *rollback_target(const Install *install)
+{
+    const Installed *current = install_current(install), *previous = install_previous(install);
+    g_autoptr(GBytes) begun = install_note(install, ROLLBACK_NOTE);
+    if (!current || !begun || previous == install_earlier(install, 0))
+        return previous;
+    g_autoptr(GBytes) version = g_bytes_new(current->version, strlen(current->version));
+    return g_bytes_equal(begun, version) ? current : previous;
+}
+
 Outcome *launcher_rollback(Launcher *launcher, Progress *progress, GError **error)
 {
     g_auto(Change) change = {.launcher = launcher,
@@ -216,7 +231,7 @@ Outcome *launcher_rollback(Launcher *launcher, Progress *progress, GError **erro
                              .kind = COMMIT_ROLLBACK};
     if (!change_open(&change, error))
         return NULL;
-    const Installed *previous = install_previous(change.install);
+    const Installed *previous = rollback_target(change.install);
     if (!install_current(change.install)) {
         fail_not_installed(change.install, error);
         return NULL;
@@ -225,8 +240,14 @@ Outcome *launcher_rollback(Launcher *launcher, Progress *progress, GError **erro
         return fail_null(error, FAIL_USAGE,
                          _("No earlier release is kept here to go back to. Choose one from the "
                            "channel's list of versions instead."));
+    g_autoptr(GBytes) begun = g_bytes_new(previous->version, strlen(previous->version));
+    /* On a full disk the note is done without, so that the refusal can say what is needed. */
+    if (!install_save_note(change.install, ROLLBACK_NOTE, begun, NULL))
+        g_info("the rollback was not noted");
     if (!restore_manifest(&change, error) ||
         !return_to(&change, previous, previous->version, error))
         return NULL;
+    if (!install_save_note(change.install, ROLLBACK_NOTE, NULL, NULL))
+        g_info("the rollback's note was not removed");
     return g_steal_pointer(&change.outcome);
 }

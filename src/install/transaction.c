@@ -147,6 +147,8 @@ gboolean transaction_run(const char *dir, Journal *journal, Progress *progress, 
         return finish(dir, journal, mover, progress, error);
 
     g_info("the commit failed: %s", cause->message);
+    if (fail_is(cause, FAIL_MISSING))
+        cause->code = FAIL_DISK; /* it was there when the steps were planned */
     /* A file that cannot be put back matters more than the one that could not be moved. */
     return settle(dir, journal, progress, error) && fail_with(error, &cause);
 }

@@ -119,3 +119,12 @@ def test_ctrl_c_in_a_commit_leaves_a_whole_game(behind):
     update.send(signal.SIGCONT)
     update.wait()
     assert_tree(behind.dir, SECOND)
+
+
+def test_a_rollback_killed_after_its_commit_is_finished_and_not_taken_further(studio, behind):
+    behind.run("update")
+    studio.push(game("3"), "3")
+    behind.run("update")
+    faults.run_with(behind, Fault("kill", match="/store/"), 1, "rollback")
+    assert_tree(behind.dir, SECOND)
+    assert [behind.run("rollback")["version"] for _ in range(2)] == ["2", "1"]

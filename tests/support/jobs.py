@@ -96,8 +96,9 @@ class Job:
         return done
 
     def _assert_a_rerun_finishes(self, done: bool) -> None:
-        # Once a rollback has happened, another would go back further.
-        rerun = "repair" if done and self.command == "rollback" else self.command
+        # After a rollback that ran to its end, another would go back further.
+        ended = done and not (self.player.dir / ".outrider/notes/rollback").exists()
+        rerun = "repair" if ended and self.command == "rollback" else self.command
         assert self.player.run(rerun)["version"] == self.new_version
         assert_tree(self.player.dir, self.new)
         self.assert_nothing_of_the_player_is_lost()
