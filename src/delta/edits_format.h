@@ -21,7 +21,7 @@ enum {
 /* A seek counts from one of the latest diagonals, which are kept in the order of their last use. */
 #define SEEK_BASE_BITS 2
 #define SEEK_BASES (1u << SEEK_BASE_BITS)
-#define SEEK_NEAR 4096
+#define SEEK_NEAR G_GUINT64_CONSTANT(4096)
 
 typedef struct {
     guint64 diagonals[SEEK_BASES];
@@ -30,8 +30,8 @@ typedef struct {
 /* A diagonal that lies near its base takes that one's place; another pushes the oldest out. */
 static inline void seek_bases_use(SeekBases *bases, guint base, guint64 diagonal)
 {
-    gboolean near = diagonal - bases->diagonals[base] + SEEK_NEAR < 2 * SEEK_NEAR;
-    for (guint i = near ? base : SEEK_BASES - 1; i > 0; i--)
+    gboolean nearby = diagonal - bases->diagonals[base] + SEEK_NEAR < 2 * SEEK_NEAR;
+    for (guint i = nearby ? base : SEEK_BASES - 1; i > 0; i--)
         bases->diagonals[i] = bases->diagonals[i - 1];
     bases->diagonals[0] = diagonal;
 }

@@ -46,10 +46,10 @@ static gint32 look_near(Leads *leads, const Slice *slice, Standing standing)
     if (start < leads->near_start || start > leads->near_end)
         leads->near_start = leads->near_end = start;
     for (gint64 from = leads->near_end; from < end; from++)
-        leads->near[near_slot(slice->old->data + from)] = (guint32)from;
+        leads->nearby[near_slot(slice->old->data + from)] = (guint32)from;
     leads->near_end = MAX(leads->near_end, end);
     leads->near_start = MAX(leads->near_start, leads->near_end - (1 << LEADS_NEAR_BITS));
-    return (gint32)leads->near[near_slot(slice->new + standing.at)] - (gint32)standing.at;
+    return (gint32)leads->nearby[near_slot(slice->new + standing.at)] - (gint32)standing.at;
 }
 
 /* Each place is a cache miss to check, and a rarer key is never far off. */

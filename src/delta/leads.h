@@ -48,8 +48,8 @@ typedef struct {
     guint32 last_luck;            /* where something last matched */
     guint32 rest_start, rest_end; /* where looking would find nothing better */
     guint32 prefetched;
-    gint64 near_start, near_end; /* the old positions that `near` has seen */
-    guint32 near[1 << LEADS_NEAR_BITS];
+    gint64 near_start, near_end; /* the old positions that `nearby` has seen */
+    guint32 nearby[1 << LEADS_NEAR_BITS];
 } Leads;
 
 /* Tells that the cheapest description up to `at` ends on this diagonal. */

@@ -108,9 +108,10 @@ void unity_maker_claim(UnityMaker *maker, Draft *draft)
         return;
 
     draft->segment.variants = DELTA_PLAIN;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&maker->mutex);
+    g_mutex_lock(&maker->mutex);
     g_array_append_vals(maker->claimed, &(DeltaRange){draft->offset, draft->size}, 1);
     g_array_append_vals(maker->proven, proven->data, proven->len);
+    g_mutex_unlock(&maker->mutex);
 }
 
 static void add_block(GArray *parts, const Block *block)

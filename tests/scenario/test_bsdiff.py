@@ -110,7 +110,7 @@ def test_a_damaged_patch_exits_5_and_writes_nothing(folder):
     folder.fill(*PAIRS["edited"])
     folder.diff()
     good = folder.patch.read_bytes()
-    flipped = [good[:i] + bytes([good[i] ^ 4]) + good[i + 1 :] for i in (0, 8, 16, 24, 60, -3)]
+    flipped = [good[:i] + bytes([good[i] ^ 4]) + good[i + 1:] for i in (0, 8, 16, 24, 60, -3)]
     crafted = [
         craft([(-1, 2, 0)], extra=b"ab", size=1),
         craft([(0, 5, 0)], extra=b"abcde", size=4),

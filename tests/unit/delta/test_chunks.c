@@ -5,7 +5,7 @@
 #include "delta/codec.h"
 #include "delta/gear.h"
 
-static const ChunkerParams small = {.min = 256, .average = 1024, .max = 4096};
+static const ChunkerParams fine = {.min = 256, .average = 1024, .max = 4096};
 
 static void test_the_gear_table_is_as_documented(void)
 {
@@ -33,8 +33,8 @@ static guint add_chunks(GHashTable *set, const GByteArray *file)
 {
     guint fresh = 0;
     for (gsize at = 0, size; at < file->len; at += size) {
-        size = chunker_cut(&small, file->data + at, file->len - at);
-        g_assert_cmpuint(size, ==, cut_slowly(&small, file->data + at, file->len - at));
+        size = chunker_cut(&fine, file->data + at, file->len - at);
+        g_assert_cmpuint(size, ==, cut_slowly(&fine, file->data + at, file->len - at));
         fresh += g_hash_table_add(set, g_bytes_new(file->data + at, size)) ? 1 : 0;
     }
     return fresh;
@@ -54,7 +54,7 @@ static void test_an_edit_changes_few_chunks(void)
 static void test_senseless_parameters_are_refused(void)
 {
     ChunkerParams usual = chunker_default_params();
-    g_assert_true(chunker_params_are_valid(&usual) && chunker_params_are_valid(&small));
+    g_assert_true(chunker_params_are_valid(&usual) && chunker_params_are_valid(&fine));
     const ChunkerParams bad[] = {
         {0, 0, 0}, {2048, 1024, 4096}, {256, 8192, 4096}, {256, 1024, CHUNKER_MOST_SIZE + 1}};
     for (guint i = 0; i < G_N_ELEMENTS(bad); i++)

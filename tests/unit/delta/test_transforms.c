@@ -81,7 +81,8 @@ static Trip *trip_between_bundles(BundleStyle style, gsize padding)
 static void test_bundles_are_diffed_unpacked(void)
 {
     for (guint i = 0; i < 8; i++) {
-        BundleStyle style = {usual_style.block_size, i % 4 ? 12 : 0, i & 1, (i & 2) != 0, i >= 4};
+        BundleStyle style = {usual_style.block_size, i % 4 ? 12 : 0, (i & 1) != 0, (i & 2) != 0,
+                             i >= 4};
         /* The last signature straddles two of the finder's reads. */
         g_autoptr(Trip) trip = trip_between_bundles(style, i == 7 ? (1 << 20) - 3 : i * 1001);
         g_assert_cmpuint(trip_count_kind(trip, KIND_UNITYFS), ==, 1);
