@@ -110,6 +110,18 @@ void edits_free(Edits *edits)
     g_free(edits);
 }
 
+gsize edits_estimate(const Edits *edits)
+{
+    gsize size = 0;
+    for (guint i = 0; i < EDITS_STREAM_COUNT; i++) {
+        gsize guess = stream_estimate(edits->streams[i]);
+        /* LZMA gains more over the guess on literals than on numbers, unless they are noise. */
+        gboolean high = i == EDITS_LITERALS && guess < edits->streams[i]->len / 2;
+        size += high ? guess - guess / 8 : guess;
+    }
+    return size;
+}
+
 gboolean edits_beat(const Edits *edits, gsize margin, const Edits *rival)
 {
     /* The segment was cut to keep the rival's changes within a player's memory. */

@@ -1,6 +1,7 @@
 #include "delta/delta.h"
 
 #include "delta/exe.h"
+#include "delta/thinning.h"
 #include "delta/unity.h"
 
 /* Copying, hashing and writing this many bytes takes about as long as unpacking one. */
@@ -25,6 +26,8 @@ static gboolean encode(gpointer self, Draft *draft, GError **error)
             return FALSE;
         if (maker->unity)
             unity_maker_claim(maker->unity, draft);
+        if (draft->segment.kind == KIND_EDITS && !thinning_try(draft, maker->old, &edits, error))
+            return FALSE;
         draft_note_sources(draft);
     }
     draft_put_edits(draft, edits);

@@ -18,9 +18,10 @@ enum {
 /* In thousandths of the plain size: zstd's result between these makes LZMA worth trying. */
 #define NOISE_RATIO 970
 #define TRIVIAL_RATIO 2
-/* A longer or deeper search costs a fifth more time and saves under 0.5%. */
-#define LZMA_NICE_LENGTH 32
-#define LZMA_DEPTH 10
+/* LZMA's usual search pays only on data below this ratio. The rest gets a quicker one. */
+#define REPETITIVE_RATIO 330
+#define QUICK_NICE_LENGTH 32
+#define QUICK_DEPTH 10
 
 static guint32 dictionary_size(gsize plain_size)
 {
@@ -39,15 +40,16 @@ static gsize pack_zstd(const GByteArray *plain, guint8 *out)
     return ZSTD_isError(size) ? plain->len : size;
 }
 
-static gsize pack_lzma(const GByteArray *plain, guint8 *out)
+static gsize pack_lzma(const GByteArray *plain, gboolean quick, guint8 *out)
 {
     lzma_options_lzma options;
     lzma_lzma_preset(&options, LZMA_PRESET_DEFAULT);
     options.dict_size = dictionary_size(plain->len);
     options.pb = 0;
-    options.lc = 2;
-    options.nice_len = LZMA_NICE_LENGTH;
-    options.depth = LZMA_DEPTH;
+    if (quick) {
+        options.nice_len = QUICK_NICE_LENGTH;
+        options.depth = QUICK_DEPTH;
+    }
     const lzma_filter filters[] = {{LZMA_FILTER_LZMA2, &options}, {LZMA_VLI_UNKNOWN}};
     gsize size = 0;
     lzma_ret result =
@@ -71,7 +73,7 @@ void stream_put(GByteArray *out, const GByteArray *plain)
 
     g_autofree guint8 *lzma = g_malloc(size);
     gboolean try_lzma = ratio >= TRIVIAL_RATIO && ratio < NOISE_RATIO;
-    gsize lzma_size = try_lzma ? pack_lzma(plain, lzma) : size;
+    gsize lzma_size = try_lzma ? pack_lzma(plain, ratio >= REPETITIVE_RATIO, lzma) : size;
 
     if (lzma_size + lzma_size / 100 < zstd_size)
         put(out, METHOD_LZMA2, size, lzma, lzma_size);

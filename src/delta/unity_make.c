@@ -2,6 +2,7 @@
 
 #include "delta/ranges.h"
 #include "delta/stream.h"
+#include "delta/thinning.h"
 #include "delta/unity_bundle.h"
 
 /* Packing a block costs a player about 10 ms, which is wasted on one that is cheap as it is. */
@@ -230,18 +231,18 @@ static gboolean hash_output(const DeltaInput *new, DeltaSegment *segment, GError
 static gboolean encode(gpointer self, Draft *draft, GError **error)
 {
     const UnityMaker *maker = self;
+    g_autoptr(PartReader) old = part_reader_new(maker->old, maker->old_parts);
+    Sources sources = {&old->input, draft->matches};
+    g_autoptr(Edits) edits = edits_new(&sources, draft->data, draft->size, error);
+    if (!edits || !thinning_try(draft, &old->input, &edits, error))
+        return FALSE;
+
     draft->segment.kind = KIND_UNITYFS;
     draft->segment.variants = DELTA_SMALLEST;
     g_autoptr(GByteArray) header = g_byte_array_new();
     put_outputs(maker->new_parts, draft, header);
     put_sources(maker->old_parts, draft, header);
     stream_put(draft->payload, header);
-
-    g_autoptr(PartReader) old = part_reader_new(maker->old, maker->old_parts);
-    Sources sources = {&old->input, draft->matches};
-    g_autoptr(Edits) edits = edits_new(&sources, draft->data, draft->size, error);
-    if (!edits)
-        return FALSE;
     draft_put_edits(draft, edits);
     return hash_output(maker->new, &draft->segment, error);
 }

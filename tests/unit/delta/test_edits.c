@@ -77,6 +77,16 @@ static void test_zeros_and_repeated_pages_cost_little(void)
     }
 }
 
+static void test_poor_matches_do_not_make_it_larger(void)
+{
+    g_autoptr(GByteArray) nothing = g_byte_array_new();
+    g_autoptr(GByteArray) old = add_prose(g_byte_array_new(), 1, 2 * MIB);
+    g_autoptr(GByteArray) new = add_prose(g_byte_array_new(), 2, MIB / 4);
+    g_autoptr(Trip) alone = trip_new(nothing, new);
+    g_autoptr(Trip) trip = trip_new(old, new);
+    g_assert_cmpuint(trip->plain_size, <=, alone->plain_size);
+}
+
 static void test_filler_is_not_pieced_together(void)
 {
     g_autoptr(GByteArray) old = g_byte_array_new();
@@ -199,6 +209,7 @@ int main(int argc, char **argv)
     g_test_add_func("/edits/cost", test_a_patch_costs_about_its_edits);
     g_test_add_func("/edits/carry", test_numbers_that_all_grew_alike_cost_little);
     g_test_add_func("/edits/periodic", test_zeros_and_repeated_pages_cost_little);
+    g_test_add_func("/edits/thinning", test_poor_matches_do_not_make_it_larger);
     g_test_add_func("/edits/filler", test_filler_is_not_pieced_together);
     g_test_add_func("/edits/repeats", test_new_content_travels_once);
     g_test_add_func("/edits/huge", test_content_is_found_far_into_a_huge_space);
