@@ -39,7 +39,10 @@ static gboolean run(Call *call, GError **error)
     call_set_text(call, "channel", status->channel);
     call_set_flag(call, "private", status->private_channel);
     call_set_texts(call, "channels", (const char *const *)status->channels);
-    if (joining || name)
+    if ((joining || name) && status->pin)
+        call_say(call, _("The channel is still %s, and version %s stays pinned."), status->channel,
+                 status->pin);
+    else if (joining || name)
         call_say(call, _("The channel is now %s. Run “update” or “play” to get its release."),
                  status->channel);
     else

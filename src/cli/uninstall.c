@@ -1,13 +1,22 @@
 #include "cli/cli.h"
+#include "engine/status.h"
 
 static gboolean run(Call *call, GError **error)
 {
     g_autoptr(Launcher) launcher = cli_launcher(call, error);
-    if (!launcher || !launcher_uninstall(launcher, call_progress(call), error))
+    g_autoptr(Status) before =
+        launcher ? launcher_status(launcher, call_progress(call), error) : NULL;
+    if (!before || !launcher_uninstall(launcher, call_progress(call), error))
         return FALSE;
-    g_autofree char *dir = launcher_dir(launcher);
-    call_set_text(call, "dir", dir);
-    call_say(call, _("The game is no longer installed in “%s”."), dir);
+    call_set_text(call, "dir", before->dir);
+    call_set_text(call, "version", before->version);
+    if (before->version || before->partial)
+        call_say(call, _("The game is no longer installed in “%s”."), before->dir);
+    else
+        call_say(call,
+                 _("No installed game is known in “%s”. If its files are there all the same, run "
+                   "“repair” and then uninstall again."),
+                 before->dir);
     return TRUE;
 }
 

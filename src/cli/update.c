@@ -2,7 +2,10 @@
 
 static void say_done(Call *call, const Outcome *outcome)
 {
-    if (!outcome->committed)
+    if (!outcome->committed && call_has(call, "version"))
+        call_say(call, _("Version %s is downloaded. Run “update --version %s” to install it."),
+                 outcome->version, outcome->version);
+    else if (!outcome->committed)
         call_say(call, _("Version %s is downloaded. The next update installs it."),
                  outcome->version);
     else if (outcome->from && !g_str_equal(outcome->from, outcome->version))

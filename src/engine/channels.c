@@ -19,9 +19,12 @@ static gboolean save_choice(Launcher *launcher, const Remote *remote, Progress *
     if (!install)
         return FALSE;
     g_autoptr(Choice) choice = choice_load(launcher, install);
+    /* To join again with a replaced code, say, is no change of channel. */
+    if (!g_str_equal(choice->channel, remote->channel) ||
+        !g_str_equal(choice_playing(choice, install), remote->channel))
+        g_clear_pointer(&choice->pin, g_free);
     g_free(choice->channel);
     choice->channel = g_strdup(remote->channel);
-    g_clear_pointer(&choice->pin, g_free);
     if (remote->code)
         g_hash_table_insert(choice->codes, g_strdup(remote->channel), g_strdup(remote->code));
     g_info("the channel is now %s", choice->channel);

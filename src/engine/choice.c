@@ -63,6 +63,13 @@ void choice_free(Choice *choice)
     g_free(choice);
 }
 
+const char *choice_playing(const Choice *choice, const Install *install)
+{
+    const Installed *current = install_current(install);
+    return current && g_strcmp0(choice->pin, current->version) == 0 ? current->channel
+                                                                    : choice->channel;
+}
+
 const char *choice_code(const Choice *choice, const char *channel)
 {
     return g_hash_table_lookup(choice->codes, channel);

@@ -17,5 +17,7 @@ MUST_CHECK gboolean choice_save(const Choice *choice, Launcher *launcher, Instal
 void choice_free(Choice *choice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Choice, choice_free)
 
+/* The channel of the release to be played next. A rollback may have pinned another channel's. */
+const char *choice_playing(const Choice *choice, const Install *install);
 /* NULL for a public channel. */
 const char *choice_code(const Choice *choice, const char *channel);

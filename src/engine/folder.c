@@ -6,7 +6,7 @@
 
 GStrv launcher_verify(Launcher *launcher, Progress *progress, GError **error)
 {
-    g_autoptr(Install) install = launcher_open_install(launcher, INSTALL_EXISTING, progress, error);
+    g_autoptr(Install) install = launcher_open_install_to_read(launcher, progress, error);
     g_autoptr(Manifest) manifest = install ? installed_manifest(install, error) : NULL;
     g_autoptr(Survey) survey =
         manifest ? survey_take(install, manifest, SURVEY_HASHES, progress, error) : NULL;
@@ -54,7 +54,7 @@ static void carry_choice(Launcher *launcher, const char *to)
         return;
     g_autoptr(Choice) choice = choice_load(launcher, old);
     g_autoptr(Install) new = install_open(to, launcher->profile->id, INSTALL_LOOK, NULL, NULL);
-    if (new && !choice_save(choice, launcher, new, NULL))
+    if (new && !install_current(new) && !choice_save(choice, launcher, new, NULL))
         g_info("the choice of channel was not carried over");
 }
 

@@ -142,23 +142,46 @@ Install *launcher_open_install_if_free(Launcher *launcher, Progress *progress, G
     return install ? install : launcher_open_install(launcher, INSTALL_LOOK, progress, error);
 }
 
+Install *launcher_open_install_to_read(Launcher *launcher, Progress *progress, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    Install *install = launcher_open_install(launcher, INSTALL_EXISTING, progress, &cause);
+    if (fail_is(cause, FAIL_DISK) || fail_is(cause, FAIL_DISK_FULL))
+        return launcher_open_install(launcher, INSTALL_LOOK, progress, error);
+    if (!install)
+        fail_with(error, &cause);
+    return install;
+}
+
+/* A note in memory stands in for one state of the note on disk, and yields to any later one. */
+static char *memory_key(const Install *install, const char *name)
+{
+    g_autoptr(GBytes) on_disk = install_note(install, name);
+    if (!on_disk)
+        return g_strdup(name);
+    Digest hash = digest_of_bytes(on_disk);
+    return g_strconcat(name, " ", digest_hex(&hash).text, NULL);
+}
+
 GBytes *launcher_note(Launcher *launcher, const Install *install, const char *name)
 {
-    GBytes *kept = install_note(install, name);
-    if (kept)
-        return kept;
+    g_autofree char *key = memory_key(install, name);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
-    kept = g_hash_table_lookup(launcher->notes, name);
-    return kept ? g_bytes_ref(kept) : NULL;
+    GBytes *later = g_hash_table_lookup(launcher->notes, key);
+    return later ? g_bytes_ref(later) : install_note(install, name);
 }
 
 gboolean launcher_save_note(Launcher *launcher, Install *install, const char *name, GBytes *value,
                             GError **error)
 {
-    if (install_is_locked(install))
-        return install_save_note(install, name, value, error);
+    g_autofree char *key = memory_key(install, name);
+    if (install_is_locked(install) && !install_save_note(install, name, value, error))
+        return FALSE;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
-    g_hash_table_insert(launcher->notes, g_strdup(name), g_bytes_ref(value));
+    if (install_is_locked(install))
+        g_hash_table_remove(launcher->notes, key);
+    else
+        g_hash_table_insert(launcher->notes, g_steal_pointer(&key), g_bytes_ref(value));
     return TRUE;
 }
 

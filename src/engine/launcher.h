@@ -14,8 +14,8 @@ typedef struct Launcher Launcher;
 
 /*
  * With a NULL profile, takes OUTRIDER_PROFILE, or looks beside the program and in its data
- * folders. With a NULL dir, takes
- * the remembered folder or the per-user default. FAIL_USAGE for a missing or broken profile.
+ * folders. With a NULL dir, takes the remembered folder or the per-user default. FAIL_USAGE for a
+ * missing or broken profile.
  */
 Launcher *launcher_new(const char *profile_path, const char *dir, GError **error);
 Launcher *launcher_ref(Launcher *launcher);

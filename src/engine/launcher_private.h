@@ -16,7 +16,7 @@ struct Launcher {
     GMutex mutex; /* guards all that follows */
     char *dir;
     char *settings[SETTING_COUNT];
-    GHashTable *notes;  /* name to GBytes: those that there was no locked folder to keep */
+    GHashTable *notes;  /* of GBytes: those that there was no locked folder to keep */
     gint64 server_time; /* the last Date from a mirror, or 0 */
 };
 
@@ -30,6 +30,8 @@ Install *launcher_open_install(Launcher *launcher, InstallMode mode, Progress *p
                                GError **error);
 /* Takes the lock if it is free, and else only looks. */
 Install *launcher_open_install_if_free(Launcher *launcher, Progress *progress, GError **error);
+/* Takes the lock, or only looks where this user may not write. FAIL_BUSY when it is taken. */
+Install *launcher_open_install_to_read(Launcher *launcher, Progress *progress, GError **error);
 
 /* The install's notes. Without its lock they are kept in memory, until a save that has it. */
 GBytes *launcher_note(Launcher *launcher, const Install *install, const char *name);

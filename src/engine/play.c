@@ -9,7 +9,7 @@
 #define TOKEN_OFFLINE_TIMEOUT_MS 1200 /* what a failed check leaves of five seconds */
 #define TOKEN_RETRY_MICROSECONDS (G_GINT64_CONSTANT(20) * G_USEC_PER_SEC)
 #define WAIT_STEP_MS 250
-#define LOCK_WAIT_MS 3000
+#define LOCK_WAIT_MS 6000 /* longer than another client's check and token can take */
 #define LOCK_STEP_MS 50
 #define ABANDONED_NANOSECONDS (G_GINT64_CONSTANT(7) * 24 * 3600 * 1000000000)
 
@@ -214,26 +214,40 @@ static gboolean has_every_file(Install *install, Progress *progress)
     return damage != NULL;
 }
 
+/* Gives the failure of an update, unless the installed game can be played in spite of it. */
+static gboolean do_without_update(Change *change, GError **cause, GError **error)
+{
+    if (fail_is(*cause, FAIL_CANCELLED) || !has_every_file(change->install, change->progress))
+        return fail_with(error, cause);
+    const Installed *current = install_current(change->install);
+    const Remote *remote = change->remote;
+    if (remote && g_str_equal(remote->channel, current->channel) &&
+        remote_rules_out(remote, change->install, current))
+        return fail(error, FAIL_TOO_OLD,
+                    _("Version %s is no longer supported, and could not be updated. %s"),
+                    current->version, (*cause)->message);
+    if (remote && remote->now)
+        progress_notice(change->progress, "not-updated",
+                        _("Could not update, so the installed version is used. %s"),
+                        (*cause)->message);
+    else
+        progress_notice(change->progress, "not-checked",
+                        _("Could not check for updates, so the installed version is used. %s"),
+                        (*cause)->message);
+    return TRUE;
+}
+
 gboolean launcher_update_for_play(Launcher *launcher, Progress *progress, GError **error)
 {
     g_auto(Change) change = {.launcher = launcher, .progress = progress, .options.keep_pin = TRUE};
-    if (!open_patiently(&change, error))
-        return FALSE;
-    if (install_current(change.install))
-        change.options.wait = UPDATE_WAIT_BRIEFLY;
-
     g_autoptr(GError) cause = NULL;
-    if (change_follow_channel(&change, &cause))
-        return TRUE;
-    if (fail_is(cause, FAIL_CANCELLED) || !has_every_file(change.install, progress))
-        return fail_with(error, &cause);
-    if (change.remote->now)
-        progress_notice(progress, "not-updated",
-                        _("Could not update, so the installed version is used. %s"),
-                        cause->message);
-    else
-        progress_notice(progress, "not-checked",
-                        _("Could not check for updates, so the installed version is used. %s"),
-                        cause->message);
-    return TRUE;
+    if (open_patiently(&change, &cause)) {
+        if (install_current(change.install))
+            change.options.wait = UPDATE_WAIT_BRIEFLY;
+        return change_follow_channel(&change, &cause) || do_without_update(&change, &cause, error);
+    }
+    /* A folder that this user may not write to cannot be updated, but can be played from. */
+    if (fail_is(cause, FAIL_DISK) || fail_is(cause, FAIL_DISK_FULL))
+        change.install = launcher_open_install(launcher, INSTALL_LOOK, progress, NULL);
+    return change.install ? do_without_update(&change, &cause, error) : fail_with(error, &cause);
 }

@@ -165,9 +165,15 @@ static gboolean fail_no_channel(const Remote *remote, GError **error)
                     _("This access code opens no channel for %s. It may be mistyped, or have been "
                       "replaced: ask the game's developers for the current one."),
                     system_platform());
-    /* A channel that we have seen before does not go away, so the fault is the server's. */
-    return fail(error, remote->channel_envelope ? FAIL_NETWORK : FAIL_USAGE,
-                _("The server has no channel “%s” for %s. Check the name, or try again later."),
+    /* A channel that we have seen before seldom goes away, so the fault is likely the server's. */
+    if (remote->channel_envelope)
+        return fail(error, FAIL_NETWORK,
+                    _("The server has no channel “%s” for %s any more. Try again later, or choose "
+                      "another channel."),
+                    remote->channel, system_platform());
+    return fail(error, FAIL_USAGE,
+                _("The server has no channel “%s” for %s. Check the name, or if the channel is "
+                  "private, join it with its access code."),
                 remote->channel, system_platform());
 }
 

@@ -3,13 +3,6 @@
 #include "engine/account_server.h"
 #include "engine/remote.h"
 
-static Remote *account_remote(Launcher *launcher, const Install *install, const Choice *choice)
-{
-    const Installed *current = install_current(install);
-    return remote_for(launcher, install, choice,
-                      choice->pin && current ? current->channel : choice->channel);
-}
-
 static char *server_of_remote(const Remote *remote)
 {
     g_auto(ChannelSettings) settings = remote_settings(remote);
@@ -18,24 +11,39 @@ static char *server_of_remote(const Remote *remote)
 
 char *account_server_of(Launcher *launcher, const Install *install, const Choice *choice)
 {
-    g_autoptr(Remote) remote = account_remote(launcher, install, choice);
+    g_autoptr(Remote) remote =
+        remote_for(launcher, install, choice, choice_playing(choice, install));
     return server_of_remote(remote);
 }
 
-/* With `ask`, a channel that was never checked is checked now, as it may name its own server. */
+/* Later runs must find the session under the same server, with no network. */
+static gboolean keep_server(Launcher *launcher, const Remote *remote, Install *looked_at)
+{
+    g_autoptr(Install) install = launcher_open_install(launcher, INSTALL_CREATE, NULL, NULL);
+    if (!install)
+        return remote_keep(remote, looked_at, NULL);
+    g_autoptr(Choice) choice = choice_load(launcher, install);
+    return choice_save(choice, launcher, install, NULL) && remote_keep(remote, install, NULL);
+}
+
+/* With `ask`, the mirrors are asked first unless they just were: the server may have moved. */
 static char *find_server(Launcher *launcher, gboolean ask, Progress *progress, GError **error)
 {
     g_autoptr(Install) install = launcher_open_install(launcher, INSTALL_LOOK, progress, error);
     if (!install)
         return NULL;
     g_autoptr(Choice) choice = choice_load(launcher, install);
-    g_autoptr(Remote) remote = account_remote(launcher, install, choice);
+    g_autoptr(Remote) remote =
+        remote_for(launcher, install, choice, choice_playing(choice, install));
+    g_autofree char *last_known = server_of_remote(remote);
     mirrors_set_patience(remote->mirrors, PATIENCE_QUICK);
-    if (ask && !remote->file &&
-        !(remote_check(remote, progress, NULL) && remote_keep(remote, install, NULL)))
+    gboolean fresh = remote->file && launcher_server_time(launcher);
+    if (ask && !fresh && !remote_check(remote, progress, NULL))
         g_info("the channel is out of reach, so the account server is the one last known");
 
     char *server = server_of_remote(remote);
+    if (g_strcmp0(server, last_known) != 0 && !keep_server(launcher, remote, install))
+        g_info("the new account server was not kept");
     if (!server)
         return fail_null(error, FAIL_USAGE,
                          _("This game has no account server, so there is no need to sign in."));

@@ -1,6 +1,6 @@
 /*
  * Sign-in against the account server of the chosen channel. Any of these may wait for the network
- * or a keyring, and none takes the folder's lock. With no server, signing in is FAIL_USAGE.
+ * or a keyring, and none needs the folder's lock. With no server, signing in is FAIL_USAGE.
  */
 #pragma once
 

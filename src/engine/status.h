@@ -38,7 +38,7 @@ gboolean launcher_game_running(Launcher *launcher);
 /* Asks the mirrors for the newest root, so that Status lists today's channels. */
 MUST_CHECK gboolean launcher_refresh_channels(Launcher *launcher, Progress *progress,
                                               GError **error);
-/* Chooses a public or joined channel for the next update, and drops any pin. */
+/* Chooses a public or joined channel for the next update, and drops any pin if that is a change. */
 MUST_CHECK gboolean launcher_choose_channel(Launcher *launcher, const char *name,
                                             Progress *progress, GError **error);
 /* Finds the private channel of an access code, remembers the code, and chooses the channel. */

@@ -28,14 +28,18 @@ static gboolean keep_what_was_checked(Change *change, GError **error)
 static gboolean check(Change *change, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    change_use_channel(change, change->choice->channel);
-    if (!remote_check(change->remote, change->progress, &cause)) {
+    change_use_channel(change, change->options.keep_pin
+                                   ? choice_playing(change->choice, change->install)
+                                   : change->choice->channel);
+    if (!remote_check(change->remote, change->progress, &cause) ||
+        !remote_check_expiry(change->remote, change->progress, &cause)) {
         if (!remote_keep(change->remote, change->install, NULL))
-            g_info("the root was not kept");
+            g_info("what the check had accepted was not kept");
         return fail_with(error, &cause);
     }
-    if (!remote_check_expiry(change->remote, change->progress, error))
-        return FALSE;
+    /* Afresh, or a slow link would spend it all on the check, and never get to an update. */
+    if (change->options.wait == UPDATE_WAIT_BRIEFLY)
+        mirrors_set_patience(change->remote->mirrors, PATIENCE_QUICK);
     /* A full disk is reported once it is known how much room the update needs. */
     return keep_what_was_checked(change, &change->unkept) ||
            fail_is(change->unkept, FAIL_DISK_FULL) || fail_with(error, &change->unkept);
@@ -90,14 +94,11 @@ static Target *target_of_version(Change *change, const char *version, GError **e
 static Target *target_of_pin(Change *change, const char *pin, GError **error)
 {
     const Installed *current = install_current(change->install);
-    /* A rollback may have pinned another channel's release, or one that is pruned by now. */
+    /* The channel may have pruned it by now. */
     if (!change->options.version && current && current->record &&
-        g_str_equal(current->version, pin)) {
-        if (!g_str_equal(current->channel, change->remote->channel))
-            change_use_channel(change, current->channel);
+        g_str_equal(current->version, pin))
         return target_of_installed(change->remote, change->install, current, change->progress,
                                    error);
-    }
     return target_of_version(change, pin, error);
 }
 
@@ -187,13 +188,40 @@ Outcome *launcher_update(Launcher *launcher, const UpdateOptions *options, Progr
     return g_steal_pointer(&change.outcome);
 }
 
+/* Objects that the mirrors lack look like damage, but the studio may have taken them away. */
+static gboolean explain_damage(Change *change, const char *version, GError **damage, GError **error)
+{
+    Remote *remote = change->remote;
+    g_autoptr(GError) cause = NULL;
+    mirrors_set_patience(remote->mirrors, PATIENCE_BRIEF);
+    g_autoptr(History) history =
+        remote_check(remote, change->progress, &cause)
+            ? repo_read_history(&remote->source, &remote->file->history, change->progress, &cause)
+            : NULL;
+    if (fail_is(cause, FAIL_USAGE) || fail_is(cause, FAIL_CANCELLED))
+        return fail_with(error, &cause);
+    const NextRelease *next = history ? remote->file->next : NULL;
+    if (!history || history_find(history, version) ||
+        (next && g_str_equal(next->release.version, version)))
+        return fail_with(error, damage);
+    return fail(error, FAIL_TOO_OLD,
+                _("Version %s is no longer on the server, so its files cannot be restored. Update "
+                  "the game instead."),
+                version);
+}
+
 static gboolean return_to(Change *change, const Installed *release, const char *pin, GError **error)
 {
     change_use_channel(change, release->channel);
     g_autofree char *kept_pin = g_strdup(pin);
+    g_autofree char *version = g_strdup(release->version);
+    g_autoptr(GError) cause = NULL;
     g_autoptr(Target) target =
-        target_of_installed(change->remote, change->install, release, change->progress, error);
-    return target && change_to(change, target, kept_pin, error);
+        target_of_installed(change->remote, change->install, release, change->progress, &cause);
+    if (target && change_to(change, target, kept_pin, &cause))
+        return TRUE;
+    return fail_is(cause, FAIL_DAMAGED) ? explain_damage(change, version, &cause, error)
+                                        : fail_with(error, &cause);
 }
 
 Outcome *launcher_repair(Launcher *launcher, UpdateWait wait, Progress *progress, GError **error)

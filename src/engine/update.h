@@ -57,7 +57,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 /* Also mends shipped files whose size or time has changed. FAIL_BUSY, staged, if the game runs. */
 Outcome *launcher_update(Launcher *launcher, const UpdateOptions *options, Progress *progress,
                          GError **error);
-/* Hashes every file and mends the installed release; needs the network only for what is damaged. */
+/*
+ * Hashes every file and mends the installed release; needs the network only for what is damaged.
+ * FAIL_TOO_OLD when the server no longer has it.
+ */
 Outcome *launcher_repair(Launcher *launcher, UpdateWait wait, Progress *progress, GError **error);
 /* Goes back to the release before, from the store, and pins it. */
 Outcome *launcher_rollback(Launcher *launcher, Progress *progress, GError **error);

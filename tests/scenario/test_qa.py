@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.account_server import IDENTITY, AccountServer
 from support.trees import assert_tree, game, noise
 
 BUILDS = {version: game(version, {"data.pak": noise(200_000, version)})
@@ -112,3 +113,49 @@ def test_a_report_has_the_facts_and_no_secret(tester):
 def test_a_wrong_setting_is_refused(studio, player, words):
     player.run("settings", *words, expect=2)
     assert not any(player.run("settings")["settings"].values())
+
+
+def test_a_pinned_release_is_judged_by_its_own_channel(studio, tester):
+    tester.run("channel", "beta")
+    tester.run("update")
+    tester.run("rollback")
+    studio.push(game("1.2"), "1.2", "--mandatory")
+    assert "1.1" in tester.run("play", expect=9)["message"]
+    tester.run("channel", "beta")
+    assert_plays(tester, "2.0-beta")
+
+
+def test_a_replaced_code_is_named_and_costs_no_pin(studio, player):
+    old = studio.sign("private create", "--channel", "qa")["code"]
+    for version in ("1.0", "1.1"):
+        studio.push(BUILDS[version], version, channel="qa")
+    assert "access code" in player.run("channel", "qa", expect=2)["message"]
+    player.run("channel", "--code-stdin", stdin=old)
+    player.run("update", "--version", "1.0")
+
+    new = studio.sign("private replace", "--channel", "qa")["code"]
+    (player.dir / "data.pak").unlink()
+    assert "replaced" in player.run("repair", expect=2)["message"]
+    player.run("channel", "--code-stdin", stdin=new)
+    assert_plays(player, "1.0")
+
+
+def test_a_downloaded_version_says_how_to_install_it(tester):
+    said = tester.run("update", "--version", "1.0", "--download-only", json=False).stdout
+    assert "update --version 1.0" in said
+
+
+@pytest.mark.parametrize("installed", [False, True])
+def test_login_goes_to_the_account_server_of_today(bare_studio, nginx, player, cleanup, installed):
+    old, new = (cleanup.enter_context(AccountServer(IDENTITY)) for _ in range(2))
+    new.add("ann@example.com", "secret")
+    bare_studio.init(nginx.url, account_url=old.url)
+    bare_studio.push(game("1"), "1")
+    if installed:
+        player.run("update")
+    bare_studio.sign("channel set", "--channel", "stable", "--account-url", new.url)
+
+    player.login("ann@example.com", "secret")
+
+    assert player.run("status")["user"] == "ann@example.com"
+    assert player.run("logout", json=False).stdout == "Signed out.\n"

@@ -1,11 +1,15 @@
 """The main job through outrider-cli: check, install, update, verify, repair, play, uninstall."""
 
+import fcntl
 import os
 import pty
+import shutil
 import subprocess
+import time
 
 import pytest
 
+from support import flaky
 from support.trees import assert_tree, game, noise
 
 DATA = noise(600_000)
@@ -176,3 +180,93 @@ def test_with_no_options_the_profile_and_folder_are_found(studio, machine):
     machine.run("outrider-cli", "move", "elsewhere")
     assert machine.run("outrider-cli", "--json", "status")["dir"] == str(machine.home / "elsewhere")
     assert_tree(machine.home / "elsewhere", V1)
+
+
+def test_an_unsupported_release_that_cannot_be_updated_gets_one_message(studio, behind):
+    known = set((studio.repo / "objects").rglob("*.bin"))
+    studio.push(game("1.2"), "1.2", "--mandatory")
+    for path in set((studio.repo / "objects").rglob("*.bin")) - known:
+        path.unlink()
+    result = behind.run("play", expect=9)
+    assert "could not be updated" in result["message"] and "not-updated" not in result.notices
+
+
+@pytest.fixture
+def mirror(bare_studio, player, cleanup):
+    """As `behind`, on a mirror that can misbehave."""
+    mirror = cleanup.enter_context(flaky.Flaky(bare_studio.repo))
+    bare_studio.init(mirror.url)
+    bare_studio.push(V1, "1.0")
+    player.run("update")
+    bare_studio.push(V2, "1.1")
+    return mirror
+
+
+def test_a_slow_check_leaves_play_the_patience_to_update(mirror, player):
+    def late(exchange):
+        time.sleep(1.7)
+        flaky.honest(exchange)
+
+    for part in (flaky.CHANNELS, flaky.OBJECTS):
+        mirror.misbehave(late, on=part, times=1)
+    assert player.run("play").stderr == "game 1.1\n"
+
+
+def test_two_clients_start_together_when_the_cdn_is_down(mirror, player):
+    mirror.misbehave(flaky.silence)
+    for client in [player.start("play") for _ in range(2)]:
+        assert client.wait().stderr == "game 1.0\n"
+
+
+def test_uninstall_does_not_claim_to_remove_a_game_that_it_does_not_know(behind):
+    shutil.rmtree(behind.dir / ".outrider")
+    assert "No installed game" in behind.run("uninstall", json=False).stdout
+    assert_tree(behind.dir, V1)
+    behind.run("repair")
+    assert behind.run("uninstall")["version"] == "1.1"
+
+
+def test_a_folder_that_cannot_be_written_to_is_played_and_verified(behind):
+    modes = {path: path.stat().st_mode for path in [behind.dir, *behind.dir.rglob("*")]}
+    wrapper = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    for path, mode in modes.items():
+        path.chmod(mode & ~0o222)
+    behind.run("update", expect=6, wrapper=wrapper)
+    behind.run("check", expect=10, wrapper=wrapper)
+    assert behind.run("verify", wrapper=wrapper)["damaged"] == []
+    result = behind.run("play", wrapper=wrapper)
+    assert result.stderr == "game 1.0\n" and "not-checked" in result.notices
+    for path, mode in modes.items():
+        path.chmod(mode)
+
+
+def test_a_home_that_cannot_be_written_to_stops_nothing(behind):
+    folders = {f"XDG_{kind}_HOME": "/dev/null/x" for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
+    assert behind.run("play", env=folders).stderr == "game 1.1\n"
+    assert len(behind.run("versions", env=folders)["versions"]) == 2
+
+
+def test_repair_says_when_the_release_is_pruned(studio, player):
+    studio.push(V1, "1.0")
+    player.run("update")
+    new = game("2.0", {"data/level.pak": noise(1000, "other")})
+    studio.push(new, "2.0")
+    studio.sign("prune", "--keep", 1, "--grace", 0)
+    (player.dir / "data/level.pak").unlink()
+    assert "no longer on the server" in player.run("repair", expect=9)["message"]
+    player.run("update")
+    assert_tree(player.dir, new)
+
+
+def test_a_strict_refusal_still_remembers_the_channel_file(studio, behind):
+    studio.sign("renew", "--lifetime", "0s")
+    behind.run("--strict", "update", expect=4)
+    assert behind.run("status")["expired"] is True
+
+
+def test_a_check_beside_another_launcher_shows_the_latest_notice(studio, behind):
+    studio.sign("notice", "--channel", "stable", "--text", "en=Slow today")
+    with open(behind.dir / ".outrider/lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        behind.run("update", expect=7)
+        assert "notice" in behind.run("check", expect=10).notices
