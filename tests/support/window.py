@@ -109,7 +109,8 @@ class Window:
 
     def __init__(self, player: Player, display: str, bus: Bus, **env: object) -> None:
         self.display, self.bus = display, bus
-        self.running = player.open_window(display, AT_SPI_BUS_ADDRESS=bus.address, **GTK_ENV, **env)
+        env = {"AT_SPI_BUS_ADDRESS": bus.address, **GTK_ENV, **env}
+        self.running = player.open_window(display, **env)
         self.peer = ""
         self.peer = self._wait(lambda: bus.peer_of(self.running.process.pid), "the window")
         self.focus()
