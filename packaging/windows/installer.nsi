@@ -35,6 +35,7 @@ InstallDirRegKey HKCU "${APPS_ENTRY}" InstallLocation
 
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "side.bmp"
 !define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
 !define MUI_FINISHPAGE_RUN "$INSTDIR\${EXE}"
 ; The finish page's second tick box, whatever its name says.
@@ -112,7 +113,9 @@ Function WriteAppsEntry
   WriteRegStr HKCU "${APPS_ENTRY}" QuietUninstallString '"$INSTDIR\uninstall.exe" /S'
   WriteRegDWORD HKCU "${APPS_ENTRY}" NoModify 1
   WriteRegDWORD HKCU "${APPS_ENTRY}" NoRepair 1
+  SetDetailsPrint none ; GetSize would report, in English
   ${GetSize} "$INSTDIR\versions" /S=0K $0 $1 $2
+  SetDetailsPrint both
   WriteRegDWORD HKCU "${APPS_ENTRY}" EstimatedSize $0
 FunctionEnd
 

@@ -82,7 +82,9 @@ def test_from_setup_to_the_game_and_back(
     user = wine.user_folder()
     home = user / "AppData/Local/Programs" / GAME
     machine.run(setup, "/S")
-    assert len(list(user.rglob("Start Menu/Programs/*.lnk"))) == 1
+    start_menu = user / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs"
+    shortcuts = [start_menu / f"{GAME}.lnk", user / f"Desktop/{GAME}.lnk"]
+    assert all(shortcut.exists() for shortcut in shortcuts)
     assert "uninstall.exe" in machine.run("reg.exe", "query", APPS_ENTRY).stdout
 
     cli = home / "outrider-cli.exe"
@@ -105,5 +107,5 @@ def test_from_setup_to_the_game_and_back(
     uninstaller = shutil.copy(home / "uninstall.exe", machine.home)
     machine.run(Path(uninstaller), "/S", "_?=" + windows_path(home))
     assert read_tree(game) == {"save.dat": b"mine"}
-    assert not home.exists() and not list(user.rglob("*.lnk"))
+    assert not any(path.exists() for path in [home, *shortcuts])
     machine.run("reg.exe", "query", APPS_ENTRY, expect=1)
