@@ -46,7 +46,8 @@ def unit_tests():
 @pytest.mark.parametrize("test", unit_tests())
 def test_unit(machine, test):
     program, *arguments = test["cmd"]
-    assert "\nok " in machine.run(Path(program), *arguments, env=test["env"]).stdout
+    result = machine.run(Path(program), *arguments, env=test["env"], timeout=10 * test["timeout"])
+    assert "\nok " in result.stdout
 
 
 def test_install_patch_and_roll_back(studio, player):

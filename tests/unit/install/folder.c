@@ -11,6 +11,11 @@ gboolean system_has_links(void)
     return !g_str_has_prefix(system_platform(), "windows");
 }
 
+int rounds_of(int usual)
+{
+    return system_has_links() ? usual : usual / 10;
+}
+
 Folder *folder_new(void)
 {
     Folder *folder = g_new0(Folder, 1);

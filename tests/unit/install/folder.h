@@ -61,3 +61,5 @@ char *tree_random(GRand *random, gboolean with_keep);
 
 /* FALSE on Windows, where trees are read without exec bits and must have no links. */
 gboolean system_has_links(void);
+/* How many random rounds to run: fewer on Windows, as each file call is slow under Wine. */
+int rounds_of(int usual);

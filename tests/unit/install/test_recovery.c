@@ -104,7 +104,7 @@ static void test_lost_renames(void)
     g_autoptr(Folder) folder = folder_new();
     g_autofree char *installed = NULL;
     tree_write(folder->dir, "a/save=mine ё=too");
-    for (int round = 0; round < 120; round++) {
+    for (int round = 0; round < rounds_of(120); round++) {
         g_autofree char *build = tree_random(random, TRUE);
         g_autofree char *before = tree_read(folder->dir);
         g_test_message("%s", build);
