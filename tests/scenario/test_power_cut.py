@@ -4,6 +4,7 @@ A kill finds no missing flush, as the system still writes everything out. A copy
 only what had reached the disk.
 """
 
+import contextlib
 import dataclasses
 import hashlib
 import os
@@ -72,9 +73,9 @@ def test_a_power_cut_leaves_the_old_release_or_the_new(survivors, name, bystande
 
 
 def test_the_control_fails_without_flushes(survivors):
-    job, broken = None, False
-    for job, ended in survivors("update", bystander=True, flush=False):
-        if ended:
+    with contextlib.closing(survivors("update", bystander=True, flush=False)) as cuts:
+        for job, _ in cuts:
             job.player.run("status")
-            broken = job.player.tree() not in (job.old, job.new)
-    assert broken
+            if job.player.tree() not in (job.old, job.new):
+                return
+    pytest.fail("these power cuts would not find a missing flush")
