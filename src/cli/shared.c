@@ -63,9 +63,10 @@ void cli_say_plan(Call *call, const Outcome *outcome)
                  outcome->channel);
         return;
     }
-    if (!outcome->from)
+    gboolean same_version = g_strcmp0(outcome->from, outcome->version) == 0;
+    if (!outcome->from || (same_version && !outcome->files))
         call_say(call, _("Version %s on %s can be installed."), outcome->version, outcome->channel);
-    else if (g_str_equal(outcome->from, outcome->version) && outcome->files)
+    else if (same_version)
         call_say(call, _("Some files of version %s on %s need to be restored."), outcome->version,
                  outcome->channel);
     else

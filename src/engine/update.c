@@ -5,6 +5,8 @@
 #include "repo/documents.h"
 #include "trust/offer.h"
 
+#define CLOCK_SLACK_SECONDS 3600
+
 #include <string.h>
 
 #define ROLLBACK_NOTE "rollback" /* the version that one under way is going back to */
@@ -155,6 +157,16 @@ static gboolean drop_stale_stages(Change *change, const Offer *offer, GError **e
            stage_drop_others(change->install, kept, G_N_ELEMENTS(kept), error);
 }
 
+/* Mirrors' clocks differ a little, which must not take a release back just after its start. */
+static gint64 offer_clock(const Change *change)
+{
+    const Installed *current = install_current(change->install);
+    const NextRelease *next = change->remote->file->next;
+    gboolean taken = current && next && current->serial == next->release.serial &&
+                     g_str_equal(current->channel, change->remote->channel);
+    return change->remote->now + (taken ? CLOCK_SLACK_SECONDS : 0);
+}
+
 gboolean change_follow_channel(Change *change, GError **error)
 {
     if (!check(change, error) || !restore_manifest(change, error))
@@ -169,7 +181,7 @@ gboolean change_follow_channel(Change *change, GError **error)
     }
 
     Remote *remote = change->remote;
-    Offer offer = offer_for(remote->file, install_id(change->install), remote->now);
+    Offer offer = offer_for(remote->file, install_id(change->install), offer_clock(change));
     g_autoptr(Target) target = target_of_offer(remote, change->install, offer.release,
                                                options->smallest, change->progress, error);
     if (!target || !drop_stale_stages(change, &offer, error) ||

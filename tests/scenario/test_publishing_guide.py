@@ -5,18 +5,10 @@ import textwrap
 
 import pytest
 
-from support import CHECKOUT
+from support.guides import commands, guide
 from support.minio import Minio
 from support.publishing import channel_status
 from support.trees import write_tree
-
-
-def guide(name):
-    return (CHECKOUT / "docs" / name).read_text()
-
-
-def commands(name):
-    return re.findall(r"```sh\n(.*?)```", guide(name), re.DOTALL)
 
 
 def run_script(studio, script, **env):

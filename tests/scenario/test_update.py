@@ -1,6 +1,7 @@
 """The main job through outrider-cli: check, install, update, verify, repair, play, uninstall."""
 
 import fcntl
+import email.utils
 import os
 import pty
 import shutil
@@ -148,6 +149,27 @@ def test_an_unsupported_release_does_not_start(studio, behind):
     assert behind.run("status")["unsupported"] is True
     behind.run("update")
     assert behind.run("play").stderr == "game 1.2\n"
+
+
+def test_the_servers_clock_starts_a_release_and_a_slower_one_does_not_end_it(
+    bare_studio, player, cleanup
+):
+    mirror = cleanup.enter_context(flaky.Flaky(bare_studio.repo))
+    bare_studio.init(mirror.url)
+    bare_studio.push(V1, "1.0")
+    bare_studio.push(V2, "1.1", "--at", "+30m")
+    assert player.run("update")["next"]["ready"] is True
+
+    def ahead(exchange):
+        exchange.date_time_string = lambda: email.utils.formatdate(time.time() + 1900, usegmt=True)
+        flaky.honest(exchange)
+
+    mirror.misbehave(ahead)
+    assert player.run("update")["version"] == "1.1"
+    mirror.reset()
+    assert player.run("update")["version"] == "1.1"
+    bare_studio.sign("rollout", "--channel", "stable", "--at", "+2d")
+    assert player.run("update")["version"] == "1.0"
 
 
 def test_a_terminal_gets_a_bar_with_speed_and_time_left(studio, player):
