@@ -54,7 +54,7 @@ static void test_no_file_of_the_player_is_ever_lost(void)
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     g_autoptr(Folder) folder = folder_new();
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    for (int round = 0; round < rounds_of(120); round++) {
+    for (int round = 0; round < 120; round++) {
         g_autofree char *build = tree_random(random, TRUE);
         g_test_message("%s", build);
         folder_update(folder, build);
