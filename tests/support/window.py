@@ -26,7 +26,8 @@ ROOT = "/org/a11y/atspi/accessible/root"
 CACHE = "/org/a11y/atspi/cache"
 TEXTS = {"label", "alert", "notification"}
 BUTTONS = {"push button", "toggle button", "check box"}
-CONTROLS = BUTTONS | {"text", "password text", "progress bar"}
+FIELDS = {"text", "password text"}
+CONTROLS = BUTTONS | FIELDS | {"progress bar"}
 GTK_ENV = {
     "DBUS_SESSION_BUS_ADDRESS": "disabled:",
     "GSETTINGS_BACKEND": "memory",
@@ -181,15 +182,27 @@ class Window:
         self._wait(lambda: (shown := "".join(self.texts())) and text not in shown,
                    f"end of “{text}”")
 
+    def _is_laid_out(self, widget: Widget) -> bool:
+        """GTK lists the controls of a page that has never been shown, but they do nothing yet."""
+        with contextlib.suppress(GLib.Error):
+            box = self._call(widget.path, "Component.GetExtents", "u", Atspi.CoordType.WINDOW)
+            return bool(box[2] > 0)
+        return False
+
+    def _control(self, roles: set[str], name: str) -> Widget:
+        return self._find(
+            lambda w: w.role in roles and w.name == name and w.enabled and self._is_laid_out(w),
+            f"control “{name}”",
+        )
+
     def button(self, name: str) -> Widget:
-        return self._find(lambda w: w.role in BUTTONS and w.name == name and w.enabled,
-                          f"button “{name}”")
+        return self._control(BUTTONS, name)
 
     def press(self, name: str) -> None:
         assert self._call(self.button(name).path, "Action.DoAction", "i", 0)
 
     def fill(self, name: str, text: str) -> None:
-        field = self._find(lambda w: "text" in w.role and w.name == name, f"field “{name}”")
+        field = self._control(FIELDS, name)
         assert self._call(field.path, "EditableText.SetTextContents", "s", text)
 
     def keys(self, *keys: str) -> None:
