@@ -48,6 +48,9 @@ class Wine:
         self.env = {
             "DISPLAY": display,
             "LANG": "C.UTF-8",  # in the C locale Wine could not name a Cyrillic file
+            # Wine looks for its server here, so each machine's own folders would start another.
+            "TMPDIR": str(prefix.parent),
+            "XDG_RUNTIME_DIR": str(prefix.parent),
             "WINEPREFIX": str(prefix),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
