@@ -11,7 +11,10 @@ from bench.measure import Cost, in_turns, settled
 from bench.rig import Rig, rig
 from bench.table import megabytes, memory, ratio, seconds, table
 
-SMALLEST_TARGETS = {"unity-patch": 0.65, "unity-feature": 0.85, "dotnet-win": 0.8, "node-exe": 0.85}
+SMALLEST_TARGETS = {
+    "unity-patch": 0.65, "unity-feature": 0.85, "dotnet-win": 0.8, "node-exe": 0.85,
+    "node-elf": 0.85,
+}
 PEERS = ("hdiffz", "bsdiff", "xdelta3", "zstd")
 
 
