@@ -65,7 +65,7 @@ def _lz4_block(plain: bytes) -> bytes:
     return packed.raw[:size]
 
 
-def _bundle(changed: bool) -> bytes:
+def unity_bundle(changed: bool) -> bytes:
     """A UnityFS bundle of card texts. A change shifts them all, so every block packs anew."""
     known = [noise(3, number).hex() for number in range(50)]
     words = enumerate(random.Random(0).choices(known, k=20_000))
@@ -101,7 +101,7 @@ def _build(version: int, work: Path) -> Tree:
     # Only a repeat that is too far for one segment to hold becomes a segment of its own.
     repeats = noise(15_000, "repeated").hex().encode().join([b"", bytes(10 << 20), b""])
     return game(str(version), {
-        "cards.bundle": _bundle(version == 3),
+        "cards.bundle": unity_bundle(version == 3),
         "library.so": _library(version == 3, work),
         "repeats.bin": repeats if version == 3 else b"none",
         f"данные/level-{version}.bin": noise(2000) + b"%d" % version,
