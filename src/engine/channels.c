@@ -31,6 +31,19 @@ static gboolean save_choice(Launcher *launcher, const Remote *remote, Progress *
     return remote_keep(remote, install, error) && choice_save(choice, launcher, install, error);
 }
 
+/* A listed channel may have no release yet, but it is no slip, so it can be chosen offline. */
+static gboolean check_exists(Remote *remote, Progress *progress, GError **error)
+{
+    if (remote->file || g_str_equal(remote->channel, remote->launcher->profile->channel))
+        return TRUE;
+    if (!root_find_channel(remote->root, remote->channel))
+        return remote_check(remote, progress, error);
+    g_autoptr(GError) cause = NULL;
+    mirrors_set_patience(remote->mirrors, PATIENCE_QUICK);
+    return remote_check(remote, progress, &cause) || fail_is(cause, FAIL_NETWORK) ||
+           fail_with(error, &cause);
+}
+
 gboolean launcher_choose_channel(Launcher *launcher, const char *name, Progress *progress,
                                  GError **error)
 {
@@ -46,12 +59,7 @@ gboolean launcher_choose_channel(Launcher *launcher, const char *name, Progress 
     g_autoptr(Choice) choice = choice_load(launcher, install);
     g_autoptr(Remote) remote = remote_for(launcher, install, choice, name);
 
-    /* A channel that we know of can be chosen offline; any other name may be a slip. */
-    gboolean known = remote->file || root_find_channel(remote->root, name) ||
-                     g_str_equal(name, launcher->profile->channel);
-    if (!known && !remote_check(remote, progress, error))
-        return FALSE;
-    return save_choice(launcher, remote, progress, error);
+    return check_exists(remote, progress, error) && save_choice(launcher, remote, progress, error);
 }
 
 gboolean launcher_join_channel(Launcher *launcher, const char *code, Progress *progress,

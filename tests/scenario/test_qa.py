@@ -42,6 +42,13 @@ def test_a_wrong_channel_changes_nothing(tester, name):
     assert tester.run("status")["channel"] == "stable"
 
 
+def test_a_listed_channel_needs_a_release_but_no_network(studio, player, nginx):
+    studio.push(BUILDS["1.0"], "1.0")
+    assert "beta" in player.run("channel", "beta", expect=2)["message"]
+    nginx.stop()
+    assert player.run("channel", "beta")["channel"] == "beta"
+
+
 def test_a_pin_holds_until_a_plain_update(studio, tester):
     listed = tester.run("versions")["versions"]
     assert [(item["version"], item["installed"]) for item in listed] == [
