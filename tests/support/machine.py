@@ -150,7 +150,7 @@ class Machine:
             "DBUS_SESSION_BUS_ADDRESS": "disabled:",  # else GTK starts a bus that outlives it
             "OUTRIDER_RETRY_DELAYS": "0,0",
             "G_SLICE": "always-malloc",
-            "ASAN_OPTIONS": f"log_path='{self._reports}/report':exitcode=99",
+            "ASAN_OPTIONS": f'log_path="{self._reports}/report":exitcode=99',
             "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1:exitcode=99",
         } | programs.environment()
 
