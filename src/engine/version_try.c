@@ -55,6 +55,7 @@ gboolean version_try(const Versions *versions, const char *game, const ReleaseRe
         .environment = (const char *const *)environment,
         .output = PROCESS_OUTPUT_DISCARD,
         .output_file = answer,
+        .ends_with_us = TRUE,
     };
     g_autoptr(GError) cause = NULL;
     g_autoptr(Process) process = process_start(&options, &cause);

@@ -21,6 +21,8 @@ typedef struct {
     const char *folder;             /* its working folder; NULL for ours */
     ProcessOutput output;
     const char *output_file; /* when set, its standard output replaces this file instead */
+    /* On Windows, where a leftover would hold its files: it ends with us, or at process_free. */
+    gboolean ends_with_us;
 } ProcessOptions;
 
 typedef struct Process Process;

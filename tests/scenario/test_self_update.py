@@ -121,7 +121,8 @@ def test_killed_whenever_the_folder_changes(studio, kit, player):
     publish(studio, kit, "2")
     versions = player.home / "versions"
     marks = ["state/.outrider", "incoming-*", "incoming-*/lib/big", "incoming-*/lib/empty"]
-    for mark in [*marks, "incoming-*/.outrider/manifest", "2"]:
+    # The answer's file is made just before the new launcher is started, to be tried.
+    for mark in [*marks, "incoming-*/.outrider/manifest", "incoming-*/.outrider/answer", "2"]:
         running = player.machine.start(player.cli, "self-update")
         wait_until(lambda: any(versions.glob(mark)) or running.process.poll() is not None, mark)
         running.send(signal.SIGKILL)

@@ -11,6 +11,7 @@
 
 struct Process {
     Handle handle;
+    Handle job; /* of a child that ends with us; else NULL */
 };
 
 /* The C runtime's rules: backslashes double before a quote, and nowhere else. */
@@ -157,7 +158,7 @@ static DWORD create(const ProcessOptions *options, STARTUPINFOEXW *startup, Hand
 }
 
 /* Names the handles that the child gets, as libraries open sockets that any child would inherit. */
-static DWORD create_with_streams(const ProcessOptions *options, Streams *streams, Handle *handle)
+static DWORD create_with_streams(const ProcessOptions *options, Streams *streams, Process *process)
 {
     HANDLE inherited[STREAM_COUNT];
     gsize count = 0;
@@ -166,12 +167,16 @@ static DWORD create_with_streams(const ProcessOptions *options, Streams *streams
             inherited[count++] = streams->handles[i];
 
     SIZE_T size = 0;
-    InitializeProcThreadAttributeList(NULL, 1, 0, &size);
+    InitializeProcThreadAttributeList(NULL, 2, 0, &size);
     g_autofree LPPROC_THREAD_ATTRIBUTE_LIST attributes = g_malloc(size);
-    InitializeProcThreadAttributeList(attributes, 1, 0, &size);
+    InitializeProcThreadAttributeList(attributes, 2, 0, &size);
     if (count > 0)
         UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited,
                                   count * sizeof *inherited, NULL, NULL);
+    /* From its first moment: a child whose parent dies while making it never runs, nor ends. */
+    if (process->job)
+        UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST, &process->job,
+                                  sizeof process->job, NULL, NULL);
     STARTUPINFOEXW startup = {
         .StartupInfo.cb = sizeof startup,
         .StartupInfo.dwFlags = count > 0 ? STARTF_USESTDHANDLES : 0,
@@ -180,9 +185,21 @@ static DWORD create_with_streams(const ProcessOptions *options, Streams *streams
         .StartupInfo.hStdError = streams->handles[2],
         .lpAttributeList = attributes,
     };
-    DWORD number = create(options, &startup, handle);
+    DWORD number = create(options, &startup, &process->handle);
     DeleteProcThreadAttributeList(attributes);
     return number;
+}
+
+/* Its processes end when its last handle closes. */
+static Handle mortal_job(void)
+{
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
+        .BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+    };
+    Handle job = CreateJobObjectW(NULL, NULL);
+    if (job)
+        SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    return job;
 }
 
 Process *process_start(const ProcessOptions *options, GError **error)
@@ -191,8 +208,9 @@ Process *process_start(const ProcessOptions *options, GError **error)
     if (!check_batch_arguments(options->arguments, error) ||
         !streams_open(&streams, options, error))
         return NULL;
-    Handle handle = NULL;
-    DWORD number = create_with_streams(options, &streams, &handle);
+    g_autoptr(Process) process = g_new0(Process, 1);
+    process->job = options->ends_with_us ? mortal_job() : NULL;
+    DWORD number = create_with_streams(options, &streams, process);
     /* The folder exists, but no process can work in one whose path is this long. */
     if (number == ERROR_DIRECTORY && options->folder && fs_type(options->folder) == FS_FOLDER)
         number = ERROR_FILENAME_EXCED_RANGE;
@@ -200,9 +218,7 @@ Process *process_start(const ProcessOptions *options, GError **error)
         fail_windows(error, ACT_START, options->arguments[0], number);
         return NULL;
     }
-    Process *process = g_new(Process, 1);
-    process->handle = handle;
-    return process;
+    return g_steal_pointer(&process);
 }
 
 gboolean process_wait(Process *process, gint64 milliseconds, int *exit_code)
@@ -228,6 +244,7 @@ void process_free(Process *process)
     if (!process)
         return;
     handle_clear(&process->handle);
+    handle_clear(&process->job);
     g_free(process);
 }
 
