@@ -143,12 +143,14 @@ void host_kill(Host *host)
 
 void host_complain(const char *text)
 {
-    wchar_t wide[LONGEST_COMPLAINT];
-    int size = MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, LONGEST_COMPLAINT);
+    wchar_t wide[LONGEST_COMPLAINT] = L"";
+    MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, LONGEST_COMPLAINT);
+    if (STUB_OPENS_WINDOW) {
+        MessageBoxW(NULL, wide, L"Outrider", MB_ICONERROR);
+        return;
+    }
     HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
     DWORD written = 0;
-    if (STUB_OPENS_WINDOW)
-        MessageBoxW(NULL, wide, L"Outrider", MB_ICONERROR);
-    else if (!WriteConsoleW(errors, wide, (DWORD)size - 1, &written, NULL))
+    if (!WriteConsoleW(errors, wide, (DWORD)wcslen(wide), &written, NULL))
         WriteFile(errors, text, (DWORD)strlen(text), &written, NULL);
 }
