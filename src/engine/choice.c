@@ -53,6 +53,12 @@ gboolean choice_save(const Choice *choice, Launcher *launcher, Install *install,
     return launcher_save_note(launcher, install, NOTE, bytes, error);
 }
 
+gboolean choice_is_stored(const Install *install)
+{
+    g_autoptr(GBytes) bytes = install_note(install, NOTE);
+    return bytes != NULL;
+}
+
 void choice_free(Choice *choice)
 {
     if (!choice)

@@ -1,5 +1,4 @@
-/* What the user chose for one install: a channel, perhaps a pin, and the private channels joined.
- */
+/* What the user chose for one install: a channel, a pin, and the private channels joined. */
 #pragma once
 
 #include "engine/launcher_private.h"
@@ -14,6 +13,7 @@ typedef struct {
 Choice *choice_load(Launcher *launcher, const Install *install);
 MUST_CHECK gboolean choice_save(const Choice *choice, Launcher *launcher, Install *install,
                                 GError **error);
+gboolean choice_is_stored(const Install *install);
 void choice_free(Choice *choice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Choice, choice_free)
 

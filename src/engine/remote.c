@@ -21,12 +21,12 @@ static char *channel_note(const Remote *remote)
     return g_strconcat(remote->code ? "private-" : "channel-", remote->channel, NULL);
 }
 
-static ChannelFile *believe(const Remote *remote, GBytes *envelope, GError **error)
+static ChannelFile *believe(const Remote *remote, GBytes *envelope, GBytes *kept, GError **error)
 {
     const ChannelQuery query = {.channel = remote->channel,
                                 .platform = system_platform(),
                                 .access_code = remote->code,
-                                .kept = remote->channel_envelope};
+                                .kept = kept};
     return trust_channel(remote->root, envelope, &query, error);
 }
 
@@ -45,7 +45,7 @@ static void follow_root(Remote *remote)
         mirrors_add(remote->mirrors, (const char *const *)remote->root->mirrors);
     g_clear_pointer(&remote->file, channel_file_free);
     if (remote->channel_envelope)
-        remote->file = believe(remote, remote->channel_envelope, NULL);
+        remote->file = believe(remote, remote->channel_envelope, NULL, NULL);
 }
 
 Remote *remote_new(Launcher *launcher, const Install *install, const char *channel,
@@ -133,7 +133,7 @@ static gboolean accept_channel(gpointer user, GBytes *envelope, gint64 date, GEr
 {
     ChannelFetch *fetch = user;
     Remote *remote = fetch->remote;
-    ChannelFile *file = believe(remote, envelope, error);
+    ChannelFile *file = believe(remote, envelope, remote->channel_envelope, error);
     if (!file) {
         fetch->wants_later_root |= trust_wants_later_root(remote->root, envelope);
         return FALSE;
@@ -225,15 +225,32 @@ gboolean remote_check_expiry(const Remote *remote, Progress *progress, GError **
     return TRUE;
 }
 
-gboolean remote_keep(const Remote *remote, Install *install, GError **error)
+static gboolean keep_root(const Remote *remote, Install *install, GError **error)
 {
-    if (remote->root_envelope &&
-        !launcher_save_note(remote->launcher, install, ROOT_NOTE, remote->root_envelope, error))
-        return FALSE;
+    if (!remote->root_envelope)
+        return TRUE;
+    g_autoptr(GBytes) kept = install_note(install, ROOT_NOTE);
+    g_autoptr(Root) other = kept ? trust_kept_root(remote->root, kept) : NULL;
+    return (other && other->version >= remote->root->version) ||
+           launcher_save_note(remote->launcher, install, ROOT_NOTE, remote->root_envelope, error);
+}
+
+static gboolean keep_channel(const Remote *remote, Install *install, GError **error)
+{
     if (!remote->channel_envelope)
         return TRUE;
     g_autofree char *note = channel_note(remote);
-    return launcher_save_note(remote->launcher, install, note, remote->channel_envelope, error);
+    g_autoptr(GBytes) kept = install_note(install, note);
+    g_autoptr(ChannelFile) ours =
+        kept ? believe(remote, remote->channel_envelope, kept, NULL) : NULL;
+    return (kept && !ours) ||
+           launcher_save_note(remote->launcher, install, note, remote->channel_envelope, error);
+}
+
+/* A check that ran without the lock may have been overtaken, and must not undo the later one. */
+gboolean remote_keep(const Remote *remote, Install *install, GError **error)
+{
+    return keep_root(remote, install, error) && keep_channel(remote, install, error);
 }
 
 ChannelSettings remote_settings(const Remote *remote)

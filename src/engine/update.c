@@ -5,29 +5,12 @@
 #include "repo/documents.h"
 #include "trust/offer.h"
 
-#define CLOCK_SLACK_SECONDS 3600
-
 #include <string.h>
 
+#define CLOCK_SLACK_SECONDS 3600
 #define ROLLBACK_NOTE "rollback" /* the version that one under way is going back to */
 
-/* The folder is made only once there is something trusted to put into it. */
-static gboolean keep_what_was_checked(Change *change, GError **error)
-{
-    if (!install_is_locked(change->install) && !change->options.dry_run) {
-        Install *locked =
-            launcher_open_install(change->launcher, INSTALL_CREATE, change->progress, error);
-        if (!locked || !choice_save(change->choice, change->launcher, locked, error)) {
-            install_close(locked);
-            return FALSE;
-        }
-        install_close(change->install);
-        change->install = locked;
-    }
-    return remote_keep(change->remote, change->install, error);
-}
-
-static gboolean check(Change *change, GError **error)
+static gboolean ask_mirrors(Change *change, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     change_use_channel(change, change->options.keep_pin
@@ -42,9 +25,38 @@ static gboolean check(Change *change, GError **error)
     /* Afresh, or a slow link would spend it all on the check, and never get to an update. */
     if (change->options.wait == UPDATE_WAIT_BRIEFLY)
         mirrors_set_patience(change->remote->mirrors, PATIENCE_QUICK);
+    return TRUE;
+}
+
+/* The folder is made only once there is something trusted to put into it. */
+static gboolean claim_folder(Change *change, GError **error)
+{
+    if (install_is_locked(change->install) || change->options.dry_run)
+        return TRUE;
+    g_autoptr(Install) locked =
+        launcher_open_install(change->launcher, INSTALL_CREATE, change->progress, error);
+    gboolean overtaken = locked && choice_is_stored(locked);
+    if (!locked || (!overtaken && !choice_save(change->choice, change->launcher, locked, error)))
+        return FALSE;
+    install_close(change->install);
+    change->install = g_steal_pointer(&locked);
+    if (!overtaken)
+        return TRUE;
+    /* Another Outrider made it meanwhile, perhaps with a later release or another channel. */
+    choice_free(change->choice);
+    change->choice = choice_load(change->launcher, change->install);
+    return ask_mirrors(change, error);
+}
+
+static gboolean check(Change *change, GError **error)
+{
+    if (!ask_mirrors(change, error))
+        return FALSE;
+    if (claim_folder(change, &change->unkept) &&
+        remote_keep(change->remote, change->install, &change->unkept))
+        return TRUE;
     /* A full disk is reported once it is known how much room the update needs. */
-    return keep_what_was_checked(change, &change->unkept) ||
-           fail_is(change->unkept, FAIL_DISK_FULL) || fail_with(error, &change->unkept);
+    return fail_is(change->unkept, FAIL_DISK_FULL) || fail_with(error, &change->unkept);
 }
 
 /* The installed manifest is what tells the game's files from the player's. */

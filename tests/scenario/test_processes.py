@@ -27,10 +27,10 @@ def wait_for_game(player):
     wait_until((player.machine.home / "started").exists, "the game to start")
 
 
-def frozen_at(player, text, *command):
+def frozen_at(player, text, *command, **options):
     """Starts a command, and gives it once it is stopped at the first operation with that text."""
     fault = Fault("stop", times=1, match=text)
-    running = player.start(*command, env=faults.environment(player, fault))
+    running = player.start(*command, env=faults.environment(player, fault), **options)
     next(faults.stops(running))
     return running
 
@@ -100,6 +100,33 @@ def test_a_crowd_of_launchers_installs_the_game_once(studio, player):
     results = [running.wait(expect=None) for running in [player.start("update") for _ in range(6)]]
     assert {result.code for result in results} <= {0, 7}
     assert sum(result.code == 0 and result["committed"] for result in results) == 1
+    assert_tree(player.dir, SECOND)
+
+
+def test_a_first_install_that_was_overtaken_does_not_go_back(studio, player):
+    studio.push(FIRST, "1")
+    slow = frozen_at(player, str(player.dir), "update")
+    studio.push(SECOND, "2")
+    player.run("update")
+    slow.send(signal.SIGCONT)
+    assert not slow.wait()["needed"]
+    assert_tree(player.dir, SECOND)
+
+
+def test_a_check_that_was_overtaken_does_not_reopen_an_older_channel_file(studio, player):
+    code = studio.sign("private create", "--channel", "qa")["code"]
+    studio.push(FIRST, "1", channel="qa")
+    older = {path: path.read_bytes() for path in studio.repo.glob("private/*/channels/*/*.json")}
+    slow = frozen_at(player, str(player.dir), "channel", "--code-stdin", stdin=code)
+    studio.push(SECOND, "2", channel="qa")
+    player.run("channel", "--code-stdin", stdin=code)
+    player.run("update")
+    slow.send(signal.SIGCONT)
+    slow.wait()
+
+    for path, data in older.items():
+        path.write_bytes(data)
+    player.run("update", expect=4)
     assert_tree(player.dir, SECOND)
 
 
