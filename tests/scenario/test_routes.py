@@ -7,7 +7,7 @@ from support.account_server import AccountServer
 from support.authority import Authority
 from support.flaky import Flaky
 from support.loopback import DeadPort
-from support.proxies import HttpProxy, SocksProxy
+from support.proxies import HttpProxy, HttpsProxy, Socks4Proxy, SocksProxy
 from support.trees import assert_tree, game, noise, read_tree
 
 TREE = game("1", {"a.bin": noise(100_000)}, script='echo "token=$OUTRIDER_TOKEN"')
@@ -68,6 +68,16 @@ def test_all_traffic_takes_the_proxy(serve, authority, player, cleanup, kind, se
     assert proxy.reached.count(accounts.port) == 2
     assert proxy.reached.count(mirror.port) == len({r.connection for r in mirror.requests})
     assert_untold(player, "s3cret", *results)
+
+
+@pytest.mark.parametrize("scheme", ["https", "socks4", "socks4a"])
+def test_the_rarer_kinds_of_proxy_work(serve, authority, player, cleanup, scheme):
+    mirror, _ = serve()
+    proxy = HttpsProxy(authority.server()) if scheme == "https" else Socks4Proxy(scheme)
+    cleanup.enter_context(proxy)
+    player.run("--proxy", proxy.address(), "update", env={"OUTRIDER_CA_FILE": authority.file})
+    assert_tree(player.dir, TREE)
+    assert proxy.reached.count(mirror.port) == len({r.connection for r in mirror.requests})
 
 
 @pytest.mark.parametrize("kind, secure", [

@@ -1,4 +1,4 @@
-"""An HTTP and a SOCKS5 proxy. They connect to loopback ports only, whatever host is asked for."""
+"""HTTP and SOCKS proxies. They connect to loopback ports only, whatever host is asked for."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import base64
 import select
 import socket
 import socketserver
+import ssl
 from urllib.parse import urlsplit
 
 from support.loopback import Handler, LoopbackServer
@@ -14,10 +15,12 @@ from support.loopback import Handler, LoopbackServer
 class Proxy(LoopbackServer):
     scheme = "http"
 
-    def __init__(self, handler: type, user: str | None, password: str) -> None:
+    def __init__(
+        self, handler: type, user: str | None, password: str, tls: ssl.SSLContext | None = None
+    ) -> None:
         self.credentials = (user, password) if user else None
         self.reached: list[int] = []  # the port of each request or tunnel
-        super().__init__(handler)
+        super().__init__(handler, tls=tls)
 
     def address(self, credentials: str = "") -> str:
         return f"{self.scheme}://{credentials}{'@' * bool(credentials)}127.0.0.1:{self.port}"
@@ -75,6 +78,13 @@ class HttpProxy(Proxy):
         super().__init__(HttpProxyHandler, user, password)
 
 
+class HttpsProxy(Proxy):
+    scheme = "https"
+
+    def __init__(self, tls: ssl.SSLContext) -> None:
+        super().__init__(HttpProxyHandler, None, "", tls)
+
+
 class SocksHandler(socketserver.StreamRequestHandler):
     """RFC 1928 and RFC 1929."""
 
@@ -111,3 +121,27 @@ class SocksProxy(Proxy):
 
     def __init__(self, user: str | None = None, password: str = "") -> None:
         super().__init__(SocksHandler, user, password)
+
+
+class Socks4Handler(socketserver.StreamRequestHandler):
+    server: Proxy
+    rbufsize = 0
+
+    def skip_text(self) -> None:
+        while self.rfile.read(1) not in (b"", b"\0"):
+            pass
+
+    def handle(self) -> None:
+        request = self.rfile.read(8)
+        self.skip_text()  # the user
+        if request[4:7] == bytes(3):
+            self.skip_text()  # the host's name, which version 4a adds
+        with self.server.connect(int.from_bytes(request[2:4], "big")) as target:
+            self.wfile.write(bytes([0, 90]) + bytes(6))
+            relay(self.connection, target)
+
+
+class Socks4Proxy(Proxy):
+    def __init__(self, scheme: str) -> None:
+        self.scheme = scheme
+        super().__init__(Socks4Handler, None, "")
