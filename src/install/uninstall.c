@@ -77,11 +77,12 @@ gboolean install_remove(Install *install, Progress *progress, GError **error)
 {
     if (!install->lock)
         return TRUE; /* the folder was never ours */
+    gboolean known = install_current(install) != NULL;
     if (!install_may_write(install, error) || !remove_game(install, progress, error) ||
         !own_remove_all(install, error))
         return FALSE;
     g_auto(GStrv) left = own_list(install->dir, NULL);
-    if (left && left[0])
+    if (known && left && left[0])
         progress_notice(progress, "kept",
                         _("Your own files, such as saves, settings and mods, are still in “%s”."),
                         install->dir);

@@ -237,6 +237,15 @@ def test_the_folder_is_adopted_when_all_our_files_are_lost(job, how, command):
     job.player.run("verify")
 
 
+def test_uninstall_does_not_call_a_game_that_it_has_lost_track_of_the_players(job):
+    before = job.player.tree()
+    for path in own_files(job.player):
+        spoil(path, "zeroed")
+    said = job.player.run("uninstall", json=False)
+    assert "“repair”" in said.stdout and "Your own files" not in said.stderr
+    assert job.player.tree() == before
+
+
 def test_a_copy_of_the_folder_is_a_whole_install(job, new_machine, tmp_path):
     job.player.run("update")
     copy = Player(new_machine(), job.player.profile, tmp_path / "copy")
