@@ -10,6 +10,15 @@ static gboolean join(Call *call, Launcher *launcher, GError **error)
     return code && launcher_join_channel(launcher, code, call_progress(call), error);
 }
 
+static gboolean leave(Call *call, Launcher *launcher, GError **error)
+{
+    const char *name = call_argument(call, 0);
+    if (!name || call_has(call, "join") || call_has(call, "code-stdin"))
+        return fail(error, FAIL_USAGE,
+                    _("Give --leave the name of one private channel, and no code."));
+    return launcher_leave_channel(launcher, name, call_progress(call), error);
+}
+
 static gboolean refresh(Call *call, Launcher *launcher, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -29,9 +38,11 @@ static gboolean run(Call *call, GError **error)
         return FALSE;
     const char *name = call_argument(call, 0);
     gboolean joining = call_has(call, "join") || call_has(call, "code-stdin");
-    gboolean done = joining ? join(call, launcher, error)
-                    : name  ? launcher_choose_channel(launcher, name, call_progress(call), error)
-                            : refresh(call, launcher, error);
+    gboolean leaving = call_has(call, "leave");
+    gboolean done = leaving   ? leave(call, launcher, error)
+                    : joining ? join(call, launcher, error)
+                    : name    ? launcher_choose_channel(launcher, name, call_progress(call), error)
+                              : refresh(call, launcher, error);
     g_autoptr(Status) status = done ? launcher_status(launcher, call_progress(call), error) : NULL;
     if (!status)
         return FALSE;
@@ -39,7 +50,10 @@ static gboolean run(Call *call, GError **error)
     call_set_text(call, "channel", status->channel);
     call_set_flag(call, "private", status->private_channel);
     call_set_texts(call, "channels", (const char *const *)status->channels);
-    if ((joining || name) && status->pin)
+    if (leaving)
+        call_say(call, _("The access code of %s is forgotten. The channel is %s."), name,
+                 status->channel);
+    else if ((joining || name) && status->pin)
         call_say(call, _("The channel is still %s, and version %s stays pinned."), status->channel,
                  status->pin);
     else if (joining || name)
@@ -61,10 +75,12 @@ const Command command_channel = {
         (const Option[]){
             {"join", NULL, N_("Ask for the access code of a private channel, and join it")},
             {"code-stdin", NULL, N_("Join with the access code on standard input")},
+            {"leave", NULL, N_("Forget the access code of the private channel NAME")},
             {0},
         },
     .examples = "outrider-cli channel\n"
                 "outrider-cli channel beta\n"
-                "outrider-cli channel --code-stdin < code.txt",
+                "outrider-cli channel --code-stdin < code.txt\n"
+                "outrider-cli channel --leave qa",
     .run = run,
 };

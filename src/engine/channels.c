@@ -77,3 +77,24 @@ gboolean launcher_join_channel(Launcher *launcher, const char *code, Progress *p
     g_autoptr(Remote) remote = remote_new(launcher, install, probe->channel, parsed);
     return remote_check(remote, progress, error) && save_choice(launcher, remote, progress, error);
 }
+
+gboolean launcher_leave_channel(Launcher *launcher, const char *name, Progress *progress,
+                                GError **error)
+{
+    g_autoptr(Install) install = launcher_open_install(launcher, INSTALL_EXISTING, progress, error);
+    if (!install)
+        return FALSE;
+    g_autoptr(Choice) choice = choice_load(launcher, install);
+    if (!g_hash_table_remove(choice->codes, name))
+        return fail(error, FAIL_USAGE,
+                    _("No private channel “%s” has been joined here. Check the name in the list "
+                      "of channels."),
+                    name);
+    if (g_str_equal(choice_playing(choice, install), name))
+        g_clear_pointer(&choice->pin, g_free);
+    if (g_str_equal(choice->channel, name)) {
+        g_free(choice->channel);
+        choice->channel = g_strdup(launcher->profile->channel);
+    }
+    return choice_save(choice, launcher, install, error);
+}

@@ -21,16 +21,28 @@ struct Game {
     char *token_file;   /* or NULL */
 };
 
-static gboolean get_token(Game *game, const PlayOptions *options, Progress *progress,
-                          GError **error)
+/* Only its file tells that a channel has a server of its own, which no other's token may reach. */
+static gboolean check_server_is_known(const Remote *remote, GError **error)
+{
+    if (remote->file || g_str_equal(remote->channel, remote->launcher->profile->channel))
+        return TRUE;
+    return fail(error, FAIL_NETWORK,
+                _("The account server of the channel “%s” is not known until the launcher has "
+                  "checked for updates."),
+                remote->channel);
+}
+
+static gboolean get_token(Game *game, const Remote *remote, const PlayOptions *options,
+                          Progress *progress, GError **error)
 {
     if (!game->server || options->without_token)
         return TRUE;
     g_autoptr(GError) cause = NULL;
     gboolean offline = options->token_optional && !launcher_server_time(game->launcher);
-    game->token =
-        accounts_token(game->launcher->accounts, game->server, options->user,
-                       offline ? TOKEN_OFFLINE_TIMEOUT_MS : TOKEN_TIMEOUT_MS, progress, &cause);
+    if (check_server_is_known(remote, &cause))
+        game->token =
+            accounts_token(game->launcher->accounts, game->server, options->user,
+                           offline ? TOKEN_OFFLINE_TIMEOUT_MS : TOKEN_TIMEOUT_MS, progress, &cause);
     if (game->token)
         return TRUE;
     if (!options->token_optional || !fail_is(cause, FAIL_NETWORK))
@@ -129,7 +141,7 @@ Game *launcher_play(Launcher *launcher, const PlayOptions *options, Progress *pr
     game->launcher = launcher_ref(launcher);
     game->server = g_strdup(settings.account_url);
     if (!check_playable(remote, install, manifest, error) ||
-        !get_token(game, options, progress, error) || !make_token_file(game, error))
+        !get_token(game, remote, options, progress, error) || !make_token_file(game, error))
         return NULL;
     const Handoff handoff = {.dir = install_dir(install),
                              .manifest = manifest,

@@ -44,3 +44,6 @@ MUST_CHECK gboolean launcher_choose_channel(Launcher *launcher, const char *name
 /* Finds the private channel of an access code, remembers the code, and chooses the channel. */
 MUST_CHECK gboolean launcher_join_channel(Launcher *launcher, const char *code, Progress *progress,
                                           GError **error);
+/* Forgets a private channel's code. If that channel was chosen, the profile's takes its place. */
+MUST_CHECK gboolean launcher_leave_channel(Launcher *launcher, const char *name, Progress *progress,
+                                           GError **error);

@@ -147,6 +147,43 @@ def test_a_replaced_code_is_named_and_costs_no_pin(studio, player):
     assert_plays(player, "1.0")
 
 
+def test_leaving_a_private_channel_forgets_its_code_and_pin(studio, tester):
+    code = studio.sign("private create", "--channel", "qa")["code"]
+    studio.push(game("3"), "3", channel="qa")
+    tester.run("channel", "--code-stdin", stdin=code)
+    tester.run("update", "--version", "3")
+    assert "beta" in tester.run("channel", "--leave", "beta", expect=2)["message"]
+    tester.run("channel", "--leave", expect=2)
+
+    left = tester.run("channel", "--leave", "qa")
+
+    assert (left["channel"], left["channels"]) == ("stable", ["stable", "beta"])
+    own = [path for path in (tester.dir / ".outrider").rglob("*") if path.is_file()]
+    assert not [path for path in own if code.replace("-", "").encode() in path.read_bytes()]
+    assert_plays(tester, "1.1")
+    tester.run("channel", "qa", expect=2)
+
+
+def test_no_token_goes_to_a_channel_whose_account_server_is_unknown(
+    bare_studio, nginx, player, cleanup
+):
+    live, staging = (cleanup.enter_context(AccountServer()) for _ in range(2))
+    live.add("ann@example.com", "secret")
+    bare_studio.init(nginx.url, account_url=live.url)
+    code = bare_studio.sign("private create", "--channel", "qa")["code"]
+    bare_studio.push(game("1", script='echo "token: $OUTRIDER_TOKEN"'), "1", channel="qa")
+    bare_studio.sign("channel set", "--channel", "qa", "--account-url", staging.url)
+    player.login("ann@example.com", "secret")
+    player.run("channel", "--code-stdin", stdin=code)
+    player.run("update")
+    (player.dir / ".outrider/notes/private-qa").write_bytes(b"")
+    nginx.stop()
+
+    played = player.run("play")
+
+    assert "no-token" in played.notices and "token: \n" in played.stderr
+
+
 def test_a_downloaded_version_says_how_to_install_it(tester):
     said = tester.run("update", "--version", "1.0", "--download-only", json=False).stdout
     assert "update --version 1.0" in said
