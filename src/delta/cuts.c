@@ -4,6 +4,8 @@
 
 /* Longer segments compress better. Shorter ones take less memory and share out more evenly. */
 #define MOST_WEIGHT (4u << 20)
+/* The references in this much machine code fit the memory of whoever learns to predict them. */
+#define MOST_OUTPUT (32u << 20)
 
 CutRules cut_rules_new(guint output_divisor)
 {
@@ -73,6 +75,8 @@ GArray *cuts_plan(const CutRules *rules, const Window *window)
     GArray *ranges = ranges_new();
     for (guint32 start = 0, end; start < window->size; start = end) {
         end = first_cut(rules, window, start, next_fence(rules, window, start));
+        if (end - start > MOST_OUTPUT)
+            end = (guint32)(cuts_align(rules, window->offset + (start + end) / 2) - window->offset);
         g_assert(end > start);
         DeltaRange range = {start, end - start};
         g_array_append_val(ranges, range);

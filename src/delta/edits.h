@@ -16,7 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edits, edits_free)
 
 /* A quick and somewhat high guess at their size in a payload. */
 gsize edits_estimate(const Edits *edits);
-/* Whether they are probably smaller than a rival with the same matches, by over `margin` bytes. */
+/* Whether they are probably smaller than a rival for the same output, by over `margin` bytes. */
 gboolean edits_beat(const Edits *edits, gsize margin, const Edits *rival);
 /* Appends them to a payload. Gives the estimated microseconds that applying them takes. */
 guint64 edits_put(const Edits *edits, GByteArray *payload);

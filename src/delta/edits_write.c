@@ -122,12 +122,26 @@ gsize edits_estimate(const Edits *edits)
     return size;
 }
 
+static gsize raw_size(const Edits *edits)
+{
+    return edits->streams[EDITS_LITERALS]->len + (gsize)RAW_PER_MATCH * edits->match_count +
+           (gsize)RAW_PER_CHANGE * edits->change_count;
+}
+
 gboolean edits_beat(const Edits *edits, gsize margin, const Edits *rival)
 {
-    /* The segment was cut to keep the rival's changes within a player's memory. */
-    return edits->change_count <= rival->change_count &&
-           stream_estimate(edits->streams[EDITS_CHANGES]) + margin <
-               stream_estimate(rival->streams[EDITS_CHANGES]);
+    /* The segment was cut to keep the rival within a player's memory. */
+    if (raw_size(edits) > raw_size(rival))
+        return FALSE;
+    gsize ours = margin, theirs = 0;
+    for (guint i = 0; i < EDITS_STREAM_COUNT; i++) {
+        const GByteArray *a = edits->streams[i], *b = rival->streams[i];
+        if (a->len != b->len || common_prefix(a->data, b->data, a->len) < a->len) {
+            ours += stream_estimate(a);
+            theirs += stream_estimate(b);
+        }
+    }
+    return ours < theirs;
 }
 
 guint64 edits_put(const Edits *edits, GByteArray *payload)

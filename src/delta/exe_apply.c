@@ -25,11 +25,10 @@ static void adjust_page(Prediction *prediction, const ExePair *pair, const Span 
     Guess *guess = prediction->guesses;
     for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
         Site sites[MOST_SITES];
-        guint count =
-            mask & 1u << kind ? exe_sites(&pair->old, span, bytes, start, end, kind, sites) : 0;
+        guint count = mask & 1u << kind ? exe_sites(pair, span, bytes, start, end, kind, sites) : 0;
         for (const Site *site = sites; site < sites + count; site++) {
             guint32 shift = g_array_index(moves, Move, moves_find(moves, site->target)).shift;
-            guint32 value = load_le32(bytes + site->at) + shift - site_own_shift(span, kind);
+            guint32 value = load_le32(bytes + site->at) + site_growth(site, kind, shift);
             *guess++ = (Guess){site->at, value};
         }
     }

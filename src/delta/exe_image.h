@@ -14,11 +14,18 @@ typedef struct {
     guint32 size, address;
 } ExeSection;
 
+typedef enum {
+    EXE_PE,
+    EXE_ELF,
+} ExeFormat;
+
 typedef struct {
+    ExeFormat format;
     guint64 base;      /* what a 64-bit pointer adds to an address */
     guint32 low, high; /* every address lies between these */
     guint section_count;
     ExeSection sections[EXE_MOST_SECTIONS]; /* not empty, ascending and apart in the file */
+    ExeSection table; /* .pdata or .eh_frame_hdr: a row for each function, by address; or empty */
 } ExeImage;
 
 gboolean exe_has_magic(const guint8 *head, gsize size);

@@ -5,7 +5,7 @@
 #include "delta/exe_sites.h"
 
 /* Bounds memory. Pages beyond it are diffed as bytes. */
-#define MOST_SIGHTINGS (3u << 19)
+#define MOST_SIGHTINGS (7u << 19)
 /* What a rightly predicted site saves, and what an extra move costs, in the same unit. */
 #define GAIN_OF_SITE 2
 #define COST_OF_MOVE 3
@@ -16,9 +16,7 @@
 /* One site, and the shift of its target that would predict it. */
 typedef struct {
     guint32 target, shift;
-    guint32 page;
-    guint8 kind;
-    guint8 changed;
+    guint32 page : 24, kind : 7, changed : 1;
 } Sighting;
 
 typedef struct {
@@ -27,6 +25,11 @@ typedef struct {
     GArray *sightings;
 } Watch;
 
+static gboolean occurs_in(ExeFormat format, SiteKind kind)
+{
+    return format == EXE_ELF ? kind != SITE_TOKEN : kind != SITE_NAME && kind != SITE_BACK;
+}
+
 static void watch_page(Watch *watch, const Span *span, const guint8 *old, guint32 start,
                        guint32 end)
 {
@@ -34,11 +37,13 @@ static void watch_page(Watch *watch, const Span *span, const guint8 *old, guint3
     for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++) {
         Site sites[MOST_SITES];
         Sighting seen[MOST_SITES];
-        guint count = exe_sites(&watch->pair->old, span, old, start, end, kind, sites);
+        guint count = occurs_in(watch->pair->old.format, kind)
+                          ? exe_sites(watch->pair, span, old, start, end, kind, sites)
+                          : 0;
         for (guint i = 0; i < count; i++) {
             guint32 growth = load_le32(new + sites[i].at) - load_le32(old + sites[i].at);
-            seen[i] = (Sighting){sites[i].target, growth + site_own_shift(span, kind),
-                                 (span->at + start) / EXE_PAGE_SIZE, (guint8)kind, growth != 0};
+            seen[i] = (Sighting){sites[i].target, site_shift(&sites[i], kind, growth),
+                                 (span->at + start) / EXE_PAGE_SIZE, kind, growth != 0};
         }
         g_array_append_vals(watch->sightings, seen, count);
     }

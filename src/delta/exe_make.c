@@ -36,6 +36,7 @@ static gboolean read_image(const DeltaInput *input, DeltaRange file, ExeImage *i
     exe_image_parse(head, size, file.size, image);
     for (guint i = 0; i < image->section_count; i++)
         image->sections[i].offset += file.offset;
+    image->table.offset += file.offset;
     return TRUE;
 }
 
@@ -75,7 +76,7 @@ static gboolean find_origin(const ExePair *pair, const GArray *matches, const De
     return changes >= LEAST_CHANGES;
 }
 
-static gboolean add_pair(ExeModel *model, const Draft *draft, const DeltaInput *old,
+static gboolean add_pair(ExeModel *model, Draft *draft, const DeltaInput *old,
                          const DeltaInput *new, DeltaRange file, GError **error)
 {
     ExePair pair = {0};
@@ -89,12 +90,17 @@ static gboolean add_pair(ExeModel *model, const Draft *draft, const DeltaInput *
         return FALSE;
     if (!pair.old.section_count)
         return TRUE;
+    if (!exe_match_table(draft, &pair, old, error))
+        return FALSE;
+    if (pair.old.format == EXE_ELF && pair.new.table.size)
+        pair.origin = (Origin){pair.old.table.address, pair.old.table.size,
+                               pair.new.table.address - pair.old.table.address};
     pair.moves = g_array_new(FALSE, FALSE, sizeof(Move));
     g_array_append_val(model->pairs, pair);
     return exe_learn(&pair, model->masks->data, draft, old, error);
 }
 
-static ExeModel *build_model(const Draft *draft, const DeltaInput *old, const DeltaInput *new,
+static ExeModel *build_model(Draft *draft, const DeltaInput *old, const DeltaInput *new,
                              GError **error)
 {
     g_autoptr(ExeModel) model = exe_model_new(draft->size);
@@ -112,10 +118,11 @@ static ExeModel *build_model(const Draft *draft, const DeltaInput *old, const De
     return g_steal_pointer(&model);
 }
 
-gboolean exe_improve(Draft *draft, const DeltaInput *old, const DeltaInput *new, Edits **edits,
-                     GError **error)
+/* On a trial copy of the draft. Leaves *better NULL unless prediction beats `plain`. */
+static gboolean try_prediction(Draft *trial, const DeltaInput *old, const DeltaInput *new,
+                               const Edits *plain, Edits **better, GError **error)
 {
-    g_autoptr(ExeModel) model = build_model(draft, old, new, error);
+    g_autoptr(ExeModel) model = build_model(trial, old, new, error);
     if (!model)
         return FALSE;
     g_autoptr(GByteArray) header = g_byte_array_new();
@@ -123,18 +130,33 @@ gboolean exe_improve(Draft *draft, const DeltaInput *old, const DeltaInput *new,
     if (!model->pairs->len || header->len > EXE_MOST_HEADER)
         return TRUE;
 
-    g_auto(Predictor) predictor = exe_predictor_new(model, draft->matches);
-    Sources sources = {old, draft->matches, &predictor};
-    g_autoptr(Edits) predicted = edits_new(&sources, draft->data, draft->size, error);
+    g_auto(Predictor) predictor = exe_predictor_new(model, trial->matches);
+    Sources sources = {old, trial->matches, &predictor};
+    g_autoptr(Edits) predicted = edits_new(&sources, trial->data, trial->size, error);
     if (!predicted)
         return FALSE;
-    if (!edits_beat(predicted, stream_estimate(header), *edits))
-        return TRUE;
+    if (edits_beat(predicted, stream_estimate(header), plain)) {
+        stream_put(trial->payload, header);
+        *better = g_steal_pointer(&predicted);
+    }
+    return TRUE;
+}
 
+gboolean exe_improve(Draft *draft, const DeltaInput *old, const DeltaInput *new, Edits **edits,
+                     GError **error)
+{
+    Draft trial = *draft;
+    trial.matches = g_array_ref(draft->matches);
+    Edits *better = NULL;
+    gboolean tried = try_prediction(&trial, old, new, *edits, &better, error);
+    g_array_unref(better ? draft->matches : trial.matches);
+    if (!better)
+        return tried;
+
+    draft->matches = trial.matches;
     draft->segment.kind = KIND_X86_64;
     draft->segment.work += draft->size / 500;
-    stream_put(draft->payload, header);
     edits_free(*edits);
-    *edits = g_steal_pointer(&predicted);
+    *edits = better;
     return TRUE;
 }

@@ -93,6 +93,9 @@ void exe_model_write(const ExeModel *model, GByteArray *out)
         wire_put_number(out, pair->old.base);
         wire_put_number(out, pair->old.low);
         wire_put_number(out, pair->old.high - pair->old.low);
+        wire_put_number(out, pair->origin.address);
+        wire_put_number(out, pair->origin.size);
+        wire_put_signed(out, (gint32)pair->origin.shift);
         write_sections(&pair->old, 0, out);
         write_sections(&pair->new, end, out);
         write_moves(pair->moves, out);
@@ -113,6 +116,9 @@ ExeModel *exe_model_parse(Wire wire, guint32 output_size)
         pair.old.low = (guint32)wire_number_to(&wire, EXE_ADDRESS_LIMIT);
         pair.old.high =
             pair.old.low + (guint32)wire_number_to(&wire, EXE_ADDRESS_LIMIT - pair.old.low);
+        pair.origin.address = (guint32)wire_number_to(&wire, EXE_ADDRESS_LIMIT);
+        pair.origin.size = (guint32)wire_number_to(&wire, EXE_ADDRESS_LIMIT);
+        pair.origin.shift = (guint32)wire_signed(&wire);
         read_sections(&wire, 0, G_MAXINT64, &pair.old);
         read_sections(&wire, end, output_size, &pair.new);
         pair.moves = read_moves(&wire);

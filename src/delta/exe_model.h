@@ -23,6 +23,8 @@ typedef enum {
     SITE_POINTER,   /* the low half of an aligned pointer, which includes the image's base */
     SITE_OFFSET,    /* an aligned displacement, as in .eh_frame and jump tables */
     SITE_TOKEN,     /* a metadata token in .NET's intermediate language */
+    SITE_NAME,      /* where an ELF symbol's name lies among the strings */
+    SITE_BACK,      /* the way back from a record of .eh_frame to the one that it shares */
     SITE_KIND_COUNT,
 } SiteKind;
 
@@ -31,10 +33,16 @@ typedef struct {
     guint32 address, shift;
 } Move;
 
+/* Old addresses whose displacements count from the first of them, which has moved by `shift`. */
+typedef struct {
+    guint32 address, size, shift;
+} Origin;
+
 /* An executable in the output, and the old one that it mostly comes from. */
 typedef struct {
     ExeImage old;  /* with offsets in the old space */
-    ExeImage new;  /* with offsets in the segment, which holds its sections; nothing else is used */
+    ExeImage new;  /* with its sections' offsets in the segment, which holds them */
+    Origin origin; /* .eh_frame_hdr */
     GArray *moves; /* ascending: those that the matches do not tell */
 } ExePair;
 

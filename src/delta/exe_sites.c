@@ -2,6 +2,8 @@
 
 /* A shorter match is too likely to be chance. */
 #define LEAST_TELLING_SPAN 16
+#define LEAST_RECORD 16
+#define MOST_RECORD 1024
 
 guint exe_spans(const ExePair *pair, const Match *match, Span spans[MOST_SPANS])
 {
@@ -86,7 +88,8 @@ static guint find_in_code(const ExeImage *old, const Span *span, const guint8 *b
                 target += span->old_address + at + 4;
             if (kind == SITE_TOKEN || is_inside(old, target)) {
                 sites[count++] =
-                    (Site){at, kind == SITE_TOKEN ? target | EXE_ADDRESS_LIMIT : target};
+                    (Site){at, kind == SITE_TOKEN ? target | EXE_ADDRESS_LIMIT : target,
+                           kind == SITE_BRANCH ? span->shift : 0};
                 free_from = at + 4;
             }
         }
@@ -94,30 +97,69 @@ static guint find_in_code(const ExeImage *old, const Span *span, const guint8 *b
     return count;
 }
 
-static guint find_in_data(const ExeImage *old, const Span *span, const guint8 *bytes, guint32 start,
+/* A symbol begins with its name, its binding and type, its visibility and its section. */
+static gboolean is_symbol(const guint8 *bytes)
+{
+    return load_le32(bytes) && bytes[4] < 0x30 && bytes[5] < 4 && (bytes[4] || bytes[6]);
+}
+
+/* A record of .eh_frame begins with its length and the way back, both in whole words. */
+static gboolean is_way_back(const guint8 *bytes, guint32 at)
+{
+    guint32 length = at >= 4 ? load_le32(bytes + at - 4) : 0, way = load_le32(bytes + at);
+    return length >= LEAST_RECORD && length < MOST_RECORD && way >= LEAST_RECORD &&
+           (length | way) % 4 == 0;
+}
+
+static inline gboolean read_site(const ExePair *pair, const Span *span, const guint8 *bytes,
+                                 SiteKind kind, Site *site)
+{
+    guint32 value = load_le32(bytes + site->at), address = span->old_address + site->at;
+    switch (kind) {
+    case SITE_POINTER: {
+        guint64 target = load_le64(bytes + site->at) - pair->old.base;
+        site->target = (guint32)target;
+        return target <= G_MAXUINT32 && is_inside(&pair->old, site->target);
+    }
+    case SITE_NAME:
+        site->target = value | EXE_ADDRESS_LIMIT;
+        return is_symbol(bytes + site->at);
+    case SITE_OFFSET: {
+        gboolean anchored = address - pair->origin.address < pair->origin.size;
+        site->target = value + (anchored ? pair->origin.address : address);
+        site->own_shift = anchored ? pair->origin.shift : span->shift;
+        return is_inside(&pair->old, site->target);
+    }
+    case SITE_BACK:
+        site->target = address - value;
+        site->own_shift = span->shift;
+        return is_way_back(bytes, site->at) && is_inside(&pair->old, site->target);
+    default:
+        site->target = value;
+        return is_inside(&pair->old, site->target);
+    }
+}
+
+static guint find_in_data(const ExePair *pair, const Span *span, const guint8 *bytes, guint32 start,
                           guint32 end, SiteKind kind, Site *sites)
 {
-    guint32 step = kind == SITE_POINTER ? 8 : 4;
+    guint32 step = kind == SITE_POINTER || kind == SITE_NAME ? 8 : 4;
     guint count = 0;
     for (guint32 at = start + (0 - (span->old_address + start)) % step;
          at < end && span->size - at >= step; at += step) {
-        guint64 target = load_le32(bytes + at);
-        if (kind == SITE_POINTER)
-            target = load_le64(bytes + at) - old->base;
-        else if (kind == SITE_OFFSET)
-            target = (guint32)(target + span->old_address + at);
-        sites[count] = (Site){at, (guint32)target};
-        count += target <= G_MAXUINT32 && is_inside(old, (guint32)target);
+        sites[count] = (Site){at};
+        count += read_site(pair, span, bytes, kind, &sites[count]) ? 1 : 0;
     }
     return count;
 }
 
-guint exe_sites(const ExeImage *old, const Span *span, const guint8 *bytes, guint32 start,
+guint exe_sites(const ExePair *pair, const Span *span, const guint8 *bytes, guint32 start,
                 guint32 end, SiteKind kind, Site sites[MOST_SITES])
 {
     end = MIN(end, span->size - MIN(span->size, 3));
-    gboolean in_code = kind == SITE_BRANCH || kind == SITE_IMMEDIATE || kind == SITE_TOKEN;
-    return (in_code ? find_in_code : find_in_data)(old, span, bytes, start, end, kind, sites);
+    if (kind == SITE_BRANCH || kind == SITE_IMMEDIATE || kind == SITE_TOKEN)
+        return find_in_code(&pair->old, span, bytes, start, end, kind, sites);
+    return find_in_data(pair, span, bytes, start, end, kind, sites);
 }
 
 static gint compare_old_addresses(gconstpointer a, gconstpointer b)

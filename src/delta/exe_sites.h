@@ -16,11 +16,12 @@ guint exe_spans(const ExePair *pair, const Match *match, Span spans[MOST_SPANS])
 typedef struct {
     guint32 at; /* in the span */
     guint32 target;
+    guint32 own_shift; /* of the address that its value counts from */
 } Site;
 
 /* The sites of one kind that begin between two positions of a span, at most a page apart. */
 #define MOST_SITES (EXE_PAGE_SIZE / 4)
-guint exe_sites(const ExeImage *old, const Span *span, const guint8 *bytes, guint32 start,
+guint exe_sites(const ExePair *pair, const Span *span, const guint8 *bytes, guint32 start,
                 guint32 end, SiteKind kind, Site sites[MOST_SITES]);
 
 /* Where in the span the page ends that holds `start`, or the span if that comes first. */
@@ -29,10 +30,15 @@ static inline guint32 span_page_end(const Span *span, guint32 start)
     return MIN(span->size, start + EXE_PAGE_SIZE - (span->at + start) % EXE_PAGE_SIZE);
 }
 
-/* A site's value grows by its target's shift, less this. */
-static inline guint32 site_own_shift(const Span *span, SiteKind kind)
+/* How much a site's value grows when its target has this shift, and the reverse. */
+static inline guint32 site_growth(const Site *site, SiteKind kind, guint32 shift)
 {
-    return kind == SITE_BRANCH || kind == SITE_OFFSET ? span->shift : 0;
+    return kind == SITE_BACK ? site->own_shift - shift : shift - site->own_shift;
+}
+
+static inline guint32 site_shift(const Site *site, SiteKind kind, guint32 growth)
+{
+    return kind == SITE_BACK ? site->own_shift - growth : site->own_shift + growth;
 }
 
 /* The moves that the matches tell, ascending from address 0. Of rival matches the longer wins. */
