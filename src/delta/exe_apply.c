@@ -28,7 +28,7 @@ static void adjust_page(Prediction *prediction, const ExePair *pair, const Span 
         guint count = mask & 1u << kind ? exe_sites(pair, span, bytes, start, end, kind, sites) : 0;
         for (const Site *site = sites; site < sites + count; site++) {
             guint32 shift = g_array_index(moves, Move, moves_find(moves, site->target)).shift;
-            guint32 value = load_le32(bytes + site->at) + site_growth(site, kind, shift);
+            guint32 value = load_le32(bytes + site->at) + site_growth(site, shift);
             *guess++ = (Guess){site->at, value};
         }
     }

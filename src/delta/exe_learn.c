@@ -27,7 +27,7 @@ typedef struct {
 
 static gboolean occurs_in(ExeFormat format, SiteKind kind)
 {
-    return format == EXE_ELF ? kind != SITE_TOKEN : kind != SITE_NAME && kind != SITE_BACK;
+    return format == EXE_ELF ? kind != SITE_TOKEN : kind != SITE_NAME && kind != SITE_FRAME;
 }
 
 static void watch_page(Watch *watch, const Span *span, const guint8 *old, guint32 start,
@@ -42,7 +42,7 @@ static void watch_page(Watch *watch, const Span *span, const guint8 *old, guint3
                           : 0;
         for (guint i = 0; i < count; i++) {
             guint32 growth = load_le32(new + sites[i].at) - load_le32(old + sites[i].at);
-            seen[i] = (Sighting){sites[i].target, site_shift(&sites[i], kind, growth),
+            seen[i] = (Sighting){sites[i].target, site_shift(&sites[i], growth),
                                  (span->at + start) / EXE_PAGE_SIZE, kind, growth != 0};
         }
         g_array_append_vals(watch->sightings, seen, count);
@@ -217,9 +217,13 @@ static void choose_masks(const ExePair *pair, const GArray *sightings, const GAr
             right - !sighting->changed;
     }
     for (gsize page = 0; page < pages; page++) {
+        gint *gain = &gains[page * SITE_KIND_COUNT];
+        /* Both find the functions of .eh_frame, but offsets would spoil the rest of its records. */
+        if (gain[SITE_FRAME] >= gain[SITE_OFFSET])
+            gain[SITE_OFFSET] = 0;
         masks[first + page] = 0;
         for (SiteKind kind = 0; kind < SITE_KIND_COUNT; kind++)
-            masks[first + page] |= (gains[page * SITE_KIND_COUNT + kind] > 0) << kind;
+            masks[first + page] |= (gain[kind] > 0) << kind;
     }
 }
 

@@ -21,10 +21,10 @@ typedef enum {
     SITE_IMMEDIATE, /* an address in an instruction */
     SITE_ADDRESS,   /* an aligned address, as in .pdata and .rela.dyn */
     SITE_POINTER,   /* the low half of an aligned pointer, which includes the image's base */
-    SITE_OFFSET,    /* an aligned displacement, as in .eh_frame and jump tables */
+    SITE_OFFSET,    /* an aligned displacement, as in .eh_frame_hdr and jump tables */
     SITE_TOKEN,     /* a metadata token in .NET's intermediate language */
     SITE_NAME,      /* where an ELF symbol's name lies among the strings */
-    SITE_BACK,      /* the way back from a record of .eh_frame to the one that it shares */
+    SITE_FRAME,     /* the displacements in a record of .eh_frame */
     SITE_KIND_COUNT,
 } SiteKind;
 

@@ -2,8 +2,9 @@
 
 /* A shorter match is too likely to be chance. */
 #define LEAST_TELLING_SPAN 16
-#define LEAST_RECORD 16
-#define MOST_RECORD 1024
+/* The length of a record of .eh_frame. */
+#define LEAST_FRAME 16
+#define MOST_FRAME 1024
 
 guint exe_spans(const ExePair *pair, const Match *match, Span spans[MOST_SPANS])
 {
@@ -103,14 +104,6 @@ static gboolean is_symbol(const guint8 *bytes)
     return load_le32(bytes) && bytes[4] < 0x30 && bytes[5] < 4 && (bytes[4] || bytes[6]);
 }
 
-/* A record of .eh_frame begins with its length and the way back, both in whole words. */
-static gboolean is_way_back(const guint8 *bytes, guint32 at)
-{
-    guint32 length = at >= 4 ? load_le32(bytes + at - 4) : 0, way = load_le32(bytes + at);
-    return length >= LEAST_RECORD && length < MOST_RECORD && way >= LEAST_RECORD &&
-           (length | way) % 4 == 0;
-}
-
 static inline gboolean read_site(const ExePair *pair, const Span *span, const guint8 *bytes,
                                  SiteKind kind, Site *site)
 {
@@ -130,10 +123,6 @@ static inline gboolean read_site(const ExePair *pair, const Span *span, const gu
         site->own_shift = anchored ? pair->origin.shift : span->shift;
         return is_inside(&pair->old, site->target);
     }
-    case SITE_BACK:
-        site->target = address - value;
-        site->own_shift = span->shift;
-        return is_way_back(bytes, site->at) && is_inside(&pair->old, site->target);
     default:
         site->target = value;
         return is_inside(&pair->old, site->target);
@@ -153,12 +142,53 @@ static guint find_in_data(const ExePair *pair, const Span *span, const guint8 *b
     return count;
 }
 
+/* Whether a record's length and its way back to the record that it shares lie before and at `at`.
+ */
+static gboolean is_frame(const Span *span, const guint8 *bytes, guint32 at)
+{
+    if (at < 4 || span->size - at < LEAST_FRAME)
+        return FALSE;
+    guint32 length = load_le32(bytes + at - 4), way = load_le32(bytes + at);
+    return length >= LEAST_FRAME && length < MOST_FRAME && way >= LEAST_FRAME &&
+           (length | way) % 4 == 0;
+}
+
+static Site frame_site(const Span *span, const guint8 *bytes, guint32 at, gboolean backward)
+{
+    guint32 value = load_le32(bytes + at);
+    return (Site){at, span->old_address + at + (backward ? 0 - value : value), span->shift,
+                  backward};
+}
+
+/* A record goes on with its function, that one's size, and perhaps 4 and its exception table. */
+static guint find_in_frames(const ExeImage *old, const Span *span, const guint8 *bytes,
+                            guint32 start, guint32 end, Site *sites)
+{
+    guint count = 0;
+    for (guint32 at = start + (0 - (span->old_address + start)) % 4; at < end; at += 4) {
+        if (!is_frame(span, bytes, at))
+            continue;
+        Site back = frame_site(span, bytes, at, TRUE);
+        Site function = frame_site(span, bytes, at + 4, FALSE);
+        if (!is_inside(old, back.target) || !is_inside(old, function.target))
+            continue;
+        sites[count++] = back;
+        sites[count++] = function;
+        if (bytes[at + 12] == 4 && span->size - at > LEAST_FRAME && load_le32(bytes + at + 13))
+            sites[count++] = frame_site(span, bytes, at + 13, FALSE);
+        at += LEAST_FRAME;
+    }
+    return count;
+}
+
 guint exe_sites(const ExePair *pair, const Span *span, const guint8 *bytes, guint32 start,
                 guint32 end, SiteKind kind, Site sites[MOST_SITES])
 {
     end = MIN(end, span->size - MIN(span->size, 3));
     if (kind == SITE_BRANCH || kind == SITE_IMMEDIATE || kind == SITE_TOKEN)
         return find_in_code(&pair->old, span, bytes, start, end, kind, sites);
+    if (kind == SITE_FRAME)
+        return find_in_frames(&pair->old, span, bytes, start, end, sites);
     return find_in_data(pair, span, bytes, start, end, kind, sites);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     guint32 at; /* in the span */
     guint32 target;
     guint32 own_shift; /* of the address that its value counts from */
+    gboolean backward; /* its value counts down from there */
 } Site;
 
 /* The sites of one kind that begin between two positions of a span, at most a page apart. */
@@ -31,14 +32,14 @@ static inline guint32 span_page_end(const Span *span, guint32 start)
 }
 
 /* How much a site's value grows when its target has this shift, and the reverse. */
-static inline guint32 site_growth(const Site *site, SiteKind kind, guint32 shift)
+static inline guint32 site_growth(const Site *site, guint32 shift)
 {
-    return kind == SITE_BACK ? site->own_shift - shift : shift - site->own_shift;
+    return site->backward ? site->own_shift - shift : shift - site->own_shift;
 }
 
-static inline guint32 site_shift(const Site *site, SiteKind kind, guint32 growth)
+static inline guint32 site_shift(const Site *site, guint32 growth)
 {
-    return kind == SITE_BACK ? site->own_shift - growth : site->own_shift + growth;
+    return site->backward ? site->own_shift - growth : site->own_shift + growth;
 }
 
 /* The moves that the matches tell, ascending from address 0. Of rival matches the longer wins. */
