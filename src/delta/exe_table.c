@@ -86,9 +86,11 @@ static Run find_run(const Rows *old, const GArray *keys, guint32 expected, const
     guint nearest = 0;
     for (guint count = keys->len; count > 1; count -= count / 2)
         nearest += compare_keys(&items[nearest + count / 2], &wanted) <= 0 ? count / 2 : 0;
-    guint first = nearest - MIN(nearest, MOST_CANDIDATES / 2);
-    for (guint i = first; i < MIN(first + MOST_CANDIDATES, keys->len); i++) {
-        Run run = items[i].hash == wanted.hash ? run_at(old, items[i].row, new, row) : (Run){0};
+    for (guint tried = 0; tried < MOST_CANDIDATES; tried++) {
+        guint i = tried % 2 ? nearest + 1 + tried / 2 : nearest - tried / 2;
+        if (i >= keys->len || items[i].hash != wanted.hash)
+            continue;
+        Run run = run_at(old, items[i].row, new, row);
         if (run.steps >= best.steps + KEY_STEPS)
             best = run;
     }
