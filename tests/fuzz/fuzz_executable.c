@@ -22,6 +22,8 @@ void fuzz_one(GBytes *input)
 
     /* A player refuses a model that breaks any of these. */
     g_assert_true(image.low <= image.high && image.high <= EXE_ADDRESS_LIMIT);
+    g_assert_true(range_fits(image.table.offset, image.table.size, size));
+    g_assert_true(range_fits(image.table.address, image.table.size, EXE_ADDRESS_LIMIT));
     guint64 end = 0;
     for (const ExeSection *section = image.sections; section < image.sections + image.section_count;
          section++) {

@@ -15,7 +15,7 @@ static GByteArray *make_space(guint version)
 {
     g_autoptr(GByteArray) contents = add_prose(g_byte_array_new(), 1, CONTENTS_SIZE);
     g_autoptr(GByteArray) edited = edited_copy(contents, 2, version * 8);
-    return add_bundle(add_program(g_byte_array_new(), PROGRAM_PE, 1, 60, version), edited, style);
+    return add_bundle(add_program(g_byte_array_new(), PROGRAM_ELF, 1, 60, version), edited, style);
 }
 
 static const GByteArray *old_space(void)
@@ -59,7 +59,7 @@ static void add_seeds(GPtrArray *seeds, const GByteArray *new)
 void fuzz_seed(GPtrArray *seeds)
 {
     g_autoptr(GByteArray) edited = edited_copy(old_space(), 1, 10);
-    g_autoptr(GByteArray) program = add_program(g_byte_array_new(), PROGRAM_PE, 1, 60, 1);
+    g_autoptr(GByteArray) program = add_program(g_byte_array_new(), PROGRAM_ELF, 1, 60, 1);
     g_autoptr(GByteArray) both = make_space(1);
     add_seeds(seeds, edited);
     add_seeds(seeds, program);

@@ -91,7 +91,8 @@ def _library(changed: bool, work: Path) -> bytes:
         )
         growth = "x += 7;" * (changed and number % 40 == 0)
         source += f"static int f{number}(int x) {{ {growth} return {calls}; }}\n"
-    command = ["gcc", "-shared", "-nostdlib", "-s", "-xc", "-", "-o", str(work / "library")]
+        source += f"static void added{number}(void) {{}}\n" * (changed and number == 20)
+    command = ["gcc", "-shared", "-nostdlib", "-xc", "-", "-o", str(work / "library")]
     subprocess.run(command, input=source.encode(), check=True)
     return (work / "library").read_bytes()
 

@@ -1,5 +1,5 @@
 specimens_dep = declare_dependency(
-  link_with: static_library('specimens', 'specimens.c', 'trip.c', dependencies: delta_dep),
+  link_with: static_library('specimens', 'specimens.c', 'specimen_programs.c', 'trip.c', dependencies: delta_dep),
   include_directories: include_directories('.'),
   dependencies: delta_dep,
 )

@@ -4,11 +4,6 @@
 #include <lz4hc.h>
 #include <string.h>
 
-#define HEADERS_SIZE 1024
-#define CODE_ADDRESS 0x401000u
-#define PE_BASE G_GUINT64_CONSTANT(0x140000000)
-#define CALLS_PER_FUNCTION 6
-
 static guint8 *extend(GByteArray *out, gsize size)
 {
     g_byte_array_set_size(out, out->len + (guint)size);
@@ -65,81 +60,6 @@ GByteArray *edited_copy(const GByteArray *original, guint32 seed, guint count)
     }
     return at < original->len ? g_byte_array_append(out, original->data + at, original->len - at)
                               : out;
-}
-
-static void set_little(guint8 *at, guint64 value, guint size)
-{
-    for (guint i = 0; i < size; i++)
-        at[i] = (guint8)(value >> 8 * i);
-}
-
-typedef struct {
-    guint32 offset, size, address;
-} Area;
-
-static void set_pe_headers(guint8 *file, const Area areas[2])
-{
-    set_little(file, 'M' | 'Z' << 8, 2);
-    set_little(file + 0x3c, 0x80, 4);
-    guint8 *header = file + 0x80, *section = header + 24 + 240;
-    set_little(header, 'P' | 'E' << 8, 4);
-    set_little(header + 4, 0x8664, 2);
-    set_little(header + 6, 2, 2);
-    set_little(header + 20, 240, 2);
-    set_little(header + 24, 0x20b, 2);
-    set_little(header + 48, PE_BASE, 8);
-    for (guint i = 0; i < 2; i++, section += 40) {
-        set_little(section + 8, areas[i].size, 4);
-        set_little(section + 12, areas[i].address, 4);
-        set_little(section + 16, areas[i].size, 4);
-        set_little(section + 20, areas[i].offset, 4);
-    }
-}
-
-static void set_elf_headers(guint8 *file, const Area areas[2])
-{
-    memcpy(file, "\177ELF\2\1\1", 8);
-    set_little(file + 18, 62, 2);
-    set_little(file + 32, 64, 8);
-    set_little(file + 54, 56, 2);
-    set_little(file + 56, 2, 2);
-    guint8 *segment = file + 64;
-    for (guint i = 0; i < 2; i++, segment += 56) {
-        set_little(segment, 1, 4);
-        set_little(segment + 8, areas[i].offset, 8);
-        set_little(segment + 16, areas[i].address, 8);
-        set_little(segment + 32, areas[i].size, 8);
-        set_little(segment + 40, areas[i].size, 8);
-    }
-}
-
-/* A function is calls with 11 other bytes before each, and then what later versions added. */
-GByteArray *add_program(GByteArray *out, ProgramFormat format, guint32 seed, guint functions,
-                        guint version)
-{
-    g_autofree guint32 *starts = g_new0(guint32, functions + 1);
-    for (guint i = 0; i < functions; i++)
-        starts[i + 1] = starts[i] + 16 * (CALLS_PER_FUNCTION + (i % 16 ? 0 : version * (i % 7)));
-    Area code = {HEADERS_SIZE, starts[functions], CODE_ADDRESS};
-    Area table = {code.offset + code.size, 8 * functions,
-                  (code.address + code.size) / 4096 * 4096 + 8192};
-    guint8 *file = extend(out, table.offset + table.size);
-    (format == PROGRAM_PE ? set_pe_headers : set_elf_headers)(file, (Area[]){code, table});
-
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    guint64 base = (format == PROGRAM_PE ? PE_BASE : 0) + code.address;
-    for (guint i = 0; i < functions; i++) {
-        for (guint32 at = starts[i]; at < starts[i] + 16 * CALLS_PER_FUNCTION; at += 16) {
-            guint8 *bytes = file + code.offset + at;
-            for (guint j = 0; j < 11; j++)
-                bytes[j] = (guint8)g_rand_int(random);
-            bytes[11] = 0xe8;
-            set_little(bytes + 12, starts[g_rand_int(random) % functions] - (at + 16), 4);
-        }
-        set_little(file + table.offset + (gsize)8 * i,
-                   base + starts[g_rand_int(random) % functions], 8);
-    }
-    return out;
 }
 
 static void add_big(GByteArray *out, guint64 value, guint size)

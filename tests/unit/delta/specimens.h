@@ -17,8 +17,8 @@ typedef enum {
 } ProgramFormat;
 
 /*
- * Functions that call each other, and a table of pointers to them. Each later `version` makes
- * some functions longer, which moves all that follow.
+ * Functions that call each other, pointers to them, their unwinding tables and, for ELF, symbols.
+ * Each later `version` adds some functions and makes some longer, which moves all that follow.
  */
 GByteArray *add_program(GByteArray *out, ProgramFormat format, guint32 seed, guint functions,
                         guint version);

@@ -1,7 +1,9 @@
 #include "specimens.h"
 #include "trip.h"
 
+#include "delta/exe_model.h"
 #include "delta/kinds.h"
+#include "delta/stream.h"
 
 #define FUNCTIONS 2000
 #define CONTENTS_SIZE 400000
@@ -19,8 +21,36 @@ static void test_moved_addresses_are_predicted(void)
         old->data[0] = new->data[0] = 0;
         g_autoptr(Trip) as_bytes = trip_new(old, new);
         g_assert_cmpuint(trip_count_kind(as_bytes, KIND_X86_64), ==, 0);
-        g_assert_cmpuint(predicted->plain_size * 8, <, as_bytes->plain_size);
+        g_assert_cmpuint(predicted->plain_size * (format == PROGRAM_PE ? 8 : 5), <,
+                         as_bytes->plain_size);
     }
+}
+
+static ExeModel *model_of(const DeltaSegment *segment)
+{
+    Wire payload =
+        wire_over(g_bytes_get_data(segment->payload, NULL), g_bytes_get_size(segment->payload));
+    Stream header = stream_read(&payload, EXE_MOST_HEADER);
+    g_autofree guint8 *room = g_malloc(header.size);
+    return exe_model_parse(stream_unpack(&header, room), (guint32)segment->size);
+}
+
+static void test_the_tables_of_an_elf_file_are_predicted(void)
+{
+    g_autoptr(GByteArray) old = add_program(g_byte_array_new(), PROGRAM_ELF, 1, FUNCTIONS, 0);
+    g_autoptr(GByteArray) new = add_program(g_byte_array_new(), PROGRAM_ELF, 1, FUNCTIONS, 1);
+    g_autoptr(Trip) trip = trip_new(old, new);
+    g_autoptr(ExeModel) model = model_of(&g_array_index(trip->segments, DeltaSegment, 0));
+    const guint8 *masks = model->masks->data;
+    const ExePair *pair = &g_array_index(model->pairs, ExePair, 0);
+
+    ExeImage image;
+    g_assert_true(exe_image_parse(new->data, EXE_HEAD_SIZE, new->len, &image));
+    guint64 frames = image.table.offset + image.table.size, symbols = image.sections[2].offset;
+    g_assert_cmpuint(pair->origin.address + pair->origin.shift, ==, image.table.address);
+    g_assert_true(masks[image.table.offset / EXE_PAGE_SIZE + 1] & 1 << SITE_OFFSET);
+    g_assert_true(masks[frames / EXE_PAGE_SIZE + 1] & 1 << SITE_FRAME);
+    g_assert_true(masks[symbols / EXE_PAGE_SIZE + 1] & 1 << SITE_NAME);
 }
 
 /* The large one spans blocks, the noise ends a segment, and the new files come in reverse. */
@@ -45,7 +75,7 @@ static void test_programs_are_paired_by_content(void)
     }
     g_autoptr(Trip) trip = trip_over(&inputs[0], &inputs[1]);
     g_assert_cmpuint(trip_count_kind(trip, KIND_X86_64), ==, 2);
-    g_assert_cmpuint(trip->plain_size, <, 4000000 + 30000);
+    g_assert_cmpuint(trip->plain_size, <, 4000000 + 4 * 24800);
     g_byte_array_unref(spaces[0]);
     g_byte_array_unref(spaces[1]);
 }
@@ -63,7 +93,7 @@ static void test_malformed_programs_make_the_round_trip(void)
         g_autoptr(GByteArray) old = add_program(g_byte_array_new(), i % 2, i, 100, 0);
         g_autoptr(GByteArray) clean = add_program(g_byte_array_new(), i % 2, i, 100, 1);
         g_autoptr(GByteArray) new = edited_copy(clean, i, i % 5);
-        spoil(i % 4 < 2 ? old : new, random, i % 2 ? 176 : 472);
+        spoil(i % 4 < 2 ? old : new, random, i % 2 ? 232 : 472);
         trip_free(trip_new(old, new));
     }
 }
@@ -138,6 +168,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/exe/prediction", test_moved_addresses_are_predicted);
+    g_test_add_func("/exe/elf-tables", test_the_tables_of_an_elf_file_are_predicted);
     g_test_add_func("/exe/pairing", test_programs_are_paired_by_content);
     g_test_add_func("/exe/malformed", test_malformed_programs_make_the_round_trip);
     g_test_add_func("/unity/unpacked", test_bundles_are_diffed_unpacked);
