@@ -2,6 +2,7 @@
 
 #define SAMPLE_MICROSECONDS (G_USEC_PER_SEC / 4)
 #define SMOOTHING_SECONDS 5.0 /* long enough that the time left does not jump about */
+#define TELLING_AMOUNT 100000 /* the speed of less than this says nothing about a large job */
 #define NAP_MICROSECONDS 50000
 
 struct Progress {
@@ -147,7 +148,8 @@ ProgressSnapshot progress_read(Progress *progress)
     if (snapshot.total)
         snapshot.done = MIN(snapshot.done, snapshot.total);
     snapshot.seconds_left = -1;
-    if (snapshot.total && snapshot.speed >= 1)
+    if (snapshot.total && snapshot.speed >= 1 &&
+        snapshot.done >= MIN(snapshot.total / 100, TELLING_AMOUNT))
         snapshot.seconds_left = (gint64)((double)(snapshot.total - snapshot.done) / snapshot.speed);
     snapshot.retry_in = -1;
     if (retry_at)

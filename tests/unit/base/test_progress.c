@@ -17,6 +17,18 @@ static void test_a_phase_restarts_the_bar_but_not_the_totals(void)
     g_assert_cmpint(snapshot.retry_in, ==, -1);
 }
 
+static void test_a_few_bytes_of_a_large_job_tell_no_time(void)
+{
+    g_autoptr(Progress) progress = progress_new();
+    progress_begin(progress, PHASE_DIFF, 100000000);
+    progress_add(progress, 100);
+    while (!(progress_read(progress).speed > 0))
+        g_usleep(10000);
+    g_assert_cmpint(progress_read(progress).seconds_left, ==, -1);
+    progress_add(progress, 1000000);
+    g_assert_cmpint(progress_read(progress).seconds_left, >=, 0);
+}
+
 static void test_notices_come_in_order(void)
 {
     g_autoptr(Progress) progress = progress_new();
@@ -44,5 +56,6 @@ int main(int argc, char **argv)
     g_test_add_func("/progress/phases", test_a_phase_restarts_the_bar_but_not_the_totals);
     g_test_add_func("/progress/notices", test_notices_come_in_order);
     g_test_add_func("/progress/cancel", test_cancel_ends_a_sleep);
+    g_test_add_func("/progress/time-left", test_a_few_bytes_of_a_large_job_tell_no_time);
     return g_test_run();
 }
