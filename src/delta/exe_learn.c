@@ -188,7 +188,7 @@ static void choose_moves(const GArray *sightings, const GArray *told, const guin
             continue;
         if (next < told->len && g_array_index(told, Move, next).address <= sighting->target) {
             election_finish(&election, moves);
-            next = moves_find(told, sighting->target) + 1;
+            next = moves_find((const Move *)told->data, told->len, sighting->target) + 1;
             election_start(&election, g_array_index(told, Move, next - 1).shift, next);
         } else if (sighting->target != target) {
             election.settled = election.best;

@@ -74,25 +74,33 @@ static guint32 find_opcodes(const guint8 *bytes, guint32 at, guint32 size, SiteK
                      load_le64(flags + 8) * gatherer >> 56 << 8);
 }
 
+/* The same for 64 positions, but none from `end` on. */
+static guint64 find_many_opcodes(const guint8 *bytes, guint32 at, guint32 end, guint32 size,
+                                 SiteKind kind)
+{
+    guint64 bits = 0;
+    for (guint32 i = 0; i < 64 && at + i < end; i += sizeof(Lanes))
+        bits |= (guint64)find_opcodes(bytes, at + i, size, kind) << i;
+    return end - at < 64 ? bits & ((G_GUINT64_CONSTANT(1) << (end - at)) - 1) : bits;
+}
+
+/* Each candidate is written, and then counted or not, as a branch on that could not be foreseen. */
 static guint find_in_code(const ExeImage *old, const Span *span, const guint8 *bytes, guint32 start,
                           guint32 end, SiteKind kind, Site *sites)
 {
     guint count = 0;
     guint32 free_from = 0; /* sites of one kind do not overlap */
-    for (guint32 first = MAX(start, 2); first < end; first += sizeof(Lanes)) {
-        for (guint32 bits = find_opcodes(bytes, first, span->size, kind); bits; bits &= bits - 1) {
-            guint32 at = first + (guint32)__builtin_ctz(bits);
-            if (at < free_from || at >= end)
-                continue;
-            guint32 target = load_le32(bytes + at);
+    for (guint32 first = MAX(start, 2); first < end; first += 64) {
+        guint64 bits = find_many_opcodes(bytes, first, end, span->size, kind);
+        for (; bits; bits &= bits - 1) {
+            guint32 at = first + (guint32)__builtin_ctzll(bits), value = load_le32(bytes + at);
+            Site site = {at, kind == SITE_TOKEN ? value | EXE_ADDRESS_LIMIT : value};
             if (kind == SITE_BRANCH)
-                target += span->old_address + at + 4;
-            if (kind == SITE_TOKEN || is_inside(old, target)) {
-                sites[count++] =
-                    (Site){at, kind == SITE_TOKEN ? target | EXE_ADDRESS_LIMIT : target,
-                           kind == SITE_BRANCH ? span->shift : 0};
-                free_from = at + 4;
-            }
+                site = (Site){at, value + span->old_address + at + 4, span->shift};
+            guint counts = (at >= free_from) & (kind == SITE_TOKEN || is_inside(old, site.target));
+            sites[count] = site;
+            count += counts;
+            free_from = MAX(free_from, (at + 4) * counts);
         }
     }
     return count;
@@ -181,15 +189,30 @@ static guint find_in_frames(const ExeImage *old, const Span *span, const guint8 
     return count;
 }
 
-guint exe_sites(const ExePair *pair, const Span *span, const guint8 *bytes, guint32 start,
-                guint32 end, SiteKind kind, Site sites[MOST_SITES])
+/* Flattening compiles a loop of its own for each kind. */
+__attribute__((flatten)) guint exe_sites(const ExePair *pair, const Span *span, const guint8 *bytes,
+                                         guint32 start, guint32 end, SiteKind kind,
+                                         Site sites[MOST_SITES])
 {
     end = MIN(end, span->size - MIN(span->size, 3));
-    if (kind == SITE_BRANCH || kind == SITE_IMMEDIATE || kind == SITE_TOKEN)
-        return find_in_code(&pair->old, span, bytes, start, end, kind, sites);
-    if (kind == SITE_FRAME)
+    switch (kind) {
+    case SITE_BRANCH:
+        return find_in_code(&pair->old, span, bytes, start, end, SITE_BRANCH, sites);
+    case SITE_IMMEDIATE:
+        return find_in_code(&pair->old, span, bytes, start, end, SITE_IMMEDIATE, sites);
+    case SITE_TOKEN:
+        return find_in_code(&pair->old, span, bytes, start, end, SITE_TOKEN, sites);
+    case SITE_ADDRESS:
+        return find_in_data(pair, span, bytes, start, end, SITE_ADDRESS, sites);
+    case SITE_POINTER:
+        return find_in_data(pair, span, bytes, start, end, SITE_POINTER, sites);
+    case SITE_OFFSET:
+        return find_in_data(pair, span, bytes, start, end, SITE_OFFSET, sites);
+    case SITE_NAME:
+        return find_in_data(pair, span, bytes, start, end, SITE_NAME, sites);
+    default:
         return find_in_frames(&pair->old, span, bytes, start, end, sites);
-    return find_in_data(pair, span, bytes, start, end, kind, sites);
+    }
 }
 
 static gint compare_old_addresses(gconstpointer a, gconstpointer b)
@@ -254,14 +277,4 @@ GArray *moves_merge(const GArray *moves, const GArray *extra)
             merged, first ? &g_array_index(moves, Move, i++) : &g_array_index(extra, Move, j++), 1);
     }
     return merged;
-}
-
-guint moves_find(const GArray *moves, guint32 address)
-{
-    /* Written so that it compiles to no branch, as the outcomes cannot be foreseen. */
-    const Move *items = (const Move *)moves->data;
-    guint first = 0;
-    for (guint count = moves->len; count > 1; count -= count / 2)
-        first += items[first + count / 2].address <= address ? count / 2 : 0;
-    return first;
 }

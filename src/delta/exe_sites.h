@@ -21,7 +21,7 @@ typedef struct {
 } Site;
 
 /* The sites of one kind that begin between two positions of a span, at most a page apart. */
-#define MOST_SITES (EXE_PAGE_SIZE / 4)
+#define MOST_SITES (EXE_PAGE_SIZE / 4 + 1)
 guint exe_sites(const ExePair *pair, const Span *span, const guint8 *bytes, guint32 start,
                 guint32 end, SiteKind kind, Site sites[MOST_SITES]);
 
@@ -46,5 +46,13 @@ static inline guint32 site_shift(const Site *site, guint32 growth)
 GArray *moves_of_matches(const ExePair *pair, const GArray *matches);
 /* Both lists in one. At the same address, `extra` wins. */
 GArray *moves_merge(const GArray *moves, const GArray *extra);
-/* The index of the move that applies to an address. The list must begin at address 0. */
-guint moves_find(const GArray *moves, guint32 address);
+
+/* The index of the move that applies to an address, which must not lie before the first. */
+static inline guint moves_find(const Move *moves, guint count, guint32 address)
+{
+    /* Written so that it compiles to no branch, as the outcomes cannot be foreseen. */
+    guint first = 0;
+    for (; count > 1; count -= count / 2)
+        first += moves[first + count / 2].address <= address ? count / 2 : 0;
+    return first;
+}
