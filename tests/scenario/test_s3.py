@@ -7,7 +7,9 @@ import urllib.request
 import pytest
 
 from support.actors import Player, Studio
+from support.authority import Authority
 from support.fake_s3 import BUCKET, FakeS3, error
+from support.loopback import DeadPort
 from support.minio import Minio
 from support.proxies import HttpProxy
 from support.trees import assert_tree, game, noise
@@ -105,6 +107,20 @@ def test_the_variables_are_checked_before_any_request(s3, studio):
         (f"s3://{BUCKET}/a/../b", {}, "s3://BUCKET/PREFIX"),
     ]:
         assert words in studio.run("status", repo, env=env, expect=2)["message"]
+
+
+def test_it_waits_for_a_server_but_not_for_a_certificate(new_machine, tmp_path, cleanup):
+    authority = Authority(tmp_path / "authority")
+    studio = Studio(new_machine(), f"s3://{BUCKET}")
+    trusting = {"OUTRIDER_CA_FILE": authority.file}
+    for days, env in [((-9, -1), trusting), ((-1, 9), {})]:
+        studio.machine.env |= cleanup.enter_context(FakeS3(authority.server(days=days))).env
+        result = studio.run("status", studio.repo, env=env, expect=3)
+        assert "certificate of" in result["message"] and "OUTRIDER_CA_FILE" in result["message"]
+        assert not result.notices
+    assert "no repository" in studio.run("status", studio.repo, env=trusting, expect=2)["message"]
+    dead = {"AWS_ENDPOINT_URL": cleanup.enter_context(DeadPort()).url}
+    assert "retry" in studio.run("status", studio.repo, env=dead, expect=3).notices
 
 
 def test_the_publisher_takes_the_proxy_and_sends_its_session_token(s3, studio, cleanup):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+import ssl
 import threading
 from collections.abc import Callable
 from datetime import datetime, timezone
@@ -27,14 +28,14 @@ def etag(data: bytes) -> str:
 
 
 class FakeS3(LoopbackServer):
-    def __init__(self) -> None:
+    def __init__(self, tls: ssl.SSLContext | None = None) -> None:
         self.files: dict[str, bytes] = {}
         self.writes: list[str] = []
         self.conditions = "heeded"  # or "ignored", or "refused"
         # Gets the request and the action that would answer it.
         self.around: Callable[[S3Handler, Callable[[], Answer]], Answer] = lambda _, act: act()
         self.lock = threading.Lock()
-        super().__init__(S3Handler)
+        super().__init__(S3Handler, tls=tls)
         self.env = {
             "AWS_ENDPOINT_URL": self.url, "AWS_ACCESS_KEY_ID": "id", "AWS_SECRET_ACCESS_KEY": "key"
         }
