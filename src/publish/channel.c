@@ -59,8 +59,12 @@ static gboolean run_remove(Call *call, GError **error)
     g_autoptr(Repository) repository = open_to_write(call, error);
     if (!repository || !channels_remove(repository, &choice, error))
         return FALSE;
-    call_say(call, _("Removed channel %s. Its players keep the release that they have."),
-             choice.channel);
+    if (choice.platform)
+        call_say(call, _("Removed channel %s for %s. Its players keep the release that they have."),
+                 choice.channel, choice.platform);
+    else
+        call_say(call, _("Removed channel %s. Its players keep the release that they have."),
+                 choice.channel);
     call_set_text(call, "channel", choice.channel);
     return finish_writing(call);
 }

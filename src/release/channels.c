@@ -2,6 +2,7 @@
 
 #include "release/copying.h"
 #include "release/private_mark.h"
+#include "release/removals.h"
 
 #include <string.h>
 
@@ -66,7 +67,8 @@ const Area *channels_replace_code(Repository *repository, const char *channel, G
         lane->changed = TRUE;
     }
     if (!repository_commit(repository, error) ||
-        !private_mark_write(area, repository->progress, error))
+        !private_mark_write(area, repository->progress, error) ||
+        !removals_note_area(repository, old, error))
         return NULL;
     channels_forget_area(repository, old);
     return channels_remove_dead_areas(repository, error) ? area : NULL;
@@ -79,7 +81,8 @@ gboolean channels_remove(Repository *repository, const Choice *choice, GError **
     Area *area = repository_area(repository, choice->channel);
     if (area->code && !choice->platform) {
         /* Those of earlier codes go first, or one of them would become the live one. */
-        if (!channels_remove_dead_areas(repository, error))
+        if (!channels_remove_dead_areas(repository, error) ||
+            !removals_note_area(repository, area, error))
             return FALSE;
         channels_forget_area(repository, area);
         return channels_remove_dead_areas(repository, error);
@@ -89,7 +92,8 @@ gboolean channels_remove(Repository *repository, const Choice *choice, GError **
         return FALSE;
     }
     for (Lane *lane; (lane = repository_find_lane(repository, choice->channel, choice->platform));)
-        if (!repository_remove_lane(repository, lane, error))
+        if (!removals_note_lane(repository, lane, error) ||
+            !repository_remove_lane(repository, lane, error))
             return FALSE;
     return TRUE;
 }

@@ -4,7 +4,6 @@
 #include "release/channels.h"
 
 #define LEDGER_NAME "unreachable.json"
-#define LEDGER_MOST_SIZE (64u << 20)
 
 typedef struct {
     Repository *repository;
@@ -55,37 +54,14 @@ static gboolean doom_if_due(const Sweep *sweep, const StorageEntry *entry, gint6
     return is_due;
 }
 
-static gboolean read_ledger(const Sweep *sweep, const char *path, Fields *ledger, GError **error)
-{
-    Repository *repository = sweep->repository;
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GBytes) bytes = storage_get(repository->storage, path, LEDGER_MOST_SIZE, NULL,
-                                          repository->progress, &cause);
-    return (bytes && fields_open(ledger, bytes, LEDGER_MOST_SIZE, LEDGER_NAME, &cause)) ||
-           fail_is(cause, FAIL_MISSING) || fail_is(cause, FAIL_DAMAGED) || fail_with(error, &cause);
-}
-
-static gboolean write_ledger(const Sweep *sweep, const char *path, json_t *top, GError **error)
-{
-    Repository *repository = sweep->repository;
-    if (repository->mode != REPOSITORY_WRITE)
-        return TRUE;
-    if (!json_object_size(json_object_get(top, "since")))
-        return storage_remove(repository->storage, path, repository->progress, error);
-    g_autoptr(GBytes) bytes = fields_write(top);
-    return storage_put(repository->storage, path, bytes, STORAGE_CACHE_NEVER, repository->progress,
-                       error);
-}
-
 static gboolean sweep_area(const Sweep *sweep, const Area *area, const Reach *reach, GError **error)
 {
     g_autofree char *path = g_strconcat(area->prefix, LEDGER_NAME, NULL);
     g_auto(Fields) ledger = {0};
-    if (!read_ledger(sweep, path, &ledger, error))
+    if (!repository_read_ledger(sweep->repository, path, &ledger, error))
         return FALSE;
     const json_t *known = json_object_get(ledger.top, "since");
-    g_autoptr(json_t) top = fields_new();
-    json_t *waiting = field_put_object(top, "since");
+    g_autoptr(json_t) waiting = json_object();
 
     GHashTableIter iter;
     gpointer object = NULL, entry = NULL;
@@ -99,7 +75,7 @@ static gboolean sweep_area(const Sweep *sweep, const Area *area, const Reach *re
         if (!doom_if_due(sweep, entry, since))
             field_put_time(waiting, name.text, since);
     }
-    return write_ledger(sweep, path, top, error);
+    return repository_write_ledger(sweep->repository, path, "since", waiting, error);
 }
 
 /* The halves of files that killed commands were writing. */

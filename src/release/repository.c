@@ -2,10 +2,12 @@
 
 #include "base/parallel.h"
 #include "base/units.h"
+#include "release/removals.h"
 #include "trust/sign.h"
 #include "trust/trust.h"
 
 #define EXPIRY_WARNING_SECONDS (G_GINT64_CONSTANT(30) * 24 * 60 * 60)
+#define LEDGER_MOST_SIZE (64u << 20)
 
 Area *repository_area(const Repository *repository, const char *channel)
 {
@@ -72,6 +74,10 @@ GPtrArray *repository_lanes(Repository *repository, const char *channel, const c
     }
     if (channel && !lanes->len)
         return repository_fail_no_lane(repository, channel, platform, error);
+    if (platform && !lanes->len)
+        return fail_null(error, FAIL_USAGE,
+                         _("No channel has a release for %s. Push one, or leave out --platform."),
+                         platform);
     return g_steal_pointer(&lanes);
 }
 
@@ -96,8 +102,12 @@ Lane *repository_ensure_lane(Repository *repository, const char *channel, const 
     if (!name_check(NAME_CHANNEL, channel, error) || !name_check(NAME_PLATFORM, platform, error) ||
         (sibling && !repository_load_lane(repository, sibling, error)))
         return NULL;
+    g_autoptr(json_t) removals = removals_read(repository, error);
+    if (!removals)
+        return NULL;
     lane =
         lane_make(repository_area(repository, channel), repository->root->game, channel, platform);
+    lane->file->sequence = removals_sequence(removals, lane);
     if (sibling)
         inherit(lane, sibling);
     else if (!lane->area->code && !root_find_channel(repository->root, channel) &&
@@ -239,6 +249,31 @@ gboolean repository_remove_lane(Repository *repository, Lane *lane, GError **err
     g_ptr_array_add(entries, &entry);
     g_ptr_array_remove(repository->lanes, lane);
     return repository_remove(repository, entries, error);
+}
+
+gboolean repository_read_ledger(const Repository *repository, const char *path, Fields *in,
+                                GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) bytes = storage_get(repository->storage, path, LEDGER_MOST_SIZE, NULL,
+                                          repository->progress, &cause);
+    return (bytes &&
+            fields_open(in, bytes, LEDGER_MOST_SIZE, repository->storage->location, &cause)) ||
+           fail_is(cause, FAIL_MISSING) || fail_is(cause, FAIL_DAMAGED) || fail_with(error, &cause);
+}
+
+gboolean repository_write_ledger(const Repository *repository, const char *path, const char *key,
+                                 json_t *entries, GError **error)
+{
+    if (repository->mode != REPOSITORY_WRITE)
+        return TRUE;
+    if (!json_object_size(entries))
+        return storage_remove(repository->storage, path, repository->progress, error);
+    g_autoptr(json_t) top = fields_new();
+    json_object_set(top, key, entries);
+    g_autoptr(GBytes) bytes = fields_write(top);
+    return storage_put(repository->storage, path, bytes, STORAGE_CACHE_NEVER, repository->progress,
+                       error);
 }
 
 guint64 repository_added(const Repository *repository)

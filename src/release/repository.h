@@ -98,6 +98,12 @@ MUST_CHECK gboolean repository_remove(Repository *repository, const GPtrArray *e
                                       GError **error);
 /* Deletes the lane's channel file in the same way, and frees the lane. */
 MUST_CHECK gboolean repository_remove_lane(Repository *repository, Lane *lane, GError **error);
+/* One of the publisher's own unsigned lists. One that is absent or damaged leaves `in` empty. */
+MUST_CHECK gboolean repository_read_ledger(const Repository *repository, const char *path,
+                                           Fields *in, GError **error);
+/* Writes one with `entries` under `key`, or deletes it when there are none. Not in a dry run. */
+MUST_CHECK gboolean repository_write_ledger(const Repository *repository, const char *path,
+                                            const char *key, json_t *entries, GError **error);
 /* The bytes of the objects that this command has added. */
 guint64 repository_added(const Repository *repository);
 /* A notice for each channel file that has expired, or will within a month. */

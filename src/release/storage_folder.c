@@ -103,6 +103,12 @@ static gboolean folder_list(Storage *storage, const char *folder, GPtrArray *ent
         FsInfo info;
         if (!fs_stat(full, &info, error))
             return FALSE;
+        /* A web server follows it, so to pass it over would let `prune` delete a live channel. */
+        if (info.type == FS_LINK)
+            return fail(error, FAIL_USAGE,
+                        _("%s is a link, which a repository cannot hold. Put the real files in "
+                          "its place."),
+                        full);
         if (info.type == FS_FILE)
             storage_entries_add(entries, path, info.size, info.modified / NANOSECONDS);
         if (info.type == FS_FOLDER && !folder_list(storage, below, entries, progress, error))

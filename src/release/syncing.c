@@ -2,11 +2,13 @@
 
 #include "release/channels.h"
 #include "release/private_mark.h"
+#include "release/removals.h"
 
 typedef struct {
     Repository *source, *mirror;
     const Syncing *options;
     Synced *synced;
+    const json_t *source_removals, *mirror_removals;
     gboolean is_ahead; /* the mirror has something newer, so it is only mended */
 } Sync;
 
@@ -38,8 +40,17 @@ static gboolean is_later(const ChannelFile *file, const ChannelFile *than)
                                                     : file->sequence > than->sequence;
 }
 
-static gboolean is_ahead(const Repository *mirror, const Repository *source)
+static gboolean was_removed_from_mirror(const Sync *sync, const Lane *lane)
 {
+    return !counterpart(sync->mirror, lane) && removals_have_lane(sync->mirror_removals, lane);
+}
+
+static gboolean is_ahead(const Sync *sync)
+{
+    const Repository *source = sync->source, *mirror = sync->mirror;
+    for (guint i = 0; i < source->lanes->len; i++)
+        if (was_removed_from_mirror(sync, source->lanes->pdata[i]))
+            return TRUE;
     for (guint i = 0; i < mirror->lanes->len; i++) {
         const Lane *lane = mirror->lanes->pdata[i], *original = counterpart(source, lane);
         if (lane->file && original && original->file && is_later(lane->file, original->file))
@@ -47,10 +58,32 @@ static gboolean is_ahead(const Repository *mirror, const Repository *source)
     }
     for (guint i = 1; i < source->areas->len; i++) {
         const Area *area = source->areas->pdata[i];
-        if (repository_area(mirror, area->channel)->generation > area->generation)
+        if (repository_area(mirror, area->channel)->generation > area->generation ||
+            (!area_with_code(mirror, area->code) &&
+             removals_have_area(sync->mirror_removals, area)))
             return TRUE;
     }
     return mirror->roots->len > source->roots->len;
+}
+
+/* A channel that only the mirror has, though nobody removed it from the source; or NULL. */
+static const char *find_unknown_channel(const Sync *sync)
+{
+    for (guint i = 0; i < sync->mirror->lanes->len; i++) {
+        const Lane *lane = sync->mirror->lanes->pdata[i];
+        gboolean has_new_code =
+            repository_area(sync->source, lane->channel)->generation > lane->area->generation;
+        if (!counterpart(sync->source, lane) && !has_new_code &&
+            !removals_have_lane(sync->source_removals, lane))
+            return lane->channel;
+    }
+    for (guint i = 1; i < sync->mirror->areas->len; i++) {
+        const Area *area = sync->mirror->areas->pdata[i];
+        if (!repository_area(sync->source, area->channel)->code &&
+            !removals_have_area(sync->source_removals, area))
+            return area->channel;
+    }
+    return NULL;
 }
 
 static gboolean check_mirror(const Sync *sync, GError **error)
@@ -65,6 +98,13 @@ static gboolean check_mirror(const Sync *sync, GError **error)
         return fail(error, FAIL_USAGE,
                     _("%s has newer files than %s. Give the source first and the mirror second."),
                     mirror->storage->location, source->storage->location);
+    const char *unknown = sync->options->delete_extra ? find_unknown_channel(sync) : NULL;
+    if (unknown)
+        return fail(error, FAIL_USAGE,
+                    _("%s has releases of channel %s that %s never had or has lost, so nothing was "
+                      "deleted. Give the source first and the mirror second, or run “channel "
+                      "remove” on the mirror."),
+                    mirror->storage->location, unknown, source->storage->location);
     return TRUE;
 }
 
@@ -113,7 +153,9 @@ static gboolean copy_channel_file(const Sync *sync, const Lane *lane, GError **e
     const Lane *there = counterpart(mirror, lane);
     if (there && there->envelope && g_bytes_equal(there->envelope, lane->envelope))
         return TRUE;
-    if (sync->is_ahead && (!there || there->file))
+    gboolean is_lost =
+        !there && area_with_code(mirror, lane->area->code) && !was_removed_from_mirror(sync, lane);
+    if (sync->is_ahead && !is_lost && (!there || there->file))
         return TRUE;
     sync->synced->channel_files++;
     if (mirror->mode != REPOSITORY_WRITE)
@@ -177,7 +219,12 @@ gboolean syncing_run(Repository *source, const Syncing *syncing, Synced *synced,
         repository_open_mirror(syncing->mirror, mode, source, syncing->wait, error);
     if (!mirror)
         return FALSE;
-    Sync sync = {source, mirror, syncing, synced, is_ahead(mirror, source)};
+    g_autoptr(json_t) removals = removals_read(source, error);
+    g_autoptr(json_t) known = removals ? removals_read(mirror, error) : NULL;
+    if (!known)
+        return FALSE;
+    Sync sync = {source, mirror, syncing, synced, removals, known};
+    sync.is_ahead = is_ahead(&sync);
     if (!check_mirror(&sync, error))
         return FALSE;
     for (guint i = 0; i < source->areas->len; i++)
@@ -188,6 +235,8 @@ gboolean syncing_run(Repository *source, const Syncing *syncing, Synced *synced,
     for (guint i = 0; i < source->lanes->len; i++)
         if (!copy_channel_file(&sync, source->lanes->pdata[i], error))
             return FALSE;
-    return sync.is_ahead || (remove_old_areas(&sync, error) &&
-                             (!syncing->delete_extra || remove_extra(&sync, error)));
+    if (sync.is_ahead)
+        return TRUE;
+    return (json_equal(removals, known) || removals_write(mirror, removals, error)) &&
+           remove_old_areas(&sync, error) && (!syncing->delete_extra || remove_extra(&sync, error));
 }

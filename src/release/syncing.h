@@ -10,7 +10,8 @@ typedef struct {
     const char *mirror;
     /* Reads the mirror's objects back, and mends it even if it is ahead of the source. */
     gboolean repair;
-    /* Deletes the channels and objects that the source lacks. Replaced access codes always go. */
+    /* Deletes the channels and objects that the source has dropped. Replaced access codes always
+     * go. */
     gboolean delete_extra;
     gboolean dry_run;
     gint64 wait; /* seconds, for the mirror's lease */

@@ -163,6 +163,50 @@ def test_sync_refuses_to_harm_either_side(studio, mirror, new_machine):
     studio.run("verify", mirror)
 
 
+@pytest.mark.parametrize("private", [False, True])
+def test_sync_the_wrong_way_round_neither_deletes_a_channel_nor_brings_one_back(
+    studio, mirror, private
+):
+    release(studio, "1")
+    studio.run("sync", studio.repo, mirror)
+    if private:
+        studio.sign("private create", "--channel", "test")
+    release(studio, "2", channel="test")
+    before = read_tree(studio.repo)
+    assert "test" in studio.run("sync", mirror, studio.repo, "--delete", expect=2)["message"]
+    assert read_tree(studio.repo) == before
+
+    studio.run("sync", studio.repo, mirror)
+    if private:
+        studio.sign("private replace", "--channel", "test")
+    studio.sign("channel remove", "--channel", "test")
+    assert "newer" in studio.run("sync", mirror, studio.repo, expect=2)["message"]
+    (studio.repo / CHANNEL_FILE).unlink()
+    assert "stable" in studio.run("sync", studio.repo, mirror, "--delete", expect=2)["message"]
+    studio.run("sync", mirror, studio.repo, "--repair")
+    studio.run("sync", studio.repo, mirror, "--delete")
+    for place in (studio.repo, mirror):
+        assert [one["channel"] for one in studio.run("status", place)["channels"]] == ["stable"]
+
+
+def test_a_channel_that_starts_anew_outranks_the_removed_one(studio, mirror, player):
+    release(studio, "1", "2", "3")
+    player.run("update")
+    studio.run("sync", studio.repo, mirror)
+    studio.sign("channel remove", "--channel", "stable")
+    studio.run("sync", studio.repo, mirror, "--delete")
+    release(studio, "4")
+    assert updated(player) == "4"
+    assert studio.run("sync", studio.repo, mirror)["channel_files"] == 1
+
+
+def test_prune_does_not_take_a_linked_channel_for_an_absent_one(studio, tmp_path):
+    release(studio, "1")
+    (studio.repo / "channels/stable").rename(tmp_path / "moved")
+    (studio.repo / "channels/stable").symlink_to(tmp_path / "moved")
+    assert "link" in refused(studio, "prune", "--grace", 0)
+
+
 def test_a_mirror_mends_its_source(studio, mirror):
     release(studio, "1", channel="beta")
     release(studio, "2")
