@@ -105,6 +105,12 @@ const ReleaseRef *lane_find(const Lane *lane, const char *version)
                                   : history_find(lane->history, version);
 }
 
+const ReleaseRef *lane_find_earlier(const Lane *lane, const char *version)
+{
+    gboolean offered = is_version(&lane->file->current, version) || is_next(lane, version);
+    return offered ? NULL : history_find(lane->history, version);
+}
+
 gboolean lane_next_has_started(const Lane *lane, gint64 now)
 {
     return lane->file->next && lane->file->next->start <= now;

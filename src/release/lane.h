@@ -40,6 +40,8 @@ GPtrArray *lane_releases(const Lane *lane);
 /* All that follows needs a loaded lane. */
 
 const ReleaseRef *lane_find(const Lane *lane, const char *version);
+/* The release of that name if it is in the history, and is neither current nor next. */
+const ReleaseRef *lane_find_earlier(const Lane *lane, const char *version);
 /* Whether the lane has a next release that some players may already have installed. */
 gboolean lane_next_has_started(const Lane *lane, gint64 now);
 

@@ -117,7 +117,17 @@ gboolean shipper_check(Shipper *shipper, const Lane *lane, const char *version,
                     _("Every player of channel %s already gets %s. To take it back, use "
                       "“outrider-publish rollback”."),
                     lane->channel, version);
-    return check_name(shipper->repository, lane, version, manifest, error);
+    if (!check_name(shipper->repository, lane, version, manifest, error))
+        return FALSE;
+    const ReleaseRef *earlier = lane_find_earlier(lane, version);
+    if (earlier)
+        progress_notice(shipper->repository->progress, "offered-again",
+                        earlier->withdrawn
+                            ? _("%s was taken back from channel %s for %s, and is offered again.")
+                            : _("%s is an earlier release of channel %s for %s, so players go "
+                                "back to it."),
+                        version, lane->channel, lane->platform);
+    return TRUE;
 }
 
 /* Other platforms count too, as most of a game is data. */
@@ -150,10 +160,15 @@ static void stage(const Shipper *shipper, Lane *lane, const ReleaseRef *referenc
 {
     Terms terms = terms_for(shipper, lane, reference->version);
     const NextRelease *other = lane->file->next;
-    if (other && !g_str_equal(other->release.version, reference->version))
+    gboolean replaces = other && !g_str_equal(other->release.version, reference->version);
+    if (replaces)
         progress_notice(shipper->repository->progress, "next-replaced",
                         _("%s takes the place of %s as the next release for %s."),
                         reference->version, other->release.version, lane->platform);
+    if (replaces && lane_next_has_started(lane, shipper->repository->now))
+        progress_notice(shipper->repository->progress, "rollout-dropped",
+                        _("Players in the rollout of %s go back to %s, until %s reaches them."),
+                        other->release.version, lane->file->current.version, reference->version);
     NextRelease *next = lane_set_next(lane, reference, shipper->repository->now);
     lane->changed |= next->percent != (guint)terms.percent || next->start != terms.start ||
                      (terms.mandatory && !next->mandatory);

@@ -47,7 +47,8 @@ GPtrArray *shipping_drop(Repository *repository, const Choice *choice, const Ter
                          GError **error);
 /*
  * Goes back to a version, or by default undoes the last step that players saw: a running rollout,
- * or else the current release. What is undone is never again the default.
+ * or else the current release. What is undone is never again the default. A platform that is
+ * behind another stays as it is.
  */
 GPtrArray *shipping_rollback(Repository *repository, const Choice *choice, const Terms *terms,
                              GError **error);

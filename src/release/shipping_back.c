@@ -108,21 +108,51 @@ static gboolean roll_back(Shipper *shipper, Lane *lane, const char *version, GEr
     return shipper_offer_stored(shipper, lane, &target, error);
 }
 
-/* A platform that has had only one release must not hold up the others. */
-static void pass_over_newcomers(const Repository *repository, GPtrArray *lanes)
+/* The version that a rollback with no --version takes away. */
+static const char *last_step(const Lane *lane, gint64 now)
 {
-    g_autoptr(GPtrArray) newcomers = g_ptr_array_new();
+    const ChannelFile *file = lane->file;
+    return lane_next_has_started(lane, now) ? file->next->release.version : file->current.version;
+}
+
+/* Another platform that has had this one's last release, and gone on to a later; or NULL. */
+static const Lane *find_leader(const GPtrArray *lanes, const Lane *lane, gint64 now)
+{
+    const char *version = last_step(lane, now);
+    for (guint i = 0; i < lanes->len; i++) {
+        const Lane *other = lanes->pdata[i];
+        const ReleaseRef *had = history_find(other->history, version);
+        if (had && !had->withdrawn && !g_str_equal(last_step(other, now), version))
+            return other;
+    }
+    return NULL;
+}
+
+/*
+ * A platform that has had only one release must not hold up the others. One that never got the bad
+ * release, or that a killed run has already taken back, must not lose a good one.
+ */
+static void pass_over_unaffected(const Repository *repository, GPtrArray *lanes)
+{
+    gint64 now = repository->now;
+    g_autoptr(GPtrArray) spared = g_ptr_array_new();
     for (guint i = 0; i < lanes->len; i++)
-        if (!choose_target(lanes->pdata[i], NULL, repository->now, NULL))
-            g_ptr_array_add(newcomers, lanes->pdata[i]);
-    if (newcomers->len == lanes->len)
+        if (!choose_target(lanes->pdata[i], NULL, now, NULL) ||
+            find_leader(lanes, lanes->pdata[i], now))
+            g_ptr_array_add(spared, lanes->pdata[i]);
+    if (spared->len == lanes->len)
         return;
-    for (guint i = 0; i < newcomers->len; i++) {
-        const Lane *lane = newcomers->pdata[i];
-        progress_notice(repository->progress, "platform-skipped",
-                        _("There is no earlier release for %s, which stays on %s."), lane->platform,
-                        lane->file->current.version);
-        g_ptr_array_remove(lanes, newcomers->pdata[i]);
+    for (guint i = 0; i < spared->len; i++) {
+        const Lane *lane = spared->pdata[i], *leader = find_leader(lanes, lane, now);
+        if (leader)
+            progress_notice(repository->progress, "platform-skipped",
+                            _("%s is not offered for %s, which stays on %s."),
+                            last_step(leader, now), lane->platform, last_step(lane, now));
+        else
+            progress_notice(repository->progress, "platform-skipped",
+                            _("There is no earlier release for %s, which stays on %s."),
+                            lane->platform, lane->file->current.version);
+        g_ptr_array_remove(lanes, spared->pdata[i]);
     }
 }
 
@@ -135,7 +165,7 @@ GPtrArray *shipping_rollback(Repository *repository, const Choice *choice, const
     if (!lanes)
         return NULL;
     if (!choice->version)
-        pass_over_newcomers(repository, lanes);
+        pass_over_unaffected(repository, lanes);
     g_auto(Shipper) shipper = shipper_start(repository, terms);
     for (guint i = 0; i < lanes->len; i++)
         if (!roll_back(&shipper, lanes->pdata[i], choice->version, error))

@@ -37,13 +37,40 @@ static gboolean check_channels(Repository *repository, const char *from, const c
     return repository_check_key(repository, to, error);
 }
 
+/*
+ * A source that the destination has overtaken, as by a hotfix, takes no player back unasked. Its
+ * platform is left out, and it is an error if that leaves none.
+ */
+static gboolean pass_over_overtaken(Repository *repository, GPtrArray *lanes, const char *channel,
+                                    GError **error)
+{
+    for (guint i = lanes->len; i > 0; i--) {
+        const Lane *from = lanes->pdata[i - 1];
+        Lane *to = repository_find_lane(repository, channel, from->platform);
+        if (to && !repository_load_lane(repository, to, error))
+            return FALSE;
+        const ReleaseRef *earlier = to ? lane_find_earlier(to, from->file->current.version) : NULL;
+        if (!earlier || earlier->withdrawn)
+            continue;
+        g_autofree char *message = g_strdup_printf(
+            _("Channel %s has moved on from %s to %s for %s, and stays there. To take its players "
+              "back, name the release with --version."),
+            channel, earlier->version, to->file->current.version, to->platform);
+        if (lanes->len == 1)
+            return fail(error, FAIL_USAGE, "%s", message);
+        progress_notice(repository->progress, "platform-skipped", "%s", message);
+        g_ptr_array_remove_index(lanes, i - 1);
+    }
+    return TRUE;
+}
+
 GPtrArray *shipping_promote(Repository *repository, const Choice *from, const char *to,
                             const Terms *terms, GError **error)
 {
     if (!check_channels(repository, from->channel, to, error))
         return NULL;
     g_autoptr(GPtrArray) lanes = shipper_choose_lanes(repository, from, error);
-    if (!lanes)
+    if (!lanes || (!from->version && !pass_over_overtaken(repository, lanes, to, error)))
         return NULL;
     g_auto(Shipper) shipper = shipper_start(repository, terms);
     for (guint i = 0; i < lanes->len; i++) {
