@@ -10,8 +10,8 @@ static char *ask_passphrase(gpointer call, const char *origin, GError **error)
 
 Keyring *open_keyring(Call *call)
 {
-    return keyring_new(call_value(call, "keys"), call_can_prompt(call) ? ask_passphrase : NULL,
-                       call);
+    return keyring_new(call_value(call, "keys"), call_values(call, "root-key"),
+                       call_can_prompt(call) ? ask_passphrase : NULL, call);
 }
 
 Repository *open_to_read(Call *call, GError **error)
@@ -28,12 +28,16 @@ gboolean read_wait(const Call *call, gint64 *seconds, GError **error)
 
 Repository *open_to_write(Call *call, GError **error)
 {
+    return open_place_to_write(call, call_argument(call, 0), error);
+}
+
+Repository *open_place_to_write(Call *call, const char *location, GError **error)
+{
     gint64 wait = 0;
     if (!read_wait(call, &wait, error))
         return NULL;
     RepositoryMode mode = call_has(call, "dry-run") ? REPOSITORY_DRY_RUN : REPOSITORY_WRITE;
-    return repository_open(call_argument(call, 0), mode, open_keyring(call), wait,
-                           call_progress(call), error);
+    return repository_open(location, mode, open_keyring(call), wait, call_progress(call), error);
 }
 
 gboolean finish_writing(Call *call)

@@ -18,6 +18,7 @@ MUST_CHECK gboolean read_wait(const Call *call, gint64 *seconds, GError **error)
 /* Both open the first argument. The second heeds OPTIONS_OF_WRITERS. */
 Repository *open_to_read(Call *call, GError **error);
 Repository *open_to_write(Call *call, GError **error);
+Repository *open_place_to_write(Call *call, const char *location, GError **error);
 /* A writer's last words: under --dry-run, that nothing was written. Gives TRUE. */
 gboolean finish_writing(Call *call);
 

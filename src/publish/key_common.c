@@ -1,5 +1,13 @@
 #include "publish/key_common.h"
 
+void warn_if_no_spare(Call *call, const Root *root)
+{
+    if (root->threshold == root->keys->len)
+        progress_notice(call_progress(call), "no-spare",
+                        _("No root key is spare now: lose one, and keys can never be changed "
+                          "again. Make more with “key rotate --count”."));
+}
+
 gboolean finish_root(Call *call, const Repository *repository, guint before)
 {
     guint version = repository->root->version;

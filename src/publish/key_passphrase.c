@@ -19,7 +19,7 @@ static gboolean run(Call *call, GError **error)
     const char *path = call_argument(call, 0);
     /* Standard input has the new passphrase then, and must not be taken for the old. */
     g_autoptr(Keyring) keyring =
-        call_has(call, STDIN_OPTION) ? keyring_new(NULL, NULL, NULL) : open_keyring(call);
+        call_has(call, STDIN_OPTION) ? keyring_new(NULL, NULL, NULL, NULL) : open_keyring(call);
     g_autoptr(PrivateKey) key = keyring_open_file(keyring, path, error);
     if (!key)
         return FALSE;

@@ -19,6 +19,7 @@ static gboolean run(Call *call, GError **error)
              (guint)threshold);
     for (char **path = paths; *path; path++)
         call_say(call, "  %s", *path);
+    warn_if_no_spare(call, repository->root);
     call_set_texts(call, "files", (const char *const *)paths);
     call_set_number(call, "threshold", threshold);
     return finish_root(call, repository, before);

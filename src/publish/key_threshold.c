@@ -15,10 +15,7 @@ static gboolean run(Call *call, GError **error)
         return FALSE;
 
     call_say(call, _("Root keys: %u, of which a new root takes %u."), count, (guint)threshold);
-    if (threshold == count)
-        progress_notice(call_progress(call), "no-spare",
-                        _("No root key is spare now: lose one, and keys can never be changed "
-                          "again. Make more with “key rotate --count”."));
+    warn_if_no_spare(call, repository->root);
     call_set_number(call, "threshold", (gint64)threshold);
     return finish_root(call, repository, before);
 }

@@ -1,4 +1,5 @@
 #include "publish/commands.h"
+#include "publish/describe_board.h"
 #include "publish/key_common.h"
 
 #define NONE "none"
@@ -9,26 +10,6 @@ static const char *const *read_list(const Call *call, const char *option)
     if (!*values)
         return NULL;
     return g_str_equal(*values, NONE) && !values[1] ? values + 1 : values;
-}
-
-static void describe(Call *call, const Root *root)
-{
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (guint i = 0; i < root->channels->len; i++)
-        g_strv_builder_add(builder, ((const RootChannel *)root->channels->pdata[i])->name);
-    g_auto(GStrv) channels = g_strv_builder_end(builder);
-    g_auto(GStrv) mirrors = root->mirrors ? g_strdupv(root->mirrors) : g_new0(char *, 1);
-    g_autofree char *channel_list = g_strjoinv(", ", channels);
-    g_autofree char *mirror_list = g_strjoinv(", ", mirrors);
-
-    call_say(call, _("Channels that launchers list: %s"), *channels ? channel_list : "—");
-    call_say(call, _("Mirrors beside the profile's: %s"), *mirrors ? mirror_list : "—");
-    call_say(call, _("Account server in place of the profile's: %s"),
-             root->account_url ? root->account_url : "—");
-    call_set_texts(call, "channels", (const char *const *)channels);
-    call_set_texts(call, "mirrors", (const char *const *)mirrors);
-    call_set_text(call, "account_url", root->account_url);
-    call_set_number(call, "root", root->version);
 }
 
 static gboolean run(Call *call, GError **error)
@@ -47,7 +28,8 @@ static gboolean run(Call *call, GError **error)
     guint before = repository->root->version;
     if (changing && !rekeying_change_root(repository, &changes, error))
         return FALSE;
-    describe(call, repository->root);
+    describe_root(call, repository->root);
+    json_object_set(call_result(call), "channels", json_object_get(call_result(call), "offered"));
     return !changing || finish_root(call, repository, before);
 }
 
@@ -63,6 +45,7 @@ const Command command_root = {
             {"url", "URL", N_("A mirror beside those of the profile"), OPTION_REPEATS},
             {"account-url", "URL", N_("The account server, in place of the profile's")},
             {"offer", "C", N_("A channel that launchers list"), OPTION_REPEATS},
+            OPTION_ROOT_KEY,
             OPTIONS_OF_WRITERS,
             {0},
         },

@@ -12,6 +12,7 @@
 
 struct Keyring {
     char *folder;
+    const char *const *root_files;
     KeyringAsk ask;
     gpointer user;
     char *typed;          /* the last passphrase asked for, which often opens the next key too */
@@ -25,11 +26,13 @@ static void free_key(gpointer key)
     private_key_free(key);
 }
 
-Keyring *keyring_new(const char *folder, KeyringAsk ask, gpointer user)
+Keyring *keyring_new(const char *folder, const char *const *root_files, KeyringAsk ask,
+                     gpointer user)
 {
     Keyring *keyring = g_new(Keyring, 1);
     *keyring = (Keyring){
         .folder = g_strdup(folder),
+        .root_files = root_files,
         .ask = ask,
         .user = user,
         .opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_key),
@@ -72,19 +75,28 @@ static gboolean lies_in(const char *path, const char *folder)
             G_IS_DIR_SEPARATOR(outer[length - 1]));
 }
 
+static const char *find_inside(const Keyring *keyring, const char *folder)
+{
+    for (const char *const *file = keyring->root_files; file && *file; file++)
+        if (lies_in(*file, folder))
+            return *file;
+    if (!keyring->folder)
+        return NULL;
+    g_autofree char *root = shelf_folder(keyring, KEYRING_ROOT);
+    g_autofree char *release = shelf_folder(keyring, KEYRING_RELEASE);
+    return lies_in(root, folder) || lies_in(release, folder) ? keyring->folder : NULL;
+}
+
 gboolean keyring_check_outside(const Keyring *keyring, const char *repository_folder,
                                GError **error)
 {
-    if (!keyring->folder || !repository_folder)
-        return TRUE;
-    g_autofree char *root = shelf_folder(keyring, KEYRING_ROOT);
-    g_autofree char *release = shelf_folder(keyring, KEYRING_RELEASE);
-    if (!lies_in(root, repository_folder) && !lies_in(release, repository_folder))
+    const char *inside = repository_folder ? find_inside(keyring, repository_folder) : NULL;
+    if (!inside)
         return TRUE;
     return fail(error, FAIL_USAGE,
                 _("The keys “%s” lie inside the repository, from where anyone could download them. "
                   "Keep them in a folder outside it."),
-                keyring->folder);
+                inside);
 }
 
 static const char *variable(const char *name)
@@ -103,10 +115,12 @@ static PrivateKey *unlock(Keyring *keyring, KeyringShelf shelf, GBytes *pem, con
                           GError **error)
 {
     const char *given = shelf_passphrase(shelf);
-    if (given || !keyring->ask || !private_key_pem_is_encrypted(pem))
+    if (!keyring->ask || !private_key_pem_is_encrypted(pem))
         return private_key_from_pem(pem, given, origin, error);
-    PrivateKey *key =
-        keyring->typed ? private_key_from_pem(pem, keyring->typed, origin, NULL) : NULL;
+    /* Each holder of a root key may have a passphrase of their own. */
+    PrivateKey *key = given ? private_key_from_pem(pem, given, origin, NULL) : NULL;
+    if (!key && keyring->typed)
+        key = private_key_from_pem(pem, keyring->typed, origin, NULL);
     if (key)
         return key;
 
@@ -277,6 +291,12 @@ const GPtrArray *keyring_root_keys(Keyring *keyring, GError **error)
     g_autoptr(GPtrArray) paths = list_shelf(keyring, KEYRING_ROOT);
     g_autoptr(GError) problem = NULL;
     g_ptr_array_set_size(keyring->root_keys, 0);
+    for (const char *const *file = keyring->root_files; file && *file; file++) {
+        PrivateKey *key = open_once(keyring, KEYRING_ROOT, *file, error);
+        if (!key)
+            return NULL;
+        g_ptr_array_add(keyring->root_keys, key);
+    }
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(GError) cause = NULL;
         PrivateKey *key = open_once(keyring, KEYRING_ROOT, paths->pdata[i], &cause);
@@ -294,7 +314,7 @@ const GPtrArray *keyring_root_keys(Keyring *keyring, GError **error)
     g_autofree char *folder = keyring->folder ? shelf_folder(keyring, KEYRING_ROOT) : NULL;
     return fail_null(error, FAIL_USAGE,
                      _("This needs a root key, and there is none in “%s”. Bring the root keys back "
-                       "from where you keep them offline."),
+                       "from where you keep them offline, or name each with --root-key."),
                      folder ? folder : "KEYS/root");
 }
 

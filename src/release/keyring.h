@@ -26,8 +26,12 @@ typedef char *(*KeyringAsk)(gpointer user, const char *origin, GError **error);
 
 typedef struct Keyring Keyring;
 
-/* Reads nothing yet. `folder` and `ask` may be NULL. */
-Keyring *keyring_new(const char *folder, KeyringAsk ask, gpointer user);
+/*
+ * Reads nothing yet. `root_files` are root keys that lie outside the folder, and must outlive the
+ * keyring. Any argument may be NULL.
+ */
+Keyring *keyring_new(const char *folder, const char *const *root_files, KeyringAsk ask,
+                     gpointer user);
 void keyring_free(Keyring *keyring);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Keyring, keyring_free)
 
@@ -37,7 +41,7 @@ MUST_CHECK gboolean keyring_check_outside(const Keyring *keyring, const char *re
 /* FAIL_USAGE when there is no release key at all, FAIL_UNTRUSTED when none may sign `channel`. */
 const PrivateKey *keyring_release_key(Keyring *keyring, const Root *root, const char *channel,
                                       GError **error);
-/* Every root key at hand, as PrivateKey. FAIL_USAGE when there is none. */
+/* Every root key at hand, as PrivateKey. FAIL_USAGE when there is none, or a named file fails. */
 const GPtrArray *keyring_root_keys(Keyring *keyring, GError **error);
 /* The key of that name, which is made and saved if it is not there. So a killed command reruns. */
 const PrivateKey *keyring_ensure(Keyring *keyring, KeyringShelf shelf, const char *name,

@@ -176,6 +176,26 @@ def test_rotation_and_threshold(studio, player, new_player):
         assert anyone.run("update")["version"] == "2"
 
 
+def test_holders_keep_their_root_keys_apart(studio, tmp_path, player):
+    made = studio.sign("key rotate", "--count", "2", "--threshold", "2")
+    assert "no-spare" in made.notices
+    first, second = (shutil.move(path, tmp_path / f"stick-{number}")
+                     for number, path in enumerate(made["files"]))
+    shutil.rmtree(studio.keys / "root")
+    add = ["key add", "ci", "--channel", "nightly", "--root-key", first]
+    assert "needs 2" in studio.sign(*add, "--root-key", first, expect=UNTRUSTED)["message"]
+    assert "absent" in studio.sign(*add, "--root-key", "absent", expect=USAGE)["message"]
+    served = shutil.copy(second, studio.repo)
+    assert "inside" in studio.sign(*add, "--root-key", served, expect=USAGE)["message"]
+    assert studio.sign(*add, "--root-key", second)["root"] == 3
+    assert not (studio.keys / "root").exists()
+
+    studio.run("root", studio.repo, "--offer", "nightly", "--root-key", first, "--root-key", second)
+    studio.push(game("1"), "1")
+    player.run("update")
+    assert "nightly" in player.run("channel").stdout
+
+
 def test_dry_runs_write_nothing(studio, ci_key):
     push_from_ci(studio, ci_key.read_text(), "1")
     before = read_tree(studio.repo), read_tree(studio.keys)
