@@ -4,23 +4,38 @@
 #include "publish/common.h"
 #include "publish/describe.h"
 
+typedef struct {
+    char text[2 * sizeof(UnitsText) + sizeof " ()"];
+} MomentText;
+
+/* Local time and UTC, so that a slip of the time zone shows. */
+static MomentText moment_in_both(gint64 unix_time)
+{
+    MomentText both;
+    g_snprintf(both.text, sizeof both.text, "%s (%s)", units_moment(unix_time).text,
+               units_iso(unix_time).text);
+    return both;
+}
+
 static void describe_notice(Call *call, const Lane *lane, gint64 now, json_t *object)
 {
     const ChannelFile *file = lane->file;
+    json_object_set_new(object, "notice", json_null());
+    json_object_set_new(object, "maintenance", json_null());
     if (file->notice && (!file->notice_end || file->notice_end > now)) {
         for (guint i = 0; i < texts_count(file->notice); i++)
             call_say(call, _("  Notice (%s): %s"), texts_language_at(file->notice, i),
                      texts_text_at(file->notice, i));
         if (file->notice_end)
-            call_say(call, _("  It is shown until %s."), units_moment(file->notice_end).text);
+            call_say(call, _("  It is shown until %s."), moment_in_both(file->notice_end).text);
         json_t *notice = field_put_object(object, "notice");
         field_put_texts(notice, "text", file->notice);
         put_time(notice, "until", file->notice_end);
     }
     if (file->maintenance_end > now) {
         call_say(call, _("  Maintenance from %s until %s."),
-                 units_moment(file->maintenance_start).text,
-                 units_moment(file->maintenance_end).text);
+                 moment_in_both(file->maintenance_start).text,
+                 moment_in_both(file->maintenance_end).text);
         json_t *maintenance = field_put_object(object, "maintenance");
         put_time(maintenance, "start", file->maintenance_start);
         put_time(maintenance, "end", file->maintenance_end);
@@ -29,6 +44,7 @@ static void describe_notice(Call *call, const Lane *lane, gint64 now, json_t *ob
 
 static void describe_news(Call *call, const Lane *lane, json_t *object)
 {
+    json_object_set_new(object, "news", json_array());
     for (guint i = 0; i < lane->history->news->len; i++) {
         const News *news = lane->history->news->pdata[i];
         call_say(call, _("  News “%s”, of %s: %s"), news->id ? news->id : "",

@@ -11,6 +11,7 @@ static gboolean run(Call *call, GError **error)
         .rules =
             {
                 .executable = call_value(call, "exec"),
+                .code_page = call_value(call, "code-page"),
                 .arguments = call_values(call, "arg"),
                 .excludes = call_values(call, "exclude"),
                 .keeps = call_values(call, "keep"),
@@ -52,6 +53,7 @@ const Command command_push = {
             {"no-default-excludes", NULL, N_("Ship Unity's do-not-ship folders and system litter")},
             {"keep", "GLOB", N_("Install these files once, and then leave them to the player"),
              OPTION_REPEATS},
+            {"code-page", "CP", N_("The encoding of an archive's names, such as 866 or 850")},
             OPTION_MANDATORY,
             OPTION_ROLLOUT,
             OPTION_AT,

@@ -47,7 +47,9 @@ gboolean read_time(const Call *call, const char *option, gint64 *unix_time, GErr
     gint64 seconds = 0;
     if (!text)
         return TRUE;
-    if (g_str_equal(text, "now") || (*text == '+' && parse_span(text + 1, &seconds))) {
+    /* "+30" could be minutes as well as days. */
+    gboolean is_span = *text == '+' && !g_ascii_isdigit(text[strlen(text) - 1]);
+    if (g_str_equal(text, "now") || (is_span && parse_span(text + 1, &seconds))) {
         *unix_time = g_get_real_time() / G_USEC_PER_SEC + seconds;
         return TRUE;
     }
@@ -96,22 +98,37 @@ gboolean check_private(const Call *call, const Repository *repository, const cha
     return !call_has(call, "private") || channels_find_private(repository, channel, error);
 }
 
-gboolean read_texts(const Call *call, const char *option, Texts **texts, GError **error)
+static gboolean has_language(const Texts *texts, const char *language)
+{
+    for (guint i = 0; i < texts_count(texts); i++)
+        if (g_str_equal(texts_language_at(texts, i), language))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean read_texts(Call *call, const char *option, Texts **texts, GError **error)
 {
     for (const char *const *pair = call_values(call, option); *pair; pair++) {
         const char *equals = strchr(*pair, '=');
         g_autofree char *language = equals ? g_ascii_strdown(*pair, equals - *pair) : NULL;
-        if (!equals || !equals[1] || !name_is_valid(NAME_LANGUAGE, language))
+        if (!equals || !name_is_valid(NAME_LANGUAGE, language))
             return fail(
                 error, FAIL_USAGE,
                 _("Each --%s starts with a language, as in en=… or ru=…, but “%s” does not."),
                 option, *pair);
+        if (!equals[1] || has_language(*texts, language))
+            return fail(error, FAIL_USAGE, _("Give --%s %s=… once, with something after the “=”."),
+                        option, language);
+        if (!g_str_equal(language, "en") && !g_str_equal(language, "ru"))
+            progress_notice(call_progress(call), "other-language",
+                            _("Launchers speak en and ru, so no player is sure to see --%s %s."),
+                            option, language);
         texts_set(texts, language, equals + 1);
     }
     return TRUE;
 }
 
-gboolean read_text_files(const Call *call, const char *option, Texts **texts, GError **error)
+gboolean read_text_files(Call *call, const char *option, Texts **texts, GError **error)
 {
     g_autoptr(Texts) paths = NULL;
     if (!read_texts(call, option, &paths, error))

@@ -25,14 +25,13 @@ MUST_CHECK gboolean check_private(const Call *call, const Repository *repository
 
 /* Each leaves its output as it is when the option was not given. */
 
-/* ISO 8601, in local time unless it names a zone; "now"; or "+" and a span. */
+/* ISO 8601, in local time unless it names a zone; "now"; or "+" and a span with its unit. */
 MUST_CHECK gboolean read_time(const Call *call, const char *option, gint64 *unix_time,
                               GError **error);
 /* "90s", "30m", "12h" or "7d"; a bare number is days. */
 MUST_CHECK gboolean read_span(const Call *call, const char *option, gint64 *seconds,
                               GError **error);
 /* From a repeating LANG=TEXT. */
-MUST_CHECK gboolean read_texts(const Call *call, const char *option, Texts **texts, GError **error);
+MUST_CHECK gboolean read_texts(Call *call, const char *option, Texts **texts, GError **error);
 /* From a repeating LANG=FILE, as Notepad saves files. */
-MUST_CHECK gboolean read_text_files(const Call *call, const char *option, Texts **texts,
-                                    GError **error);
+MUST_CHECK gboolean read_text_files(Call *call, const char *option, Texts **texts, GError **error);

@@ -9,6 +9,9 @@
 
 #include <string.h>
 
+#define ELF_MAGIC "\177ELF"
+#define ELF_MACHINE_OFFSET 18
+
 char *build_inner_path(const char *typed)
 {
     g_autofree char *path = g_strdelimit(g_strdup(typed), "\\", '/');
@@ -49,7 +52,7 @@ static void unwrap(Build *build, const char *executable)
     }
 }
 
-Build *build_open(const char *path, const char *executable, Progress *progress, GError **error)
+Build *build_open(const char *path, const BuildRules *rules, Progress *progress, GError **error)
 {
     g_autoptr(Build) build = g_new0(Build, 1);
     g_autofree char *resolved = fs_resolve(path);
@@ -68,9 +71,9 @@ Build *build_open(const char *path, const char *executable, Progress *progress, 
     if (!build->scratch)
         return NULL;
     build->folder = g_strdup(scratch_folder(build->scratch));
-    if (!build_unpack_archive(path, build->folder, progress, error))
+    if (!build_unpack_archive(path, rules->code_page, build->folder, progress, error))
         return NULL;
-    unwrap(build, executable);
+    unwrap(build, rules->executable);
     return g_steal_pointer(&build);
 }
 
@@ -83,16 +86,36 @@ void build_free(Build *build)
     g_free(build);
 }
 
-const char *build_platform(const Build *build, const Manifest *manifest)
+static gboolean is_for_mac_or_arm(const guint8 *header)
+{
+    static const guint8 arm[] = {40, 0}, arm64[] = {183, 0};
+    const guint8 *machine = header + ELF_MACHINE_OFFSET;
+    if (memcmp(header, ELF_MAGIC, 4) == 0)
+        return memcmp(machine, arm, sizeof arm) == 0 || memcmp(machine, arm64, sizeof arm64) == 0;
+    return memcmp(header, "\xcf\xfa\xed\xfe", 4) == 0 || memcmp(header, "\xca\xfe\xba\xbe", 4) == 0;
+}
+
+const char *build_platform(const Build *build, const Manifest *manifest, const char *chosen,
+                           Progress *progress, GError **error)
 {
     g_autofree char *path = g_build_filename(build->folder, manifest->executable, NULL);
-    g_autoptr(File) file = file_open(path, FILE_MODE_READ, NULL);
-    char magic[4] = {0};
-    if (!file || file_read_some(file, 0, magic, sizeof magic, NULL) < 0)
-        return system_platform();
-    if (memcmp(magic, "MZ", 2) == 0)
-        return PLATFORM_WINDOWS;
-    if (memcmp(magic, "\177ELF", 4) == 0 || memcmp(magic, "#!", 2) == 0)
-        return PLATFORM_LINUX;
-    return system_platform();
+    g_autoptr(File) file = file_open(path, FILE_MODE_READ, error);
+    guint8 header[ELF_MACHINE_OFFSET + 2] = {0};
+    if (!file || file_read_some(file, 0, header, sizeof header, error) < 0)
+        return NULL;
+    if (!chosen && is_for_mac_or_arm(header))
+        return fail_null(error, FAIL_USAGE,
+                         _("“%s” is a program for macOS or Arm, for which there is no launcher. "
+                           "Push the build for %s or %s."),
+                         manifest->executable, PLATFORM_WINDOWS, PLATFORM_LINUX);
+    const char *native = memcmp(header, "MZ", 2) == 0        ? PLATFORM_WINDOWS
+                         : memcmp(header, ELF_MAGIC, 4) == 0 ? PLATFORM_LINUX
+                                                             : NULL;
+    if (chosen && native && !g_str_equal(chosen, native))
+        progress_notice(progress, "other-platform",
+                        _("“%s” is a program for %s, but goes to the players of %s."),
+                        manifest->executable, native, chosen);
+    if (chosen || native)
+        return chosen ? chosen : native;
+    return memcmp(header, "#!", 2) == 0 ? PLATFORM_LINUX : system_platform();
 }

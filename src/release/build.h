@@ -19,21 +19,27 @@ typedef struct {
 
 typedef struct {
     const char *executable; /* inside the build; either separator */
+    const char *code_page;  /* of an archive's names that state no encoding; NULL to guess */
     const char *const *arguments;
     const char *const *excludes; /* globs, beside the default ones */
     const char *const *keeps;    /* globs */
     gboolean no_default_excludes;
 } BuildRules;
 
-/* `path` is a folder or an archive. `executable` tells whether an archive has a wrapping folder. */
-Build *build_open(const char *path, const char *executable, Progress *progress, GError **error);
+/* `path` is a folder or an archive. The executable tells whether an archive has a wrapping folder.
+ */
+Build *build_open(const char *path, const BuildRules *rules, Progress *progress, GError **error);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 
 /* Checks and hashes the tree. What it leaves out or finds suspect is told in notices. */
 Manifest *build_scan(const Build *build, const BuildRules *rules, Progress *progress,
                      GError **error);
-/* The platform that the executable's header names, else the host's. A static string. */
-const char *build_platform(const Build *build, const Manifest *manifest);
+/*
+ * `chosen` unless that is NULL, else the platform that the executable's header names, else the
+ * host's. FAIL_USAGE when none is chosen and the header names a system that has no launcher.
+ */
+const char *build_platform(const Build *build, const Manifest *manifest, const char *chosen,
+                           Progress *progress, GError **error);
 /* A path inside a build as a person types it, spelt as a manifest does. A new string. */
 char *build_inner_path(const char *typed);

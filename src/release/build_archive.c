@@ -2,7 +2,7 @@
 
 #include "format/refuse.h"
 #include "platform/fs.h"
-#include "release/build_archive_names.h"
+#include "release/build_advice.h"
 #include "release/build_archive_reader.h"
 
 #include <string.h>
@@ -12,6 +12,7 @@
 /* Links are made last, so that nothing is ever written through one. */
 typedef struct {
     ArchiveReader *reader;
+    ArchiveNames *names;
     const char *folder;
     GHashTable *files; /* the paths of those made */
     GHashTable *links; /* path to target */
@@ -99,19 +100,28 @@ static gboolean add_file(const Unpacking *unpacking, struct archive_entry *entry
     return fs_set_executable(full, (archive_entry_perm(entry) & 0100) != 0, error);
 }
 
+/* *text stays NULL for an entry that is not that kind of link. */
+static gboolean read_link(const Unpacking *unpacking, ArchiveName name, char **text, GError **error)
+{
+    if (!name.raw && !name.utf8)
+        return TRUE;
+    *text = archive_names_read(unpacking->names, name, error);
+    return *text != NULL;
+}
+
 static gboolean add_leaf(const Unpacking *unpacking, struct archive_entry *entry, const char *path,
                          GError **error)
 {
-    g_autofree char *same_as = archive_name_decode(archive_entry_hardlink(entry),
-                                                   archive_entry_hardlink_utf8(entry), FALSE);
+    g_autofree char *same_as = NULL, *target = NULL;
+    if (!read_link(unpacking, archive_reader_original(unpacking->reader), &same_as, error))
+        return FALSE;
     g_autofree char *original = same_as ? archive_name_to_path(same_as, error) : NULL;
     if ((same_as && !original) || !make_room(unpacking, path, error))
         return FALSE;
-    g_autofree char *target =
-        original
-            ? g_strdup(g_hash_table_lookup(unpacking->links, original))
-            : archive_name_decode(archive_entry_symlink(entry), archive_entry_symlink_utf8(entry),
-                                  archive_reader_is_zip(unpacking->reader));
+    if (original)
+        target = g_strdup(g_hash_table_lookup(unpacking->links, original));
+    else if (!read_link(unpacking, archive_reader_target(unpacking->reader), &target, error))
+        return FALSE;
     if (target && *target) {
         g_hash_table_insert(unpacking->links, g_strdup(path), g_steal_pointer(&target));
         return TRUE;
@@ -124,11 +134,8 @@ static gboolean add_leaf(const Unpacking *unpacking, struct archive_entry *entry
 static gboolean add_entry(const Unpacking *unpacking, struct archive_entry *entry, GError **error)
 {
     g_autofree char *name =
-        archive_name_decode(archive_entry_pathname(entry), archive_entry_pathname_utf8(entry),
-                            archive_reader_is_zip(unpacking->reader));
-    if (!name)
-        return refuse_entry("?", _("its name is in an unknown encoding"), error);
-    g_autofree char *path = archive_name_to_path(name, error);
+        archive_names_read(unpacking->names, archive_reader_name(unpacking->reader), error);
+    g_autofree char *path = name ? archive_name_to_path(name, error) : NULL;
     if (!path)
         return FALSE;
     if (archive_entry_filetype(entry) == AE_IFDIR || g_str_has_suffix(name, "/") ||
@@ -153,21 +160,34 @@ static gboolean make_links(const Unpacking *unpacking, GError **error)
     return TRUE;
 }
 
-gboolean build_unpack_archive(const char *archive, const char *folder, Progress *progress,
-                              GError **error)
+static void tell_of_guesses(const GPtrArray *guessed, Progress *progress)
 {
-    g_autoptr(ArchiveReader) reader = archive_reader_open(archive, progress, error);
+    g_autofree char *some = build_name_some(guessed);
+    if (guessed->len)
+        progress_notice(progress, "guessed-names",
+                        _("The archive does not say how these names are encoded, so they were "
+                          "read as Russian. If that is wrong, give --code-page: %s"),
+                        some);
+}
+
+gboolean build_unpack_archive(const char *archive, const char *code_page, const char *folder,
+                              Progress *progress, GError **error)
+{
+    g_autoptr(ArchiveNames) names = archive_names_new(code_page, error);
+    g_autoptr(ArchiveReader) reader = names ? archive_reader_open(archive, progress, error) : NULL;
     if (!reader)
         return FALSE;
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) links = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autofree guint8 *buffer = g_malloc(BUFFER_SIZE);
-    Unpacking unpacking = {reader, folder, files, links, buffer};
+    Unpacking unpacking = {reader, names, folder, files, links, buffer};
 
     struct archive_entry *entry = NULL;
     while (archive_reader_next(reader, &entry, error)) {
-        if (!entry)
+        if (!entry) {
+            tell_of_guesses(archive_names_guessed(names), progress);
             return make_links(&unpacking, error);
+        }
         if (!add_entry(&unpacking, entry, error))
             return FALSE;
     }

@@ -2,7 +2,6 @@
 
 #include "format/refuse.h"
 #include "platform/fs.h"
-#include "release/build_archive_names.h"
 
 #include <archive.h>
 #include <stdio.h>
@@ -12,6 +11,7 @@
 #define BLOCK_SIZE (256u << 10)
 #define TAR_BLOCK_SIZE 512
 #define GZIP_WINDOW_BITS (16 + MAX_WBITS)
+#define TWIN_CODE_PAGE "ISO-8859-1" /* reads no high byte as ZIP_CODE_PAGE does */
 
 struct ArchiveReader {
     struct archive *archive;
@@ -20,6 +20,12 @@ struct ArchiveReader {
     guint64 size, offset;
     Progress *progress;
     GError *cause; /* of a read that failed on our side */
+    struct archive_entry *entry;
+    /*
+     * libarchive does not tell which of a zip's names state their encoding. A second reader keeps
+     * in step under another code page, and those that do not are the ones that it reads otherwise.
+     */
+    ArchiveReader *twin;
     guint8 block[BLOCK_SIZE];
 };
 
@@ -81,7 +87,7 @@ static gboolean explain(ArchiveReader *reader, GError **error)
     return damaged(reader, reason, error);
 }
 
-static void allow_formats(struct archive *archive)
+static void allow_formats(struct archive *archive, const char *code_page)
 {
     /* Not the streaming zip reader, to which a zip that is cut between two files looks whole. */
     archive_read_support_format_zip_seekable(archive);
@@ -91,10 +97,11 @@ static void allow_formats(struct archive *archive)
     archive_read_support_filter_bzip2(archive);
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_zstd(archive);
-    archive_read_set_format_option(archive, "zip", "hdrcharset", ZIP_CODE_PAGE);
+    archive_read_set_format_option(archive, "zip", "hdrcharset", code_page);
 }
 
-ArchiveReader *archive_reader_open(const char *path, Progress *progress, GError **error)
+static ArchiveReader *open_as(const char *path, const char *code_page, Progress *progress,
+                              GError **error)
 {
     g_autoptr(ArchiveReader) reader = g_new0(ArchiveReader, 1);
     reader->archive = archive_read_new();
@@ -105,7 +112,7 @@ ArchiveReader *archive_reader_open(const char *path, Progress *progress, GError 
         return NULL;
 
     progress_begin(progress, PHASE_COPY, reader->size);
-    allow_formats(reader->archive);
+    allow_formats(reader->archive, code_page);
     archive_read_set_seek_callback(reader->archive, seek);
     if (archive_read_open(reader->archive, reader, NULL, read_block, NULL) < ARCHIVE_WARN) {
         explain(reader, error);
@@ -114,10 +121,16 @@ ArchiveReader *archive_reader_open(const char *path, Progress *progress, GError 
     return g_steal_pointer(&reader);
 }
 
+ArchiveReader *archive_reader_open(const char *path, Progress *progress, GError **error)
+{
+    return open_as(path, ZIP_CODE_PAGE, progress, error);
+}
+
 void archive_reader_free(ArchiveReader *reader)
 {
     if (!reader)
         return;
+    archive_reader_free(reader->twin);
     archive_read_free(reader->archive);
     g_clear_pointer(&reader->file, file_close);
     g_clear_error(&reader->cause);
@@ -174,14 +187,56 @@ static gboolean check_end(ArchiveReader *reader, GError **error)
            check_gzip(reader, error);
 }
 
-gboolean archive_reader_next(ArchiveReader *reader, struct archive_entry **entry, GError **error)
+static gboolean step(ArchiveReader *reader, GError **error)
 {
     /* A warning is about a name's encoding, which the caller sees to. */
-    int status = archive_read_next_header(reader->archive, entry);
+    int status = archive_read_next_header(reader->archive, &reader->entry);
     if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
         return progress_check(reader->progress, error);
-    *entry = NULL;
+    reader->entry = NULL;
     return status == ARCHIVE_EOF ? check_end(reader, error) : explain(reader, error);
+}
+
+static gboolean step_twin(ArchiveReader *reader, GError **error)
+{
+    if ((archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_ZIP)
+        return TRUE;
+    if (!reader->twin)
+        reader->twin = open_as(reader->path, TWIN_CODE_PAGE, NULL, error);
+    return reader->twin && step(reader->twin, error);
+}
+
+gboolean archive_reader_next(ArchiveReader *reader, struct archive_entry **entry, GError **error)
+{
+    gboolean good = step(reader, error) && (!reader->entry || step_twin(reader, error));
+    *entry = good ? reader->entry : NULL;
+    return good;
+}
+
+typedef const char *(*NameGetter)(struct archive_entry *entry);
+
+static ArchiveName name_of(const ArchiveReader *reader, NameGetter raw, NameGetter utf8)
+{
+    ArchiveName name = {raw(reader->entry), utf8(reader->entry)};
+    struct archive_entry *other = reader->twin ? reader->twin->entry : NULL;
+    name.unflagged =
+        other && (g_strcmp0(name.raw, raw(other)) != 0 || g_strcmp0(name.utf8, utf8(other)) != 0);
+    return name;
+}
+
+ArchiveName archive_reader_name(const ArchiveReader *reader)
+{
+    return name_of(reader, archive_entry_pathname, archive_entry_pathname_utf8);
+}
+
+ArchiveName archive_reader_target(const ArchiveReader *reader)
+{
+    return name_of(reader, archive_entry_symlink, archive_entry_symlink_utf8);
+}
+
+ArchiveName archive_reader_original(const ArchiveReader *reader)
+{
+    return name_of(reader, archive_entry_hardlink, archive_entry_hardlink_utf8);
 }
 
 gssize archive_reader_read(ArchiveReader *reader, void *buffer, gsize size, GError **error)
@@ -189,11 +244,6 @@ gssize archive_reader_read(ArchiveReader *reader, void *buffer, gsize size, GErr
     la_ssize_t count = archive_read_data(reader->archive, buffer, size);
     gboolean good = count < 0 ? explain(reader, error) : progress_check(reader->progress, error);
     return good ? count : -1;
-}
-
-gboolean archive_reader_is_zip(ArchiveReader *reader)
-{
-    return (archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP;
 }
 
 gboolean archive_reader_is_tar(ArchiveReader *reader)

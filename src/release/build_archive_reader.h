@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "release/build_archive_names.h"
 
 #include <archive_entry.h>
 
@@ -18,6 +19,10 @@ MUST_CHECK gboolean archive_reader_next(ArchiveReader *reader, struct archive_en
 /* The next bytes of the current entry: 0 at its end, -1 on error. */
 gssize archive_reader_read(ArchiveReader *reader, void *buffer, gsize size, GError **error);
 
-/* Both are known once the first entry is. */
-gboolean archive_reader_is_zip(ArchiveReader *reader);
+/* Of the current entry: its name, and what it is a symbolic or a hard link to. */
+ArchiveName archive_reader_name(const ArchiveReader *reader);
+ArchiveName archive_reader_target(const ArchiveReader *reader);
+ArchiveName archive_reader_original(const ArchiveReader *reader);
+
+/* Known once the first entry is. */
 gboolean archive_reader_is_tar(ArchiveReader *reader);

@@ -28,6 +28,14 @@ void bundle_free(Bundle *bundle)
     g_free(bundle);
 }
 
+static gboolean names_web_mirror(const Profile *profile)
+{
+    for (GStrv mirror = profile->mirrors; *mirror; mirror++)
+        if (url_is_web(*mirror))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean load_profile(Bundle *bundle, const char *path, Progress *progress, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -41,6 +49,10 @@ static gboolean load_profile(Bundle *bundle, const char *path, Progress *progres
     if (!root)
         return fail(error, FAIL_USAGE, _("The root in the profile “%s” cannot be used. %s"), path,
                     cause->message);
+    if (!names_web_mirror(bundle->profile))
+        progress_notice(progress, "local-mirrors",
+                        _("The profile's mirrors are all folders, which players on other machines "
+                          "may not reach. Add the address that serves the repository."));
     for (guint i = 0; i < bundle->profile->warnings->len; i++)
         progress_notice(progress, "profile", "%s", (char *)bundle->profile->warnings->pdata[i]);
     return TRUE;
@@ -207,7 +219,8 @@ Bundle *bundle_make(const BundleOptions *options, Progress *progress, GError **e
     if (!name_check(NAME_VERSION, options->version, error) ||
         !load_profile(bundle, profile, progress, error))
         return NULL;
-    g_autoptr(Build) archive = build_open(options->archive, OMIT_LIST, progress, error);
+    const BuildRules rules = {.executable = OMIT_LIST};
+    g_autoptr(Build) archive = build_open(options->archive, &rules, progress, error);
     if (!archive || !recognise(bundle, archive, options->archive, error) ||
         !find_signer(bundle, options->signer, error))
         return NULL;

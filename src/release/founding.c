@@ -8,6 +8,10 @@
 
 gboolean founding_check_mirror(const char *url, GError **error)
 {
+    /* It would be taken for a share on a server of that name. */
+    if (g_str_has_prefix(url, "file://.") || g_str_has_prefix(url, "file://~"))
+        return fail(error, FAIL_USAGE,
+                    _("“%s” is not a whole path. Give one such as file:///srv/repo."), url);
     return url_is_mirror(url) ||
            fail(error, FAIL_USAGE,
                 _("“%s” is not a mirror's address. Give one that starts with https://, http:// or "

@@ -27,7 +27,7 @@ Root *rekeying_past_root(const Repository *repository, guint version)
     return root_parse(envelope->payload, NULL);
 }
 
-static gboolean was_ever_trusted(const Repository *repository, const PublicKey *key)
+gboolean rekeying_was_ever_trusted(const Repository *repository, const PublicKey *key)
 {
     for (guint version = 1; version <= repository->roots->len; version++) {
         g_autoptr(Root) root = rekeying_past_root(repository, version);
@@ -52,7 +52,7 @@ static const PrivateKey *new_key(Repository *repository, KeyringShelf shelf, con
     if (!key)
         return NULL;
     PublicKey public_key = private_key_public(key);
-    if (!was_ever_trusted(repository, &public_key))
+    if (!rekeying_was_ever_trusted(repository, &public_key))
         return key;
     g_autofree char *path = keyring_path(repository->keyring, shelf, name);
     return fail_null(error, FAIL_USAGE,

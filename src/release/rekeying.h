@@ -45,3 +45,5 @@ MUST_CHECK gboolean rekeying_publish(Repository *repository, const Root *success
 MUST_CHECK gboolean rekeying_check_keys(Repository *repository, GError **error);
 /* A root of the repository's chain, from version 1 on. */
 Root *rekeying_past_root(const Repository *repository, guint version);
+/* Whether any root of the chain has the key, as a root key or a release key. */
+gboolean rekeying_was_ever_trusted(const Repository *repository, const PublicKey *key);

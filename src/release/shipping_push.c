@@ -1,6 +1,8 @@
 #include "release/shipper.h"
 
 #include "platform/fs.h"
+#include "release/build_advice.h"
+#include "release/rekeying.h"
 #include "repo/documents.h"
 
 #include <string.h>
@@ -16,14 +18,39 @@ static gboolean ships_folder(const Build *build, const Manifest *manifest, const
            (g_str_has_prefix(inner, top) && manifest_find(manifest, inner + strlen(top)));
 }
 
+/* A copy, or the keys in an archive of the whole project. A game may ship keys of its own. */
+static gboolean is_our_key(const Repository *repository, const Build *build,
+                           const ManifestEntry *entry)
+{
+    if (entry->type != ENTRY_FILE || !g_str_has_suffix(entry->path, ".pem"))
+        return FALSE;
+    g_autofree char *path = g_build_filename(build->folder, entry->path, NULL);
+    g_autoptr(Keyring) unasking = keyring_new(NULL, NULL, NULL, NULL);
+    g_autoptr(PrivateKey) key = keyring_open_file(unasking, path, NULL);
+    PublicKey public_key = key ? private_key_public(key) : (PublicKey){0};
+    return key && rekeying_was_ever_trusted(repository, &public_key);
+}
+
+static const char *find_keys(const Repository *repository, const Push *push, const Build *build,
+                             const Manifest *manifest)
+{
+    if (ships_folder(build, manifest, push->keys))
+        return push->keys;
+    for (guint i = 0; i < manifest->count; i++)
+        if (is_our_key(repository, build, &manifest->entries[i]))
+            return manifest->entries[i].path;
+    return NULL;
+}
+
 static gboolean check_build(const Repository *repository, const Push *push, const Build *build,
                             const Manifest *manifest, const char *platform, GError **error)
 {
-    if (ships_folder(build, manifest, push->keys))
+    const char *keys = find_keys(repository, push, build, manifest);
+    if (keys)
         return fail(error, FAIL_USAGE,
                     _("The private keys in %s are inside the build, so every player would get "
                       "them. Move them out of it."),
-                    push->keys);
+                    keys);
     if (ships_folder(build, manifest, repository->storage->folder))
         return fail(error, FAIL_USAGE,
                     _("The repository %s is inside the build. Move it out of it."),
@@ -51,6 +78,39 @@ static void describe(Release *release, const Lane *lane, const Push *push,
                   texts_text_at(push->notes, i));
 }
 
+/* --keep has to be repeated with each push. A live release that cannot be read tells nothing. */
+static void tell_of_lost_keeps(const Lane *lane, const Manifest *manifest, Progress *progress)
+{
+    const RepoSource *source = &lane->area->source;
+    g_autoptr(Record) record = lane->file->current.version
+                                   ? repo_read_record(source, &lane->file->current, progress, NULL)
+                                   : NULL;
+    g_autoptr(Manifest) live = record ? repo_read_manifest(source, record, progress, NULL) : NULL;
+    g_autoptr(GPtrArray) lost = g_ptr_array_new();
+    for (guint i = 0; live && i < live->count; i++) {
+        const ManifestEntry *now =
+            live->entries[i].keep ? manifest_find(manifest, live->entries[i].path) : NULL;
+        if (now && !now->keep)
+            g_ptr_array_add(lost, (gpointer)now->path);
+    }
+    g_autofree char *names = build_name_some(lost);
+    if (lost->len)
+        progress_notice(progress, "keep-dropped",
+                        _("%s left these files to the player, but without --keep this release "
+                          "replaces them: %s"),
+                        record->version, names);
+}
+
+/* Pushing the next release again, to correct its notes or as a rerun, must not set it loose. */
+static Terms terms_of_push(const Lane *lane, const Push *push)
+{
+    Terms terms = push->terms;
+    const NextRelease *next = lane->file->next;
+    if (next && g_str_equal(next->release.version, push->version) && terms.percent < 0)
+        terms.percent = (gint)next->percent;
+    return terms;
+}
+
 static gboolean check_request(Repository *repository, const Push *push, GError **error)
 {
     if (push->platform && !g_str_equal(push->platform, PLATFORM_LINUX) &&
@@ -67,18 +127,22 @@ GPtrArray *shipping_push(Repository *repository, const Push *push, GError **erro
     Progress *progress = repository->progress;
     if (!check_request(repository, push, error))
         return NULL;
-    g_autoptr(Build) build = build_open(push->build, push->rules.executable, progress, error);
+    g_autoptr(Build) build = build_open(push->build, &push->rules, progress, error);
     g_autoptr(Manifest) manifest = build ? build_scan(build, &push->rules, progress, error) : NULL;
     if (!manifest)
         return NULL;
-    const char *platform = push->platform ? push->platform : build_platform(build, manifest);
-    if (!check_build(repository, push, build, manifest, platform, error))
+    const char *platform = build_platform(build, manifest, push->platform, progress, error);
+    if (!platform || !check_build(repository, push, build, manifest, platform, error))
+        return NULL;
+    Lane *lane = repository_ensure_lane(repository, push->channel, platform, error);
+    if (!lane)
         return NULL;
 
-    g_auto(Shipper) shipper = shipper_start(repository, &push->terms);
-    Lane *lane = repository_ensure_lane(repository, push->channel, platform, error);
-    if (!lane || !shipper_check(&shipper, lane, push->version, &manifest->id, error))
+    Terms terms = terms_of_push(lane, push);
+    g_auto(Shipper) shipper = shipper_start(repository, &terms);
+    if (!shipper_check(&shipper, lane, push->version, &manifest->id, error))
         return NULL;
+    tell_of_lost_keeps(lane, manifest, progress);
     g_autoptr(Release) release = release_new(lane->area, push->version, manifest);
     describe(release, lane, push, repository);
     stock_add_build(shipper.stock, build->folder, manifest);

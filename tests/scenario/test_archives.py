@@ -58,15 +58,17 @@ def pack(folder, *command):
                    env=os.environ | {"LC_ALL": "C.UTF-8"})
 
 
-def assert_installs_as(studio, player, archive, tree):
-    studio.push(archive, "1")
+def assert_installs_as(studio, player, archive, tree, *options):
+    """Gives the notices of the push."""
+    pushed = studio.push(archive, "1", *options)
     player.run("update")
     assert_tree(player.dir, tree)
+    return pushed.notices
 
 
-def refusal(studio, archive):
+def refusal(studio, archive, *options):
     before = read_tree(studio.repo)
-    message = studio.push(archive, "1", expect=USAGE)["message"]
+    message = studio.push(archive, "1", *options, expect=USAGE)["message"]
     assert read_tree(studio.repo) == before
     assert not list((studio.machine.home / ".tmp").iterdir())
     return message
@@ -79,7 +81,7 @@ def refusal(studio, archive):
 def test_real_archivers(studio, player, command):
     folder = studio.build(BUILD)
     pack(folder, *command.split())
-    assert_installs_as(studio, player, folder / command.split()[-2], BUILD)
+    assert not assert_installs_as(studio, player, folder / command.split()[-2], BUILD)
     # The same build, so the version's name is not being reused.
     studio.push(folder, "1")
 
@@ -102,10 +104,33 @@ def test_each_name_in_a_zip_has_its_own_encoding(studio, player):
         unicodedata.normalize("NFD", "мой").encode(): b"macOS",
         b"__MACOSX/Icon\r": b"litter",
     })
-    assert_installs_as(studio, player, archive, game("1", {
+    said = assert_installs_as(studio, player, archive, game("1", {
         "фон": b"valid UTF-8 by chance", "раз": b"flagged, and the same", "Карты": b"unflagged",
         "日本": b"unflagged", "мой": b"macOS",
     }))
+    assert said["guessed-names"].endswith("--code-page: фон")
+
+
+@pytest.mark.parametrize("option, encoding, name", [
+    ("850", "cp850", "Größe/café.png"), ("cp437", "cp437", "niño.png"),
+    ("Windows-1252", "cp1252", "œuvre.png"), ("866", "cp866", "menuя.png"),
+])
+def test_a_name_that_does_not_look_russian_takes_a_code_page(
+    studio, player, option, encoding, name
+):
+    entries = {b"game.sh": PROGRAM, name.encode(encoding): b"x", "Карты é": b"flagged"}
+    archive = zip_of(studio, entries)
+    assert "--code-page" in refusal(studio, archive)
+    tree = game("1", {name: b"x", "Карты é": b"flagged"})
+    assert not assert_installs_as(studio, player, archive, tree, "--code-page", option)
+
+
+def test_a_code_page_that_does_not_fit(studio):
+    archive = tar_of(studio, ("café", b"x"), encoding="cp850")
+    assert "“caf" in refusal(studio, archive)
+    assert "“caf" in refusal(studio, archive, "--code-page", "utf-8")
+    for wrong in ("western", "utf-16"):
+        assert wrong in refusal(studio, archive, "--code-page", wrong)
 
 
 @pytest.mark.parametrize("encoding", ["cp866", "cp1251"])
@@ -115,7 +140,7 @@ def test_a_tar_with_code_page_names_hard_links_and_appended_files(studio, player
         ("копия", tarfile.LNKTYPE, "Карты/первая"), encoding=encoding,
     )
     tree = game("1", {"Карты/первая": b"new", "копия": b"new"})
-    assert_installs_as(studio, player, archive, tree)
+    assert "Карты/первая" in assert_installs_as(studio, player, archive, tree)["guessed-names"]
 
 
 def test_nothing_is_written_outside(studio):

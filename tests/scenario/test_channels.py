@@ -49,6 +49,70 @@ def test_promote_takes_a_chosen_version_on_every_platform_that_has_it(live):
     assert "windows" in back.notices["platform-skipped"]
 
 
+def versions(studio, channel="stable"):
+    """Of Linux, then Windows."""
+    channels = studio.run("status", studio.repo)["channels"]
+    return [one["version"] for one in channels if one["channel"] == channel]
+
+
+def test_promoting_again_does_not_undo_a_hotfix(live):
+    promote(live)
+    release(live, "3.1")
+    assert "--version" in refused(live, "promote", "--from", "beta", "--to", "stable")
+    live.push(build("4"), "4", *WINDOWS, channel="beta")
+    assert "3.1" in promote(live).notices["platform-skipped"]
+    assert versions(live) == ["3.1", "4"]
+    assert "go back" in promote(live, "--version", "3").notices["offered-again"]
+    assert versions(live) == ["3", "4"]
+    live.sign("rollback", *STABLE)
+    assert "taken back" in promote(live).notices["offered-again"]
+
+
+def test_rollback_spares_a_platform_that_lacks_the_bad_release(studio):
+    for version in "123":
+        studio.push(build(version), version, *WINDOWS)
+    release(studio, "1", "2")
+    assert "stays on 2" in studio.sign("rollback", *STABLE).notices["platform-skipped"]
+    assert versions(studio) == ["2", "2"]
+
+    # As after a rollback that was killed between the two.
+    for platform in ((), WINDOWS):
+        studio.push(build("4"), "4", *platform)
+    studio.sign("rollback", *STABLE, *WINDOWS)
+    studio.sign("rollback", *STABLE)
+    assert versions(studio) == ["2", "2"]
+
+    release(studio, "5-linux")
+    studio.push(build("5"), "5-windows", *WINDOWS)
+    studio.sign("rollback", *STABLE)
+    assert versions(studio) == ["2", "2"]
+
+
+@pytest.mark.parametrize("terms", [("--at", "+7d"), ("--rollout", 10)])
+def test_correcting_the_notes_of_the_next_release_keeps_its_terms(live, terms, tmp_path):
+    before = promote(live, *terms)["channels"][0]["next"]
+    (tmp_path / "notes.md").write_text("Corrected")
+    pushed = live.push(build("3"), "3", "--notes", f"en={tmp_path}/notes.md")
+    assert pushed["changed"]
+    assert (pushed["channels"][0]["version"], pushed["channels"][0]["next"]) == ("1", before)
+
+
+def test_a_schedule_that_ends_a_rollout_says_so(live):
+    assert not promote(live, "--version", "2", "--rollout", 50).notices
+    assert "go back to 1" in promote(live, "--at", "+1d").notices["rollout-dropped"]
+
+
+def test_a_local_time_is_shown_in_utc_too(live):
+    said = live.sign("maintenance", *STABLE, "--until", "2099-03-01 21:00", json=False,
+                     env={"TZ": "MSK-3"})
+    assert "21:00 (2099-03-01T18:00:00Z)" in said.stdout
+
+
+def test_a_language_that_no_launcher_speaks_is_named(live):
+    said = live.sign("notice", *STABLE, "--text", "en=Slow", "--text", "ru-RU=Медленно")
+    assert "ru-ru" in said.notices["other-language"]
+
+
 def test_a_damaged_release_is_not_promoted(live):
     for path in objects(live.repo):
         if path.stat().st_size > 100_000:
@@ -160,6 +224,8 @@ def test_refusals(live):
         (["channel set", *STABLE, "--account-url", "http://example.com"], "https://"),
         (["channel remove", "--channel", "absent"], "absent"),
         (["renew", "--lifetime", "soon"], "7d"),
+        (["renew", "--platform", "linux"], "for linux"),
+        (["promote", "--from", "beta", "--to", "stable", "--at", "+30"], "+2h"),
         (["private create", *STABLE], "public"),
         (["private replace", *STABLE], "no private channel"),
     ]:
@@ -200,6 +266,8 @@ def test_notice_maintenance_and_news_reach_players(live, player, tmp_path):
     live.sign("maintenance", *STABLE, "--clear")
     live.sign("news remove", *STABLE, "--id", "s2")
     assert not player.run("check").notices and not player.run("news")["news"]
+    status = channel_status(live)
+    assert (status["notice"], status["maintenance"], status["news"]) == (None, None, [])
 
 
 def test_settings_belong_to_the_channel_and_pass_to_a_new_platform(studio, player):

@@ -1,7 +1,10 @@
 """`init` and `push`: what they make, what they say, and what they refuse."""
 
 import os
+import shutil
 import struct
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -36,6 +39,7 @@ def test_init_keeps_the_keys_private_and_overwrites_nothing(studio):
 @pytest.mark.parametrize("option, value", [
     ("--game", "моя игра"), ("--url", "cdn.example.com"), ("--keys", "repo/keys"),
     ("--account-url", "http://accounts.example.com"), ("--offer", "Not A Name"),
+    ("--url", "file://./repo"),
 ])
 def test_a_refused_init_makes_nothing(bare_studio, option, value):
     before = read_tree(bare_studio.machine.home)
@@ -168,6 +172,8 @@ def test_exclude_and_keep(studio, player):
     studio.push(game("2", extra | {"saves/slot/1": "second"}), "2", *globs)
     player.run("update")
     assert_tree(player.dir, game("2", {"saves/slot/1": "first"}))
+    forgetful = studio.push(game("3", {"saves/slot/1": "third"}), "3", "--dry-run")
+    assert "saves/slot/1" in forgetful.notices["keep-dropped"]
 
 
 def bundle(first_block):
@@ -209,10 +215,19 @@ def test_other_wrong_builds(studio, tmp_path):
     assert "private keys" in refused_push(studio, home, "--exclude", "build-*")
 
 
+def test_our_private_keys_are_never_shipped_but_a_games_own_are(studio, tmp_path):
+    key = (studio.keys / "release/release.pem").read_bytes()
+    project = studio.build(game("1", {"ci/copy.pem": key}))
+    archive = Path(shutil.make_archive(tmp_path / "project", "zip", project))
+    assert "ci/copy.pem" in refused_push(studio, archive)
+    own = subprocess.check_output(["openssl", "genpkey", "-algorithm", "ed25519"])
+    studio.push(game("1", {"client.pem": own}), "1")
+
+
 @pytest.mark.parametrize("words", [
     ["--notes", "notes.md"], ["--notes", "en=absent.md"], ["--platform", "windows"],
     ["--rollout", "101"], ["--rollout", "10"], ["--at", "tomorrow"], ["--patches", "-1"],
-    ["--private"],
+    ["--private"], ["--notes", "en="], ["--notes", "en=outrider.ini", "--notes", "EN=outrider.ini"],
 ])
 def test_wrong_options(studio, words):
     assert refused_push(studio, game("1"), *words)
@@ -230,6 +245,10 @@ def test_a_version_name_means_one_build_for_ever(studio):
 def test_the_platform_comes_from_the_executable(studio):
     assert studio.push({"bin/g": "MZ.."}, "1", exec=".\\bin\\g")["platform"] == "windows-x86_64"
     assert studio.push({"g.exe": "\x7fELF"}, "1", exec="g.exe")["platform"] == "linux-x86_64"
+    for foreign in (b"\xcf\xfa\xed\xfe", b"\x7fELF".ljust(18, b"\0") + b"\xb7\0"):
+        assert "macOS or Arm" in refused_push(studio, {"g": foreign}, exec="g")
+    crossed = studio.push({"g": "MZ"}, "2", "--platform", "linux-x86_64", exec="g")
+    assert "windows-x86_64" in crossed.notices["other-platform"]
 
 
 def test_everyday_commands_need_no_root_keys_and_leave_no_files(studio, player):
