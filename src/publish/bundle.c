@@ -8,16 +8,14 @@
 static Repository *open_repository(Call *call, GError **error)
 {
     g_autoptr(Repository) repository =
-        repository_open(call_value(call, "publish"), REPOSITORY_WRITE, open_keyring(call), 0,
-                        call_progress(call), error);
+        open_place_to_write(call, call_value(call, "publish"), error);
     if (!repository || !repository_check_key(repository, CHANNEL_LAUNCHER, error))
         return NULL;
     return g_steal_pointer(&repository);
 }
 
-static gboolean deliver(Call *call, const Bundle *bundle, GError **error)
+static gboolean deliver(Call *call, const Bundle *bundle, const char *folder, GError **error)
 {
-    const char *folder = call_has(call, "output") ? call_value(call, "output") : ".";
     g_auto(GStrv) paths = bundle_deliver(bundle, folder, call_progress(call), error);
     if (!paths)
         return FALSE;
@@ -25,9 +23,6 @@ static gboolean deliver(Call *call, const Bundle *bundle, GError **error)
     for (char **path = paths; *path; path++)
         call_say(call, "  %s", *path);
     call_set_texts(call, "files", (const char *const *)paths);
-    call_set_text(call, "version", bundle->version);
-    call_set_text(call, "platform", bundle->platform);
-    call_set_flag(call, "published", call_has(call, "publish"));
     return TRUE;
 }
 
@@ -49,12 +44,18 @@ static gboolean run(Call *call, GError **error)
         .signer = call_value(call, "sign"),
     };
     g_autoptr(Bundle) bundle = bundle_make(&options, call_progress(call), error);
-    if (!bundle)
+    const char *folder = call_has(call, "output") ? call_value(call, "output") : ".";
+    gboolean dry_run = call_has(call, "dry-run");
+    if (!bundle || (!dry_run && !bundle_check_output(folder, error)))
         return FALSE;
     if (repository &&
         !describe_shipments(call, repository, bundle_publish(bundle, repository, &terms, error)))
         return FALSE;
-    return deliver(call, bundle, error);
+    call_set_text(call, "version", bundle->version);
+    call_set_text(call, "platform", bundle->platform);
+    call_set_flag(call, "published", repository && !dry_run);
+    return (dry_run || deliver(call, bundle, folder, error)) &&
+           (repository || finish_writing(call));
 }
 
 const Command command_bundle = {
@@ -73,7 +74,7 @@ const Command command_bundle = {
             {"sign", "PROGRAM", N_("Run this on each Windows executable, to sign it")},
             {"publish", "REPO", N_("Also offer it to the launchers that players have")},
             {"rollout", "PERCENT", N_("Offer it to only this share of them")},
-            OPTION_KEYS,
+            OPTIONS_OF_WRITERS,
             {0},
         },
     .examples = "outrider-publish bundle outrider.ini outrider-" OUTRIDER_VERSION

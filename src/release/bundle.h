@@ -2,7 +2,7 @@
  * A studio's own launcher: one of Outrider's archives, with a profile and its art, laid out as
  * base/home.h says.
  *
- *   make -> [publish] -> deliver -> free
+ *   make -> [check output -> publish] -> deliver -> free
  *
  * It is put together in a temporary folder. Each output file appears whole or not at all.
  */
@@ -40,6 +40,8 @@ Bundle *bundle_make(const BundleOptions *options, Progress *progress, GError **e
 void bundle_free(Bundle *bundle);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)
 
+/* Makes the folder and tries it, as a launcher that is published and then lost cannot be remade. */
+MUST_CHECK gboolean bundle_check_output(const char *folder, GError **error);
 /* Offers it to the launchers that players already have. Gives Shipment, as shipping_push does. */
 GPtrArray *bundle_publish(const Bundle *bundle, Repository *repository, const Terms *terms,
                           GError **error);

@@ -55,6 +55,13 @@ gboolean bundle_finish(Bundle *bundle, Progress *progress, GError **error)
            make_downloads(bundle, progress, error) && fs_remove_tree(notes, error);
 }
 
+gboolean bundle_check_output(const char *folder, GError **error)
+{
+    g_autofree char *trial =
+        fs_make_folders(folder, error) ? fs_make_temporary_folder(folder, error) : NULL;
+    return trial && fs_remove(trial, error);
+}
+
 GPtrArray *bundle_publish(const Bundle *bundle, Repository *repository, const Terms *terms,
                           GError **error)
 {

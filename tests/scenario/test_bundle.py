@@ -122,3 +122,19 @@ def test_a_launcher_that_could_not_update_again_is_not_published(studio, windows
     studio.profile = other.profile
     result = publish_bundle(studio, windows_kit, "1", env={"PATH": "/none"}, expect=2)
     assert "another root" in result["message"]
+
+
+def test_a_dry_run_or_an_unusable_output_publishes_nothing(studio, windows_kit):
+    before = read_tree(studio.repo)
+    words = ["--publish", studio.repo, "--keys", studio.keys, "--wait", 1]
+    output = studio.machine.home / "downloads-1"
+    dry = bundle(studio, windows_kit, "1", *words, "--dry-run", env={"PATH": "/none"})
+    assert dry["dry_run"] and not dry["published"] and not output.exists()
+    output.write_text("a file")
+    bundle(studio, windows_kit, "1", *words, env={"PATH": "/none"}, expect=6)
+    assert read_tree(studio.repo) == before
+
+
+def test_a_profile_that_works_only_on_this_machine_gets_a_warning(bare_studio, windows_kit):
+    bare_studio.init(bare_studio.repo.as_uri())
+    assert "local-mirrors" in bundle(bare_studio, windows_kit, "1", env={"PATH": "/none"}).notices
