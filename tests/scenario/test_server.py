@@ -12,7 +12,8 @@ LASTING = "public, max-age=31536000, immutable"
 
 @pytest.fixture
 def server(new_nginx, tmp_path):
-    names = [OBJECT, f"private/{CODE}/{OBJECT}", "root/1.json", "channels/a/b.json", ".lease"]
+    names = [OBJECT, f"private/{CODE}/{OBJECT}", "root/1.json", "channels/a/b.json", ".lock",
+             ".well-known/acme-challenge/token"]
     return new_nginx(write_tree(tmp_path / "repo", dict.fromkeys(names, "0123456789")))
 
 
@@ -32,7 +33,8 @@ def test_only_what_never_changes_is_cached(server):
 
 def test_access_codes_are_neither_listed_nor_logged(server):
     assert get(server, "private/")[0] == 403
-    assert get(server, ".lease")[0] == 404
+    assert get(server, ".lock")[0] == 404
+    assert get(server, ".well-known/acme-challenge/token")[0] == 200
     server.forget()
     assert get(server, f"private/{CODE}/{OBJECT}")[0] == 200
     assert [request.path for request in server.requests()] == [f"/private/-/{OBJECT}"]
