@@ -28,12 +28,17 @@ gboolean read_span(const Call *call, const char *option, gint64 *seconds, GError
                 text);
 }
 
-/* GLib wants the seconds, which people leave out. */
+/* GLib wants the seconds, which people leave out, and no space or word for the zone. */
 static gboolean parse_moment(const char *text, gint64 *unix_time)
 {
     g_autoptr(GRegex) short_form =
         g_regex_new("^(\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d)(?!:)", G_REGEX_RAW, 0, NULL);
-    g_autofree char *full = g_regex_replace(short_form, text, -1, 0, "\\1:00", 0, NULL);
+    g_autoptr(GString) tidy = g_string_new(text);
+    static const char *const zones[][2] = {
+        {" UTC+", "+"}, {" UTC-", "-"}, {" UTC", "Z"}, {" +", "+"}, {" -", "-"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(zones); i++)
+        g_string_replace(tidy, zones[i][0], zones[i][1], 1);
+    g_autofree char *full = g_regex_replace(short_form, tidy->str, -1, 0, "\\1:00", 0, NULL);
     g_autoptr(GTimeZone) local = g_time_zone_new_local();
     g_autoptr(GDateTime) moment = full ? g_date_time_new_from_iso8601(full, local) : NULL;
     if (moment)

@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#define KEY_SUFFIX ".pem"
 #define PEM_DASHES "-----"
 #define PASSPHRASE_MAX_BYTES 1000 /* OpenSSL reads no longer one back */
 

@@ -12,6 +12,7 @@
 #include "format/root.h"
 #include "trust/key.h"
 
+#define KEY_SUFFIX ".pem"
 #define KEY_VARIABLE "OUTRIDER_RELEASE_KEY"
 #define PASSPHRASE_VARIABLE "OUTRIDER_KEY_PASSPHRASE"
 #define ROOT_PASSPHRASE_VARIABLE "OUTRIDER_ROOT_PASSPHRASE" /* else the one above serves */

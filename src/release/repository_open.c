@@ -196,6 +196,11 @@ static gboolean has_path(gconstpointer entry, gconstpointer path)
     return g_str_equal(((const StorageEntry *)entry)->path, path);
 }
 
+static gboolean has_suffix(gconstpointer entry, gconstpointer suffix)
+{
+    return g_str_has_suffix(((const StorageEntry *)entry)->path, suffix);
+}
+
 static gboolean is_same_place(const Storage *a, const Storage *b)
 {
     return a->folder ? g_strcmp0(a->folder, b->folder) == 0 : g_str_equal(a->location, b->location);
@@ -215,6 +220,10 @@ Repository *repository_open_mirror(const char *location, RepositoryMode mode,
     g_autoptr(GPtrArray) roots = storage_list(mirror->storage, "root/", mirror->progress, error);
     if (!roots)
         return NULL;
+    if (g_ptr_array_find_with_equal_func(roots, KEY_SUFFIX, has_suffix, NULL))
+        return fail_null(error, FAIL_USAGE,
+                         _("%s holds private keys. Choose another place for the mirror."),
+                         location);
     g_autofree char *first = path_of_root(1);
     if (g_ptr_array_find_with_equal_func(roots, first, has_path, NULL))
         read_first_root(mirror, error);

@@ -34,6 +34,11 @@ static gboolean check_channels(Repository *repository, const char *from, const c
                     _("--from and --to are both %s. To change a channel's own releases, use "
                       "“rollout” or “rollback”."),
                     to);
+    if (g_str_equal(from, CHANNEL_LAUNCHER) || g_str_equal(to, CHANNEL_LAUNCHER))
+        return fail(error, FAIL_USAGE,
+                    _("Channel %s carries the launcher, not the game. Publish to it with “bundle "
+                      "--publish”."),
+                    CHANNEL_LAUNCHER);
     return repository_check_key(repository, to, error);
 }
 

@@ -22,7 +22,7 @@ static gboolean ships_folder(const Build *build, const Manifest *manifest, const
 static gboolean is_our_key(const Repository *repository, const Build *build,
                            const ManifestEntry *entry)
 {
-    if (entry->type != ENTRY_FILE || !g_str_has_suffix(entry->path, ".pem"))
+    if (entry->type != ENTRY_FILE || !g_str_has_suffix(entry->path, KEY_SUFFIX))
         return FALSE;
     g_autofree char *path = g_build_filename(build->folder, entry->path, NULL);
     g_autoptr(Keyring) unasking = keyring_new(NULL, NULL, NULL, NULL);

@@ -102,6 +102,12 @@ def test_a_schedule_that_ends_a_rollout_says_so(live):
     assert "go back to 1" in promote(live, "--at", "+1d").notices["rollout-dropped"]
 
 
+def test_a_zone_as_people_write_it(live):
+    for text in ("18:00 UTC", "21:00 +03:00", "21:00:00 +0300", "21:00 UTC+03", "13:00 -05:00"):
+        planned = promote(live, "--at", f"2099-03-01 {text}", "--dry-run")
+        assert planned["channels"][0]["next"]["start"] == "2099-03-01T18:00:00Z", text
+
+
 def test_a_local_time_is_shown_in_utc_too(live):
     said = live.sign("maintenance", *STABLE, "--until", "2099-03-01 21:00", json=False,
                      env={"TZ": "MSK-3"})
@@ -208,6 +214,7 @@ def test_refusals(live):
     for words, said in [
         (["promote", "--from", "btea", "--to", "stable"], "beta, stable"),
         (["promote", "--from", "beta", "--to", "beta"], "both"),
+        (["promote", "--from", "beta", "--to", "_launcher"], "bundle"),
         (["promote", "--from", "beta", "--to", "../x"], "../x"),
         (["promote", "--from", "beta", "--to", "stable", "--version", "7"], "3, 2"),
         (["promote", "--from", "beta", "--to", "stable", *WINDOWS], "windows"),

@@ -148,10 +148,11 @@ def test_sync_refuses_to_harm_either_side(studio, mirror, new_machine):
     release(studio, "2")
     other = Studio(new_machine())
     other.init("https://example.com")
-    places = (studio.repo, mirror, other.repo)
+    places = (studio.repo, mirror, other.repo, studio.keys)
     before = list(map(read_tree, places))
     assert "newer" in studio.run("sync", mirror, studio.repo, expect=2)["message"]
     assert "another" in studio.run("sync", studio.repo, other.repo, expect=2)["message"]
+    assert "private keys" in studio.run("sync", studio.repo, studio.keys, expect=2)["message"]
     assert "itself" in studio.run("sync", studio.repo, studio.repo, expect=2)["message"]
     assert list(map(read_tree, places)) == before
 
