@@ -98,7 +98,7 @@ static void tell_of_lost_keeps(const Lane *lane, const Manifest *manifest, Progr
         progress_notice(progress, "keep-dropped",
                         _("%s left these files to the player, but without --keep this release "
                           "replaces them: %s"),
-                        record->version, names);
+                        lane->file->current.version, names);
 }
 
 /* Pushing the next release again, to correct its notes or as a rerun, must not set it loose. */

@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from support.actors import Studio
 from support.trees import FOLDER, Link, assert_tree, game, noise, read_tree
 
 USAGE = 2
@@ -113,7 +114,7 @@ def test_each_name_in_a_zip_has_its_own_encoding(studio, player):
 
 @pytest.mark.parametrize("option, encoding, name", [
     ("850", "cp850", "Größe/café.png"), ("cp437", "cp437", "niño.png"),
-    ("Windows-1252", "cp1252", "œuvre.png"), ("866", "cp866", "menuя.png"),
+    ("Windows-1252", "cp1252", "École.png"), ("866", "cp866", "menuя.png"),
 ])
 def test_a_name_that_does_not_look_russian_takes_a_code_page(
     studio, player, option, encoding, name
@@ -123,6 +124,20 @@ def test_a_name_that_does_not_look_russian_takes_a_code_page(
     assert "--code-page" in refusal(studio, archive)
     tree = game("1", {name: b"x", "Карты é": b"flagged"})
     assert not assert_installs_as(studio, player, archive, tree, "--code-page", option)
+
+
+@pytest.mark.outside
+@pytest.mark.xdist_group("wine")
+def test_windows_reads_the_names_alike(wine, windows_kit, new_machine, bare_studio, nginx, player):
+    studio = Studio(new_machine("studio", wine.installed(windows_kit)), bare_studio.repo)
+    studio.profile = bare_studio.profile
+    studio.init(nginx.url)
+    flagged = {"game.sh": PROGRAM, "Карты é": b"flagged"}
+    russian = zip_of(studio, flagged | {"фон".encode("cp866"): b"x"})
+    assert studio.push(russian, "1", "--dry-run").notices["guessed-names"].endswith(": фон")
+    western = zip_of(studio, flagged | {"café".encode("cp850"): b"x"})
+    tree = game("1", {"café": b"x", "Карты é": b"flagged"})
+    assert not assert_installs_as(studio, player, western, tree, "--code-page", 850)
 
 
 def test_a_code_page_that_does_not_fit(studio):
