@@ -11,6 +11,7 @@ typedef struct {
 struct _OutriderBackdrop {
     GtkWidget parent;
     char *path;
+    gboolean wanted;       /* `path` is to be loaded, once the size is known */
     GCancellable *loading; /* NULL until the first load */
     cairo_surface_t *source, *scaled;
 };
@@ -61,18 +62,82 @@ static void shade(cairo_surface_t *picture, gboolean downwards, const Stop *stop
     cairo_pattern_destroy(gradient);
 }
 
-static void fit_to(OutriderBackdrop *self, int width, int height)
+static cairo_surface_t *fit(cairo_surface_t *source, int width, int height)
 {
     static const Stop across[] = {{0, 0.78}, {0.25, 0.64}, {0.48, 0.24}, {0.62, 0.04}, {0.7, 0}};
     static const Stop down[] = {{0, 0.78}, {0.08, 0.6},  {0.15, 0.24}, {0.21, 0.07}, {0.28, 0},
                                 {0.55, 0}, {0.68, 0.25}, {0.82, 0.68}, {1, 0.85}};
-    if (self->scaled && cairo_image_surface_get_width(self->scaled) == width &&
-        cairo_image_surface_get_height(self->scaled) == height)
+    cairo_surface_t *scaled = cover(source, width, height);
+    shade(scaled, FALSE, across, G_N_ELEMENTS(across));
+    shade(scaled, TRUE, down, G_N_ELEMENTS(down));
+    return scaled;
+}
+
+/* What a worker thread is given, and what it makes. */
+typedef struct {
+    char *path;
+    int width, height;
+    cairo_surface_t *source, *scaled;
+} Load;
+
+static void load_free(gpointer data)
+{
+    Load *load = data;
+    g_clear_pointer(&load->source, cairo_surface_destroy);
+    g_clear_pointer(&load->scaled, cairo_surface_destroy);
+    g_free(load->path);
+    g_free(load);
+}
+
+static void decode(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+    Load *load = data;
+    g_autoptr(GdkTexture) texture = widget_load_picture(load->path, RESOURCE("art/default.jpg"));
+    int width = gdk_texture_get_width(texture);
+    int height = gdk_texture_get_height(texture);
+    load->source = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    if (cairo_surface_status(load->source) != CAIRO_STATUS_SUCCESS) {
+        g_task_return_boolean(task, FALSE);
         return;
+    }
+    gdk_texture_download(texture, cairo_image_surface_get_data(load->source),
+                         (gsize)cairo_image_surface_get_stride(load->source));
+    cairo_surface_mark_dirty(load->source);
+    for (; width > WIDEST_SOURCE && height > 1; width /= 2, height /= 2) {
+        cairo_surface_t *half = cover(load->source, width / 2, height / 2);
+        cairo_surface_destroy(load->source);
+        load->source = half;
+    }
+    load->scaled = fit(load->source, load->width, load->height);
+    g_task_return_boolean(task, TRUE);
+}
+
+static void on_decoded(GObject *source, GAsyncResult *result, gpointer data)
+{
+    /* FALSE too once the load is cancelled, when the widget may be gone. */
+    if (!g_task_propagate_boolean(G_TASK(result), NULL))
+        return;
+    OutriderBackdrop *self = data;
+    Load *load = g_task_get_task_data(G_TASK(result));
+    g_clear_pointer(&self->source, cairo_surface_destroy);
     g_clear_pointer(&self->scaled, cairo_surface_destroy);
-    self->scaled = cover(self->source, width, height);
-    shade(self->scaled, FALSE, across, G_N_ELEMENTS(across));
-    shade(self->scaled, TRUE, down, G_N_ELEMENTS(down));
+    self->source = g_steal_pointer(&load->source);
+    self->scaled = g_steal_pointer(&load->scaled);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void start_load(OutriderBackdrop *self, int width, int height)
+{
+    self->wanted = FALSE;
+    g_cancellable_cancel(self->loading);
+    g_clear_object(&self->loading);
+    self->loading = g_cancellable_new();
+
+    Load *load = g_new0(Load, 1);
+    *load = (Load){g_strdup(self->path), width, height};
+    g_autoptr(GTask) task = g_task_new(NULL, self->loading, on_decoded, self);
+    g_task_set_task_data(task, load, load_free);
+    g_task_run_in_thread(task, decode);
 }
 
 static void outrider_backdrop_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
@@ -81,9 +146,17 @@ static void outrider_backdrop_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     int width = gtk_widget_get_width(widget);
     int height = gtk_widget_get_height(widget);
     int scale = gtk_widget_get_scale_factor(widget);
-    if (!self->source || width <= 0 || height <= 0)
+    if (width <= 0 || height <= 0)
         return;
-    fit_to(self, width * scale, height * scale);
+    if (self->wanted)
+        start_load(self, width * scale, height * scale);
+    if (!self->source)
+        return;
+    if (cairo_image_surface_get_width(self->scaled) != width * scale ||
+        cairo_image_surface_get_height(self->scaled) != height * scale) {
+        cairo_surface_destroy(self->scaled);
+        self->scaled = fit(self->source, width * scale, height * scale);
+    }
     cairo_t *cairo =
         gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
     cairo_scale(cairo, 1.0 / scale, 1.0 / scale);
@@ -92,53 +165,14 @@ static void outrider_backdrop_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     cairo_destroy(cairo);
 }
 
-static void decode(GTask *task, gpointer source, gpointer path, GCancellable *cancellable)
-{
-    g_autoptr(GdkTexture) texture = widget_load_picture(path, RESOURCE("art/default.jpg"));
-    int width = gdk_texture_get_width(texture);
-    int height = gdk_texture_get_height(texture);
-    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
-    if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS) {
-        g_task_return_pointer(task, NULL, NULL);
-        return;
-    }
-    gdk_texture_download(texture, cairo_image_surface_get_data(surface),
-                         (gsize)cairo_image_surface_get_stride(surface));
-    cairo_surface_mark_dirty(surface);
-    for (; width > WIDEST_SOURCE && height > 1; width /= 2, height /= 2) {
-        cairo_surface_t *half = cover(surface, width / 2, height / 2);
-        cairo_surface_destroy(surface);
-        surface = half;
-    }
-    g_task_return_pointer(task, surface, (GDestroyNotify)cairo_surface_destroy);
-}
-
-static void on_decoded(GObject *source, GAsyncResult *result, gpointer data)
-{
-    /* NULL too once the load is cancelled, when the widget may be gone. */
-    cairo_surface_t *surface = g_task_propagate_pointer(G_TASK(result), NULL);
-    if (!surface)
-        return;
-    OutriderBackdrop *self = data;
-    g_clear_pointer(&self->source, cairo_surface_destroy);
-    g_clear_pointer(&self->scaled, cairo_surface_destroy);
-    self->source = surface;
-    gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
 void outrider_backdrop_load(OutriderBackdrop *self, const char *path)
 {
     if (self->loading && g_strcmp0(path, self->path) == 0)
         return;
     g_free(self->path);
     self->path = g_strdup(path);
-    g_cancellable_cancel(self->loading);
-    g_clear_object(&self->loading);
-    self->loading = g_cancellable_new();
-
-    g_autoptr(GTask) task = g_task_new(NULL, self->loading, on_decoded, self);
-    g_task_set_task_data(task, g_strdup(path), g_free);
-    g_task_run_in_thread(task, decode);
+    self->wanted = TRUE;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 gboolean outrider_backdrop_is_loaded(OutriderBackdrop *self)

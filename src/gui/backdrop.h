@@ -1,8 +1,9 @@
 /*
  * The art that fills the window, under gradients that keep text readable on any picture.
  *
- * The picture is decoded on a worker thread, and kept scaled and shaded at the window's size: the
- * cairo renderer would otherwise convert and scale all of it for every step of the progress bar.
+ * The picture is decoded on a worker thread, which no frame waits for. It is kept scaled and shaded
+ * at the window's size: the cairo renderer would otherwise convert and scale all of it for every
+ * step of the progress bar.
  */
 #pragma once
 
