@@ -28,7 +28,9 @@ static void on_response(GtkFileChooser *dialog, int response, OutriderController
             purpose->makes_room ? desktop_folder_for_game(launcher, picked) : g_strdup(picked);
         Model *model = outrider_controller_edit(controller);
         model_show_sheet(model, SHEET_NONE);
-        model_run(model, job_new(purpose->job, path));
+        Job *job = job_new(purpose->job, path);
+        job->expects_game = purpose == &purposes[CHOOSE_EXISTING_INSTALL];
+        model_run(model, job);
     }
     g_object_unref(dialog);
 }

@@ -45,9 +45,7 @@ static void update_status(OutriderDock *self, const Face *face)
 
     g_autofree char *percent = g_strdup_printf("%d%%", (int)(face->bar * 100));
     widget_show_text(self->percent, face->bar >= 0 ? percent : NULL);
-    gtk_widget_set_visible(self->bar, face->bar >= 0);
-    if (gtk_progress_bar_get_fraction(GTK_PROGRESS_BAR(self->bar)) != MAX(face->bar, 0))
-        gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->bar), MAX(face->bar, 0));
+    widget_show_progress(GTK_PROGRESS_BAR(self->bar), face->bar);
 }
 
 static void update_offers(OutriderDock *self, const Face *face, const Status *status)
@@ -76,6 +74,13 @@ static void update(OutriderDock *self)
     update_button(self, face, model);
     update_status(self, face);
     update_offers(self, face, model->status);
+}
+
+/* The first click of a double click has changed the button: Install would be followed by Pause. */
+static void on_click(GtkGesture *gesture, int count)
+{
+    if (count > 1)
+        gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
 }
 
 GtkWidget *outrider_dock_new(OutriderController *controller)
@@ -113,6 +118,7 @@ static void outrider_dock_class_init(OutriderDockClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, copy_offer);
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, picker);
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, channel);
+    gtk_widget_class_bind_template_callback(widget_class, on_click);
 }
 
 static void outrider_dock_init(OutriderDock *self)

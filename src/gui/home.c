@@ -6,31 +6,44 @@
 #include "gui/widgets.h"
 
 #define MAX_CARDS 3
+#define SHORT_TITLE 30 /* characters */
 #define LINKS_IN_A_ROW 5
 
 struct _OutriderHome {
     GtkBox parent;
     OutriderController *controller;
     guint feed_serial;
-    GtkLabel *headline, *tagline;
+    guint card_count;
+    GtkLabel *headline, *tagline, *invitation_title, *invitation_reason;
     GtkBox *links, *cards;
+    GtkWidget *invitation; /* the first in the row of cards, where it takes the last one's room */
 };
 
 G_DEFINE_FINAL_TYPE(OutriderHome, outrider_home, GTK_TYPE_BOX)
+
+static GtkWidget *new_card_text(const char *text, const char *css_class, gboolean two_lines)
+{
+    GtkWidget *label = widget_new_line(text, css_class);
+    if (two_lines)
+        g_object_set(label, "single-line-mode", FALSE, "wrap", TRUE, "wrap-mode",
+                     PANGO_WRAP_WORD_CHAR, "lines", 2, "yalign", 0.0F, NULL);
+    return label;
+}
 
 static GtkActionable *add_card(OutriderHome *self, const char *kind, gint64 date, const char *title,
                                const char *markdown)
 {
     g_autofree char *overline = g_strdup_printf("%s  ·  %s", kind, units_date(date).text);
     g_autofree char *summary = markdown_summary(markdown);
-    GtkWidget *body = widget_new_line(summary, "summary");
-    g_object_set(body, "single-line-mode", FALSE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                 "lines", 2, "yalign", 0.0F, NULL);
+    /* A long title takes one of the summary's two lines. */
+    gboolean long_title = g_utf8_strlen(title, -1) > SHORT_TITLE;
+    GtkWidget *heading = new_card_text(NULL, "title", long_title);
+    widget_show_long_text(GTK_LABEL(heading), title);
 
     GtkBox *lines = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
     gtk_box_append(lines, widget_new_line(overline, "overline"));
-    gtk_box_append(lines, widget_new_line(title, "title"));
-    gtk_box_append(lines, body);
+    gtk_box_append(lines, heading);
+    gtk_box_append(lines, new_card_text(summary, "summary", !long_title));
     GtkWidget *card = g_object_new(GTK_TYPE_BUTTON, "child", lines, NULL);
     gtk_widget_add_css_class(card, "card");
     widget_set_accessible_name(card, title);
@@ -42,14 +55,15 @@ static GtkActionable *add_card(OutriderHome *self, const char *kind, gint64 date
 static void fill_cards(OutriderHome *self, const Feed *feed)
 {
     guint count = 0;
-    widget_empty_box(self->cards);
-    for (; count < MIN(feed->news->len, MAX_CARDS); count++) {
+    while (gtk_widget_get_next_sibling(self->invitation))
+        gtk_box_remove(self->cards, gtk_widget_get_next_sibling(self->invitation));
+    for (; feed && count < MIN(feed->news->len, MAX_CARDS); count++) {
         const FeedNews *news = g_ptr_array_index(feed->news, count);
         GtkActionable *card = add_card(self, _("News"), news->date, news->title, news->body);
         gtk_actionable_set_action_target(card, "u", count);
         gtk_actionable_set_action_name(card, "win.article");
     }
-    for (guint i = 0; i < feed->releases->len && count < MAX_CARDS; i++) {
+    for (guint i = 0; feed && i < feed->releases->len && count < MAX_CARDS; i++) {
         const FeedRelease *release = g_ptr_array_index(feed->releases, i);
         if (!release->notes)
             continue;
@@ -59,7 +73,7 @@ static void fill_cards(OutriderHome *self, const Feed *feed)
         gtk_actionable_set_action_name(card, "win.notes");
         count++;
     }
-    gtk_widget_set_visible(GTK_WIDGET(self->cards), count > 0);
+    self->card_count = count;
     /* Empty places keep a card's width the same however few there are. */
     for (; count < MAX_CARDS; count++)
         gtk_box_append(self->cards, gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
@@ -68,13 +82,20 @@ static void fill_cards(OutriderHome *self, const Feed *feed)
 static void update(OutriderHome *self)
 {
     const Model *model = outrider_controller_model(self->controller);
-    if (model->feed && model->feed_serial != self->feed_serial)
+    const Face *face = outrider_controller_face(self->controller);
+    if (model->feed_serial != self->feed_serial || !gtk_widget_get_next_sibling(self->invitation))
         fill_cards(self, model->feed);
     self->feed_serial = model->feed_serial;
+
+    widget_show_text(self->invitation_title, face->invitation);
+    widget_show_text(self->invitation_reason, face->invitation_reason);
+    widget_set_class(self->invitation, "primary", face->state == STATE_WORKING);
+    gtk_widget_set_visible(self->invitation, face->invitation != NULL);
+    gtk_widget_set_visible(gtk_widget_get_last_child(GTK_WIDGET(self->cards)), !face->invitation);
+    gtk_widget_set_visible(GTK_WIDGET(self->cards), self->card_count > 0 || face->invitation);
     /* The banner takes the tagline's room, so that the smallest window still holds everything. */
     gtk_widget_set_visible(GTK_WIDGET(self->tagline),
-                           *gtk_label_get_text(self->tagline) &&
-                               !outrider_controller_face(self->controller)->banner);
+                           *gtk_label_get_text(self->tagline) && !face->banner);
 }
 
 static void add_link(OutriderHome *self, GtkWidget *row, const ProfileLink *link)
@@ -121,6 +142,9 @@ static void outrider_home_class_init(OutriderHomeClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderHome, tagline);
     gtk_widget_class_bind_template_child(widget_class, OutriderHome, links);
     gtk_widget_class_bind_template_child(widget_class, OutriderHome, cards);
+    gtk_widget_class_bind_template_child(widget_class, OutriderHome, invitation);
+    gtk_widget_class_bind_template_child(widget_class, OutriderHome, invitation_title);
+    gtk_widget_class_bind_template_child(widget_class, OutriderHome, invitation_reason);
 }
 
 static void outrider_home_init(OutriderHome *self)

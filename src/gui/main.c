@@ -6,6 +6,7 @@
 #include "term/exit.h"
 #include "term/term.h"
 
+#include <openssl/crypto.h>
 #include <stdlib.h>
 
 /* How long a closed window waits for jobs that change nothing on disk. */
@@ -79,6 +80,7 @@ static void wait_for_jobs(const Model *model)
         g_source_remove(deadline);
 }
 
+/* Takes the claim, and gives it up as the window closes, so that the next one opens at once. */
 static void run_window(Launcher *launcher, WindowClaim *claim)
 {
     g_autoptr(OutriderController) controller = outrider_controller_new(launcher);
@@ -94,6 +96,7 @@ static void run_window(Launcher *launcher, WindowClaim *claim)
         run_main_loop_once();
 
     g_clear_object(&doorbell);
+    window_claim_free(claim);
     wait_for_jobs(model);
     gtk_window_destroy(window);
 }
@@ -105,6 +108,8 @@ int main(int argc, char **argv)
      * program is in English by then. Asking before the language is set up leaves that open.
      */
     g_dgettext(GETTEXT_PACKAGE, "");
+    /* GLib's workers end in their own time, which OpenSSL's clean-up at exit would race with. */
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
 
     int exit_code = EXIT_SUCCESS;
     g_autoptr(Call) call = term_start(&program, argc, argv, &exit_code);
@@ -128,7 +133,7 @@ int main(int argc, char **argv)
         g_set_error(&error, FAIL_DOMAIN, FAIL_OTHER,
                     _("There is no display to open the window on. Use outrider-cli instead."));
     if (!error) {
-        run_window(launcher, claim);
+        run_window(launcher, g_steal_pointer(&claim));
         return EXIT_SUCCESS;
     }
     g_printerr("%s: %s\n", program.name, error->message);

@@ -4,7 +4,7 @@ gui_model_dep = declare_dependency(
   dependencies: gui_model_deps,
   link_with: static_library('gui-model',
     'model/face.c', 'model/job.c', 'model/markdown.c', 'model/meter.c', 'model/model.c',
-    'model/model_clock.c', 'model/model_results.c',
+    'model/model_clock.c', 'model/model_feed.c', 'model/model_results.c',
     dependencies: gui_model_deps,
   ),
 )

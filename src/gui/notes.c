@@ -57,6 +57,16 @@ void outrider_notes_show_version(OutriderNotes *self, const char *version)
         gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(chosen), TRUE);
 }
 
+/* NULL for the newest, whose place a newer one may take. */
+static const char *older_version_on_show(OutriderNotes *self)
+{
+    GtkWidget *button = gtk_widget_get_first_child(GTK_WIDGET(self->releases));
+    while (button && (button = gtk_widget_get_next_sibling(button)))
+        if (gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(button)))
+            return gtk_widget_get_name(button);
+    return NULL;
+}
+
 static void update(OutriderNotes *self)
 {
     const Model *model = outrider_controller_model(self->controller);
@@ -64,12 +74,13 @@ static void update(OutriderNotes *self)
         return;
     self->feed_serial = model->feed_serial;
     const GPtrArray *releases = model->feed->releases;
+    g_autofree char *reading = g_strdup(older_version_on_show(self));
     widget_empty_box(self->releases);
     for (guint i = 0; i < MIN(releases->len, MAX_RELEASES); i++)
         add_release(self, g_ptr_array_index(releases, i));
     gtk_widget_set_visible(self->panel, releases->len > 0);
     gtk_widget_set_visible(self->empty, releases->len == 0);
-    outrider_notes_show_version(self, NULL);
+    outrider_notes_show_version(self, reading);
 }
 
 GtkWidget *outrider_notes_new(OutriderController *controller)

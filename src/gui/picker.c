@@ -11,6 +11,7 @@ struct _OutriderPicker {
     GtkBox parent;
     OutriderController *controller;
     gboolean versions;
+    guint feed_serial;
     GtkWidget *chosen; /* its data "value" is the channel or version; NULL is the latest */
     OutriderSheet *sheet;
     GtkLabel *intro, *error;
@@ -24,6 +25,11 @@ static void on_toggled(OutriderPicker *self, GtkToggleButton *button)
 {
     if (gtk_toggle_button_get_active(button))
         self->chosen = GTK_WIDGET(button);
+}
+
+static const char *chosen_value(OutriderPicker *self)
+{
+    return self->chosen ? g_object_get_data(G_OBJECT(self->chosen), "value") : NULL;
 }
 
 static void add_choice(OutriderPicker *self, const char *value, const char *hint, gboolean chosen)
@@ -59,7 +65,10 @@ static void list_channels(OutriderPicker *self, const Model *model)
 
 static void list_versions(OutriderPicker *self, const Model *model)
 {
-    const char *pin = model->status->pin;
+    g_autofree char *pin = g_strdup(self->chosen ? chosen_value(self) : model->status->pin);
+    self->feed_serial = model->feed_serial;
+    self->chosen = NULL;
+    widget_empty_box(self->choices);
     outrider_sheet_set_title(self->sheet, _("Version"));
     gtk_label_set_text(self->intro,
                        _("A version that you choose is pinned: the game will not update until you "
@@ -78,7 +87,7 @@ static void confirm(GtkWidget *widget, const char *action, GVariant *parameter)
     OutriderPicker *self = OUTRIDER_PICKER(widget);
     Model *model = outrider_controller_edit(self->controller);
     const char *code = gtk_editable_get_text(GTK_EDITABLE(self->code));
-    const char *value = self->chosen ? g_object_get_data(G_OBJECT(self->chosen), "value") : NULL;
+    const char *value = chosen_value(self);
     if (*code) {
         Job *join = job_new(JOB_JOIN_CHANNEL, NULL);
         join->secret = g_strdup(code);
@@ -95,7 +104,10 @@ static void confirm(GtkWidget *widget, const char *action, GVariant *parameter)
 
 static void update(OutriderPicker *self)
 {
-    const Form *form = &outrider_controller_model(self->controller)->form;
+    const Model *model = outrider_controller_model(self->controller);
+    const Form *form = &model->form;
+    if (self->versions && self->feed_serial != model->feed_serial)
+        list_versions(self, model);
     widget_show_text(self->error, form->error);
     widget_set_class(self->code_field, "invalid", form->error != NULL);
     gtk_widget_set_sensitive(self->yes, form->job == NULL);

@@ -8,6 +8,7 @@
 enum {
     PROPERTY_TITLE = 1,
     PROPERTY_CHILD,
+    PROPERTY_FOOTER,
 };
 
 struct _OutriderSheet {
@@ -72,6 +73,9 @@ static void outrider_sheet_class_init(OutriderSheetClass *klass)
     g_object_class_install_property(
         object_class, PROPERTY_CHILD,
         g_param_spec_object("child", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE));
+    g_object_class_install_property(
+        object_class, PROPERTY_FOOTER,
+        g_param_spec_object("footer", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE));
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_DIALOG);
     gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/sheet.ui"));
     gtk_widget_class_bind_template_child(widget_class, OutriderSheet, handle);

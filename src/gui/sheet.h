@@ -1,6 +1,7 @@
 /*
  * The frame of every sheet: a veil over the window, and a card with a title and a close button.
- * Its properties are "title" and "child". The widget that holds it provides "sheet.confirm".
+ * Its properties are "title", "child" and, set after that, "footer". The widget that holds it
+ * provides "sheet.confirm".
  */
 #pragma once
 

@@ -11,10 +11,11 @@ struct _OutriderSignIn {
     JobKind purpose; /* JOB_SIGN_IN, JOB_CREATE_ACCOUNT or JOB_FORGOT_PASSWORD */
     gboolean waiting;
     OutriderSheet *sheet;
-    GtkLabel *user_label, *error, *note;
+    GtkLabel *user_label, *error, *note, *work;
     GtkEditable *user, *password, *code;
     GtkWidget *user_field, *password_field, *code_field, *caps_lock, *remember_row, *create,
-        *forgot, *back, *skip;
+        *forgot, *back, *skip, *meanwhile;
+    GtkProgressBar *bar;
     GtkButton *submit;
     GtkToggleButton *reveal;
     OutriderIcon *eye;
@@ -78,6 +79,17 @@ static void show_purpose(OutriderSignIn *self, const Form *form)
     gtk_widget_set_visible(self->back, !first_step);
 }
 
+/* The sheet covers the dock, so it repeats what the dock says of a download. */
+static void show_work(OutriderSignIn *self, const Face *face)
+{
+    gtk_widget_set_visible(self->meanwhile, face->bar >= 0);
+    if (face->bar < 0)
+        return;
+    g_autofree char *text = g_strdup_printf("%s  ·  %d%%", face->title, (int)(face->bar * 100));
+    gtk_label_set_text(self->work, text);
+    widget_show_progress(self->bar, face->bar);
+}
+
 static void update(OutriderSignIn *self)
 {
     const Model *model = outrider_controller_model(self->controller);
@@ -87,6 +99,7 @@ static void update(OutriderSignIn *self)
     if (answered && form->registered)
         self->purpose = JOB_SIGN_IN;
     show_purpose(self, form);
+    show_work(self, outrider_controller_face(self->controller));
     widget_show_long_text(self->error, form->error);
     widget_show_long_text(self->note, form->note);
     gtk_widget_set_visible(self->skip, form->unreachable && self->purpose == JOB_SIGN_IN &&
@@ -190,6 +203,9 @@ static void outrider_sign_in_class_init(OutriderSignInClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderSignIn, create);
     gtk_widget_class_bind_template_child(widget_class, OutriderSignIn, back);
     gtk_widget_class_bind_template_child(widget_class, OutriderSignIn, skip);
+    gtk_widget_class_bind_template_child(widget_class, OutriderSignIn, meanwhile);
+    gtk_widget_class_bind_template_child(widget_class, OutriderSignIn, work);
+    gtk_widget_class_bind_template_child(widget_class, OutriderSignIn, bar);
     gtk_widget_class_bind_template_callback(widget_class, on_help);
     gtk_widget_class_bind_template_callback(widget_class, on_back);
     gtk_widget_class_bind_template_callback(widget_class, on_reveal);

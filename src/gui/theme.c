@@ -72,6 +72,8 @@ void theme_apply(const char *accent)
     add_provider(provider, PRIORITY_OWN);
     /* Cairo puts each letter on a whole pixel, which spaces them evenly only with this. */
     g_object_set(gtk_settings_get_default(), "gtk-hint-font-metrics", TRUE, NULL);
+    /* A scroll bar that hides would leave no sign that there is more to read. */
+    g_object_set(gtk_settings_get_default(), "gtk-overlay-scrolling", FALSE, NULL);
 }
 
 GObject *theme_borrow_stock(void)

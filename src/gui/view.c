@@ -19,8 +19,9 @@ struct _OutriderView {
     GtkBox parent;
     OutriderController *controller;
     Sheet shown;
-    GtkWidget *sheet; /* NULL for SHEET_NONE */
-    GtkWidget *notes; /* NULL until its tab is first opened */
+    GtkWidget *sheet;  /* NULL for SHEET_NONE */
+    GtkWidget *opener; /* had the keyboard's focus before the sheet; weak */
+    GtkWidget *notes;  /* NULL until its tab is first opened */
     GtkWidget *dock;
     GtkBox *content, *sheet_slot, *dock_slot;
     GtkStack *pages;
@@ -65,9 +66,11 @@ static void update_sheet(OutriderView *self, Sheet wanted)
 {
     if (wanted == self->shown)
         return;
-    GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
-    if (root)
-        gtk_root_set_focus(root, NULL);
+    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self)));
+    if (window && !self->sheet)
+        g_set_weak_pointer(&self->opener, gtk_window_get_focus(window));
+    if (window)
+        gtk_window_set_focus(window, NULL);
     widget_empty_box(self->sheet_slot);
     self->shown = wanted;
     self->sheet = new_sheet(self->controller, wanted);
@@ -75,7 +78,9 @@ static void update_sheet(OutriderView *self, Sheet wanted)
         gtk_box_append(self->sheet_slot, self->sheet);
     gtk_widget_set_visible(GTK_WIDGET(self->sheet_slot), self->sheet != NULL);
     gtk_widget_set_can_focus(GTK_WIDGET(self->content), self->sheet == NULL);
-    outrider_view_take_focus(self);
+    if (self->sheet || !self->opener || !gtk_widget_get_mapped(self->opener) ||
+        !gtk_widget_grab_focus(self->opener))
+        outrider_view_take_focus(self);
 }
 
 static void update(OutriderView *self)
@@ -165,9 +170,16 @@ GtkWidget *outrider_view_new(OutriderController *controller)
     return GTK_WIDGET(self);
 }
 
+static void outrider_view_finalize(GObject *object)
+{
+    g_clear_weak_pointer(&OUTRIDER_VIEW(object)->opener);
+    G_OBJECT_CLASS(outrider_view_parent_class)->finalize(object);
+}
+
 static void outrider_view_class_init(OutriderViewClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = outrider_view_finalize;
     g_type_ensure(OUTRIDER_TYPE_ICON);
     g_type_ensure(OUTRIDER_TYPE_SHEET);
     gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/view.ui"));

@@ -28,6 +28,13 @@ void widget_show_long_text(GtkLabel *label, const char *text)
     g_signal_connect(label, "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
 }
 
+void widget_show_progress(GtkProgressBar *bar, double fraction)
+{
+    gtk_widget_set_visible(GTK_WIDGET(bar), fraction >= 0);
+    if (gtk_progress_bar_get_fraction(bar) != MAX(fraction, 0))
+        gtk_progress_bar_set_fraction(bar, MAX(fraction, 0));
+}
+
 void widget_set_class(gpointer widget, const char *css_class, gboolean set)
 {
     if (set)
@@ -45,6 +52,28 @@ void widget_empty_box(GtkBox *box)
 {
     while (gtk_widget_get_first_child(GTK_WIDGET(box)))
         gtk_box_remove(box, gtk_widget_get_first_child(GTK_WIDGET(box)));
+}
+
+static gboolean act_alike(GtkActionable *one, GtkActionable *other)
+{
+    const char *action = gtk_actionable_get_action_name(one);
+    GVariant *target = gtk_actionable_get_action_target_value(one);
+    GVariant *other_target = gtk_actionable_get_action_target_value(other);
+    return action && g_strcmp0(action, gtk_actionable_get_action_name(other)) == 0 &&
+           (!target || !other_target || g_variant_equal(target, other_target));
+}
+
+GtkWidget *widget_find_alike(GtkWidget *tree, GtkWidget *button)
+{
+    if (!gtk_widget_get_visible(tree) || !gtk_widget_get_can_focus(tree) || !GTK_IS_BUTTON(button))
+        return NULL;
+    if (GTK_IS_BUTTON(tree))
+        return act_alike(GTK_ACTIONABLE(tree), GTK_ACTIONABLE(button)) ? tree : NULL;
+    GtkWidget *found = NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(tree); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = widget_find_alike(child, button);
+    return found;
 }
 
 GtkWidget *widget_new_line(const char *text, const char *css_class)

@@ -10,9 +10,13 @@ void widget_show_text(GtkLabel *label, const char *text);
 /* The same for a label that may be cut short, and keeps at most one line break: its tooltip has the
  * whole text. */
 void widget_show_long_text(GtkLabel *label, const char *text);
+/* Hides the bar for a negative fraction. */
+void widget_show_progress(GtkProgressBar *bar, double fraction);
 void widget_set_class(gpointer widget, const char *css_class, gboolean set);
 void widget_set_accessible_name(gpointer widget, const char *name);
 void widget_empty_box(GtkBox *box);
+/* The first button on show in `tree` that does what `button` does, or NULL. */
+GtkWidget *widget_find_alike(GtkWidget *tree, GtkWidget *button);
 /* A left-aligned label of plain text that gives way, with an ellipsis, to its container. */
 GtkWidget *widget_new_line(const char *text, const char *css_class);
 /* A PNG or JPEG; the resource where `path` is NULL or cannot be shown. Safe on any thread. */

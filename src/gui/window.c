@@ -13,6 +13,7 @@ struct _OutriderWindow {
     GActionMap *actions;
     OutriderView *view;
     const char *language; /* the view's */
+    gboolean enter_held;
     gboolean playing;
     gboolean stepped_aside; /* hidden or minimized for the game */
     guint leave_source;
@@ -29,9 +30,11 @@ static void make_view(OutriderWindow *self)
     outrider_backdrop_load(self->backdrop, outrider_controller_text(controller, profile->art));
     gtk_window_set_title(GTK_WINDOW(self), outrider_controller_text(controller, profile->name));
 
+    GtkWidget *old_focus = gtk_window_get_focus(GTK_WINDOW(self));
+    g_autoptr(OutriderView) old = self->view ? g_object_ref(self->view) : NULL;
     gtk_window_set_focus(GTK_WINDOW(self), NULL);
-    if (self->view)
-        gtk_overlay_remove_overlay(self->layers, GTK_WIDGET(self->view));
+    if (old)
+        gtk_overlay_remove_overlay(self->layers, GTK_WIDGET(old));
     self->view = OUTRIDER_VIEW(outrider_view_new(controller));
     gtk_overlay_add_overlay(self->layers, GTK_WIDGET(self->view));
     gtk_overlay_set_measure_overlay(self->layers, GTK_WIDGET(self->view), TRUE);
@@ -39,7 +42,9 @@ static void make_view(OutriderWindow *self)
     g_autoptr(GVariant) page =
         g_action_group_get_action_state(G_ACTION_GROUP(self->actions), "page");
     outrider_view_show_page(self->view, g_variant_get_string(page, NULL));
-    outrider_view_take_focus(self->view);
+    GtkWidget *focus = widget_find_alike(GTK_WIDGET(self->view), old_focus);
+    if (!focus || !gtk_widget_grab_focus(focus))
+        outrider_view_take_focus(self->view);
 }
 
 static void close_if_hidden(gpointer data)
@@ -120,11 +125,20 @@ static gboolean on_key(OutriderWindow *self, guint key, guint code, GdkModifierT
     gboolean on_cancel =
         GTK_IS_BUTTON(focus) &&
         g_strcmp0(gtk_actionable_get_action_name(GTK_ACTIONABLE(focus)), "win.dismiss") == 0;
+    /* A key that repeats would install and pause, or answer a question before it is read. */
+    if (enter && self->enter_held)
+        return TRUE;
+    self->enter_held = enter;
     if (key == GDK_KEY_Escape || (enter && on_cancel))
         gtk_widget_activate_action(GTK_WIDGET(self), "win.dismiss", NULL);
     else if (enter)
         outrider_view_confirm(self->view);
     return enter || key == GDK_KEY_Escape;
+}
+
+static void forget_held_key(OutriderWindow *self)
+{
+    self->enter_held = FALSE;
 }
 
 static void on_height(OutriderWindow *self)
@@ -189,6 +203,7 @@ static void outrider_window_class_init(OutriderWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderWindow, layers);
     gtk_widget_class_bind_template_child(widget_class, OutriderWindow, backdrop);
     gtk_widget_class_bind_template_callback(widget_class, on_key);
+    gtk_widget_class_bind_template_callback(widget_class, forget_held_key);
     gtk_widget_class_bind_template_callback(widget_class, on_height);
 }
 

@@ -37,10 +37,20 @@ static void show_not_installed(Face *face, const Model *model)
         face->title = g_strdup(_("The game is not installed"));
         return;
     }
-    gboolean fits = plan->space_needed <= plan->space_free;
-    face->tone = fits ? TONE_PLAIN : TONE_WARNING;
-    face->title = fits ? g_strdup_printf(_("Version %s is ready to install"), plan->version)
-                       : g_strdup(_("There is not enough space in this folder"));
+    if (plan->space_needed > plan->space_free) {
+        face->tone = TONE_WARNING;
+        face->title = g_strdup(_("There is not enough space in this folder"));
+    } else if (plan->route == ROUTE_NONE || plan->route == ROUTE_LOCAL) {
+        face->tone = TONE_GOOD;
+        face->title = g_strdup_printf(_("Version %s is already in this folder"), plan->version);
+        face->detail = g_strdup(_("There is nothing to download. Press Install to use it."));
+        return;
+    } else if (model->game_expected && plan->space_needed >= plan->size) {
+        face->tone = TONE_WARNING;
+        face->title = g_strdup(_("The game was not found in this folder"));
+    } else {
+        face->title = g_strdup_printf(_("Version %s is ready to install"), plan->version);
+    }
     append(&face->detail, DOT, _("%s to download"), units_size(plan->download_size).text);
     append(&face->detail, DOT, _("%s needed"), units_size(plan->space_needed).text);
     append(&face->detail, DOT, _("%s free"), units_size(plan->space_free).text);
@@ -248,6 +258,17 @@ static void show_stripe(Face *face, const Model *model)
         append(&face->stripe, DOT, _("Version %s is pinned and will not update"), status->pin);
 }
 
+static void show_invitation(Face *face, const Model *model)
+{
+    if (!model->status || !model->status->needs_account || model_user(model))
+        return;
+    gboolean waiting = face->state == STATE_WORKING || face->state == STATE_RECONNECTING;
+    face->invitation = waiting ? _("Sign in while you wait") : _("Sign in to your account");
+    face->invitation_reason = waiting
+                                  ? _("The download goes on, and you can play as soon as it ends.")
+                                  : _("You need an account to play.");
+}
+
 Face *face_new(const Model *model)
 {
     static void (*const show[])(Face * face, const Model *model) = {
@@ -264,6 +285,7 @@ Face *face_new(const Model *model)
     show[face->state](face, model);
     show_banner(face, model);
     show_stripe(face, model);
+    show_invitation(face, model);
     return face;
 }
 

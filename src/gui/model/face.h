@@ -1,4 +1,4 @@
-/* The model in words: what the button, its status, the banner and the stripe say. */
+/* The model in words: what the button, its status and the rest of the window say. */
 #pragma once
 
 #include "gui/model/model.h"
@@ -34,6 +34,7 @@ typedef struct {
     char *banner;
     gboolean banner_warns, banner_closes;
     char *stripe;
+    const char *invitation, *invitation_reason; /* to sign in */
 } Face;
 
 Face *face_new(const Model *model);

@@ -32,6 +32,7 @@ void job_free(Job *job)
     g_free(job->secret);
     g_free(job->subject);
     g_free(job->second_code);
+    g_free(job->notice);
     g_clear_error(&job->error);
     g_clear_pointer(&job->status, status_free);
     g_clear_pointer(&job->outcome, outcome_free);
@@ -63,6 +64,13 @@ static Outcome *update_game(Job *job, Launcher *launcher, GError **error)
         .wait = job->kind == JOB_UPDATE ? UPDATE_WAIT_FOREVER : UPDATE_WAIT_BRIEFLY,
     };
     return launcher_update(launcher, &options, job->progress, error);
+}
+
+static gboolean read_notice(Job *job, Launcher *launcher, GError **error)
+{
+    g_autoptr(Status) status = launcher_status(launcher, job->progress, error);
+    job->notice = status ? g_steal_pointer(&status->notice) : NULL;
+    return status != NULL;
 }
 
 static gboolean sign_in(Job *job, Launcher *launcher, GError **error)
@@ -119,6 +127,8 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
     case JOB_CACHED_FEED:
     case JOB_FEED:
         return (job->feed = launcher_feed(launcher, depth, progress, error)) != NULL;
+    case JOB_NOTICE:
+        return read_notice(job, launcher, error);
     case JOB_SIGN_IN:
         return sign_in(job, launcher, error);
     case JOB_CREATE_ACCOUNT:

@@ -30,6 +30,7 @@ typedef enum {
     JOB_WAIT_FOR_GAME,
     JOB_CACHED_FEED,
     JOB_FEED,
+    JOB_NOTICE,
     JOB_SIGN_IN, /* `subject` is the user and `secret` the password, here and in the next three */
     JOB_CREATE_ACCOUNT,
     JOB_FORGOT_PASSWORD,
@@ -50,6 +51,7 @@ typedef struct {
     gboolean remember;
     Setting setting;
     gboolean drop_pin;      /* for JOB_UPDATE */
+    gboolean expects_game;  /* for JOB_SET_DIR */
     gboolean without_token; /* for JOB_LAUNCH */
     gboolean quiet;         /* nobody asked for it, so the window does not show it */
     gint64 began;           /* Unix time */
@@ -60,6 +62,7 @@ typedef struct {
     GStrv accounts; /* after those too, and after signing in or out */
     Outcome *outcome;
     Feed *feed;
+    char *notice;
     Game *game; /* JOB_LAUNCH gives it, and JOB_WAIT_FOR_GAME takes it */
     int exit_code;
     gboolean needs_code;

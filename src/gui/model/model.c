@@ -302,11 +302,9 @@ void model_language_changed(Model *model)
     const Message *shown = g_queue_peek_head(&model->messages);
     if (shown && !shown->warning)
         model_dismiss_message(model);
-    model->status_stale = TRUE;
-    model_schedule(model, job_new(JOB_CACHED_FEED, NULL));
+    model_fetch_texts_again(model);
     if (model->failure && model->halted->kind <= JOB_UPDATE && !model->work)
         resume_work(model);
-    model_wake(model);
 }
 
 void model_proxy_changed(Model *model)

@@ -63,11 +63,11 @@ typedef struct {
     const char *default_channel;
     gint64 now; /* Unix time; whoever drives the model keeps it current */
 
-    Status *status;   /* NULL until the first job ends */
-    Outcome *outcome; /* of the last check or update; may be NULL */
-    Feed *feed;       /* may be NULL */
-    guint feed_serial;
-    GStrv accounts; /* may be NULL */
+    Status *status;    /* NULL until the first job ends */
+    Outcome *outcome;  /* of the last check or update; may be NULL */
+    Feed *feed;        /* may be NULL */
+    guint feed_serial; /* grows when the feed says something else */
+    GStrv accounts;    /* may be NULL */
 
     Job *work;       /* holds the folder now */
     Job *queued;     /* starts once that has stopped */
@@ -78,8 +78,9 @@ typedef struct {
     gboolean offline;
     gboolean pressed_early; /* the button, before the check had ended */
     gboolean play_when_ready;
-    gboolean update_waits; /* downloaded, but the game has to close first */
-    gboolean status_stale; /* its texts are in another language */
+    gboolean update_waits;  /* downloaded, but the game has to close first */
+    gboolean notice_stale;  /* the status was read in another language */
+    gboolean game_expected; /* the player said that the folder holds the game */
     gboolean self_update_tried;
     gboolean stopping;
 

@@ -55,8 +55,6 @@ static gint64 next_watch(const Model *model)
 {
     if (model->work)
         return 0;
-    if (model->status_stale)
-        return model->now;
     return model->game_running && model->games == 0 ? model->watched_at + WATCH_SECONDS : 0;
 }
 

@@ -11,3 +11,7 @@ void model_schedule(Model *model, Job *job);
 void model_halt(Model *model, const Job *job, GError *failure);
 void model_clear_halt(Model *model);
 void model_hear_notices(Model *model, Job *job);
+void model_after_feed(Model *model, Job *job);
+void model_after_notice(Model *model, Job *job);
+/* The feed and the notice, in the current language. */
+void model_fetch_texts_again(Model *model);

@@ -131,6 +131,7 @@ static void after_change(Model *model, Job *job)
         model_tell(model, FALSE, _("The game was uninstalled. Your saves were kept."));
     g_clear_pointer(&model->outcome, outcome_free);
     model->play_when_ready = model->update_waits = FALSE;
+    model->game_expected = job->expects_game && !job->error;
     model_check(model, FALSE);
 }
 
@@ -183,15 +184,6 @@ static void after_game(Model *model, Job *job)
         model_press(model);
     else if (!model->halted)
         model_check(model, !model->update_waits);
-}
-
-static void after_feed(Model *model, Job *job)
-{
-    if (!job->feed)
-        return;
-    g_clear_pointer(&model->feed, feed_free);
-    model->feed = g_steal_pointer(&job->feed);
-    model->feed_serial++;
 }
 
 static void after_account_request(Model *model, Job *job)
@@ -258,8 +250,9 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
     [JOB_JOIN_CHANNEL] = after_join,
     [JOB_LAUNCH] = after_launch,
     [JOB_WAIT_FOR_GAME] = after_game,
-    [JOB_CACHED_FEED] = after_feed,
-    [JOB_FEED] = after_feed,
+    [JOB_CACHED_FEED] = model_after_feed,
+    [JOB_FEED] = model_after_feed,
+    [JOB_NOTICE] = model_after_notice,
     [JOB_SIGN_IN] = after_account_request,
     [JOB_CREATE_ACCOUNT] = after_account_request,
     [JOB_FORGOT_PASSWORD] = after_account_request,
@@ -273,7 +266,7 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
 static void keep_facts(Model *model, Job *job)
 {
     if (job_needs_folder(job)) {
-        model->status_stale = FALSE;
+        model->notice_stale = FALSE;
         model->game_running = job->game_running;
         model->watched_at = model->now;
     }

@@ -20,7 +20,7 @@ static const Program program = {
             {"profile", "FILE", "The game's profile", OPTION_REQUIRED},
             {"into", "DIR", "Save SCENE.png here"},
             {"scene", "NAME", "Only this one", OPTION_REPEATS},
-            {"smallest", NULL, "Use the window's smallest size"},
+            {"size", "WIDTHxHEIGHT", "In place of the window's usual size"},
             {0},
         },
 };
@@ -118,6 +118,20 @@ static void activate(GtkWindow *window, const char *detailed_name)
     g_assert_true(gtk_widget_activate_action_variant(gtk_window_get_focus(window), name, target));
 }
 
+static void follow(GtkWindow *window, const char *link)
+{
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    collect(GTK_WIDGET(window), shown);
+    for (guint i = 0; i < shown->len; i++) {
+        if (GTK_IS_BUTTON(shown->pdata[i]) &&
+            g_strcmp0(gtk_button_get_label(shown->pdata[i]), link) == 0) {
+            g_signal_emit_by_name(shown->pdata[i], "clicked");
+            return;
+        }
+    }
+    g_error("there is no link “%s”", link);
+}
+
 static void show(const Scene *scene, Launcher *launcher, const Call *call)
 {
     g_autoptr(OutriderController) controller = outrider_controller_new(launcher);
@@ -127,12 +141,17 @@ static void show(const Scene *scene, Launcher *launcher, const Call *call)
     model_show_sheet(model, scene->sheet);
 
     GtkWindow *window = outrider_window_new(controller);
-    if (call_has(call, "smallest"))
-        gtk_window_set_default_size(window, 900, 560);
+    if (call_has(call, "size")) {
+        char *end = NULL;
+        int width = (int)g_ascii_strtoll(call_value(call, "size"), &end, 10);
+        gtk_window_set_default_size(window, width, (int)g_ascii_strtoll(end + 1, NULL, 10));
+    }
     gtk_window_present(window);
     gtk_window_set_focus_visible(window, FALSE);
     if (scene->action)
         activate(window, scene->action);
+    if (scene->link)
+        follow(window, _(scene->link));
     settle(GTK_WIDGET(window));
     describe(scene, GTK_WIDGET(window));
     if (call_has(call, "into")) {

@@ -77,6 +77,31 @@ static void not_installed(Model *model)
     start(model, NULL, "1.1.0");
 }
 
+static void no_space(Model *model)
+{
+    not_installed(model);
+    model->outcome->space_free = model->outcome->download_size;
+}
+
+static void not_found(Model *model)
+{
+    not_installed(model);
+    model->game_expected = TRUE;
+}
+
+static void found(Model *model)
+{
+    not_installed(model);
+    model->outcome->route = ROUTE_NONE;
+}
+
+static void installing(Model *model)
+{
+    not_installed(model);
+    model_press(model);
+    script_progress(model, 512000000, 1400000000, 42);
+}
+
 static void downloading(Model *model)
 {
     start(model, "1.0.0", "1.1.0");
@@ -119,6 +144,22 @@ static void ready(Model *model)
 {
     start(model, "1.0.0", "1.1.0");
     model_finish(model, script_outcome(model, JOB_UPDATE, "1.1.0"));
+}
+
+static void no_news(Model *model)
+{
+    ready(model);
+    g_ptr_array_set_size(model->feed->news, 0);
+    g_ptr_array_set_size(model->feed->releases, 0);
+}
+
+static void long_news(Model *model)
+{
+    ready(model);
+    FeedNews *news = model->feed->news->pdata[0];
+    news->title = (char *)in_language(
+        "The winter season is here, with forty new cards, two clans and a reworked ranked ladder",
+        "Начался зимний сезон: сорок новых карт, два клана и полностью переработанный рейтинг");
 }
 
 static void offline(Model *model)
@@ -180,7 +221,7 @@ static void no_account_server(Model *model)
 
 static void signing_in(Model *model)
 {
-    not_installed(model);
+    installing(model);
     model_show_sheet(model, SHEET_SIGN_IN);
     model_submit(model, job_new(JOB_SIGN_IN, USER));
 }
@@ -191,6 +232,13 @@ static void refused(Model *model)
     script_fail(model, JOB_SIGN_IN, FAIL_SIGN_IN,
                 in_language("The account is locked after too many attempts. Try again later.",
                             "Учётная запись заблокирована: слишком много попыток. Войдите позже."));
+}
+
+static void long_refusal(Model *model)
+{
+    g_autofree char *reason = g_strnfill(400, 'W');
+    signing_in(model);
+    script_fail(model, JOB_SIGN_IN, FAIL_SIGN_IN, reason);
 }
 
 static void second_factor(Model *model)
@@ -216,6 +264,10 @@ static void long_texts(Model *model)
 const Scene scenes[] = {
     {"checking", checking},
     {"install", not_installed},
+    {"no-space", no_space},
+    {"not-found", not_found},
+    {"found", found},
+    {"installing", installing},
     {"downloading", downloading},
     {"paused", paused},
     {"reconnecting", reconnecting},
@@ -227,12 +279,19 @@ const Scene scenes[] = {
     {"maintenance", maintenance},
     {"pinned", pinned_on_beta},
     {"long-texts", long_texts},
+    {"long-news", long_news},
+    {"long-article", long_news, NULL, SHEET_ARTICLE},
+    {"no-news", no_news},
+    {"no-notes", no_news, "win.page::notes"},
     {"starting", starting},
     {"running", running},
     {"notes", ready, "win.page::notes"},
     {"article", ready, NULL, SHEET_ARTICLE},
     {"sign-in", not_installed, NULL, SHEET_SIGN_IN},
+    {"new-account", installing, NULL, SHEET_SIGN_IN, "Create account"},
+    {"forgot", not_installed, NULL, SHEET_SIGN_IN, "Forgot password?"},
     {"refused", refused, NULL, SHEET_SIGN_IN},
+    {"long-refusal", long_refusal, NULL, SHEET_SIGN_IN},
     {"second-factor", second_factor, NULL, SHEET_SIGN_IN},
     {"account", ready, NULL, SHEET_ACCOUNT},
     {"crashed", crashed, NULL, SHEET_CRASH},

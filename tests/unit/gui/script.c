@@ -74,6 +74,7 @@ Job *script_outcome(Model *model, JobKind kind, const char *version)
         .version = g_strdup(version),
         .needed = g_strcmp0(version, job->status->version) != 0,
         .route = ROUTE_PATCH,
+        .size = GIGABYTE * 3,
         .download_size = GIGABYTE * 14 / 10,
         .space_needed = GIGABYTE * 32 / 10,
         .space_free = GIGABYTE * 118,

@@ -234,6 +234,55 @@ static void test_a_notice_is_told_once(void)
     }
 }
 
+static void answer_feed(Model *model, Job *job, const char *title)
+{
+    FeedNews *news = g_new0(FeedNews, 1);
+    *news = (FeedNews){(char *)title, ""};
+    job->feed = g_new0(Feed, 1);
+    job->feed->releases = g_ptr_array_new();
+    job->feed->news = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(job->feed->news, news);
+    model_finish(model, job);
+}
+
+static const char *news_title(const Model *model)
+{
+    return ((const FeedNews *)model->feed->news->pdata[0])->title;
+}
+
+static void test_only_newer_news_is_shown(void)
+{
+    g_autoptr(Model) model = started("1", "1");
+    answer_feed(model, script_job(model, JOB_FEED), "Today");
+    answer_feed(model, script_job(model, JOB_CACHED_FEED), "Yesterday");
+    g_assert_cmpstr(news_title(model), ==, "Today");
+
+    guint serial = model->feed_serial;
+    pass_time(model);
+    model_finish(model, script_outcome(model, JOB_CHECK, "1"));
+    answer_feed(model, script_job(model, JOB_FEED), "Today");
+    g_assert_cmpuint(model->feed_serial, ==, serial);
+}
+
+static void test_a_language_switch_during_a_download(void)
+{
+    g_autoptr(Model) model = started("1", "2");
+    script_succeed(model, JOB_CACHED_FEED);
+    script_set(&model->status->notice, "Hello");
+    Job *in_english = script_job(model, JOB_FEED);
+    model_language_changed(model);
+    answer_feed(model, script_job(model, JOB_CACHED_FEED), "Вчера");
+    answer_feed(model, in_english, "Today");
+    g_assert_cmpstr(news_title(model), ==, "Вчера");
+    answer_feed(model, script_job(model, JOB_FEED), "Сегодня");
+    g_assert_cmpstr(news_title(model), ==, "Сегодня");
+
+    script_set(&script_job(model, JOB_NOTICE)->notice, "Привет");
+    script_succeed(model, JOB_NOTICE);
+    assert_shows(model, banner, "Привет");
+    g_assert_cmpint(model_state(model), ==, STATE_WORKING);
+}
+
 static void test_stopping_begins_nothing(void)
 {
     g_autoptr(Model) model = started("1", "2");
@@ -262,6 +311,8 @@ int main(int argc, char **argv)
     g_test_add_func("/model/stripe", test_the_stripe);
     g_test_add_func("/model/channel", test_a_channel_switch_stops_the_download);
     g_test_add_func("/model/notice", test_a_notice_is_told_once);
+    g_test_add_func("/model/news", test_only_newer_news_is_shown);
+    g_test_add_func("/model/language", test_a_language_switch_during_a_download);
     g_test_add_func("/model/stop", test_stopping_begins_nothing);
     return g_test_run();
 }
