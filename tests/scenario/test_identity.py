@@ -6,7 +6,9 @@ import time
 import pytest
 
 from support.identity import Dotnet, Identity, authenticator_code
+from support.machine import wait_until
 from support.trees import game
+from support.window import Window, accessibility_bus
 
 pytestmark = [pytest.mark.outside, pytest.mark.xdist_group("identity")]
 PASSWORD = "Пароль-Passw0rd!"
@@ -35,6 +37,20 @@ def user(identity, build, bare_studio, nginx, request):
     name = f"{request.function.__name__}@example.com"
     identity.add(name, PASSWORD)
     return name
+
+
+@pytest.fixture
+def window(identity, user, player, display):
+    """Has installed the game, and asks to sign in. What the game prints goes to ~/seen."""
+    player.run("settings", "arguments", identity.url)
+    player.run("settings", "wrapper", """sh -c '"$@" > ~/part && mv ~/part ~/seen' sh""")
+    with accessibility_bus(display) as bus:
+        window = Window(player, display, bus)
+        window.press("Install")
+        window.press("Play")
+        window.see("Sign in to play")
+        yield window
+        window.close()
 
 
 def play(player, identity, *arguments, **options):
@@ -77,3 +93,53 @@ def test_a_new_password_ends_the_session(identity, user, player):
     change = {"oldPassword": PASSWORD, "newPassword": PASSWORD + "2"}
     identity.post("/manage/info", change, identity.token(user, PASSWORD))
     assert "Sign in again" in player.run("play", expect=8)["message"]
+
+
+def owner_seen_by_game(player):
+    seen = player.machine.home / "seen"
+    wait_until(seen.exists, "the game")
+    return json.loads(seen.read_text().splitlines()[-1])["owner"]
+
+
+def test_the_window_asks_for_the_second_factor(identity, user, player, window):
+    key = identity.add_authenticator(user, PASSWORD)
+    window.fill("Email", user)
+    window.fill("Password", PASSWORD)
+    window.keys("Return")
+    window.fill("Verification code", authenticator_code(key))
+    window.keys("Return")
+    assert owner_seen_by_game(player) == user
+
+
+def test_the_window_creates_an_account(user, player, window):
+    window.press("Create account")
+    window.see("New account")
+    for email, password, answer in [
+        (user, PASSWORD, "already exists"),
+        ("new@example.com", "short", "at least 6 characters"),
+        ("new@example.com", PASSWORD, "has been created"),
+    ]:
+        window.fill("Email", email)
+        window.fill("Password", password)
+        window.keys("Return")
+        window.see(answer)
+    window.keys("Return")
+    assert owner_seen_by_game(player) == "new@example.com"
+
+
+def test_the_window_helps_with_a_forgotten_password(identity, user, player, window):
+    identity.confirm(user)
+    window.press("Forgot password?")
+    window.see("Reset your password")
+    window.fill("Email", user)
+    window.keys("Return")
+    window.see("on its way")
+    identity.reset_password(user, PASSWORD + "2")
+
+    window.press("Back to sign-in")
+    window.fill("Password", PASSWORD)
+    window.keys("Return")
+    window.see("password is wrong")
+    window.fill("Password", PASSWORD + "2")
+    window.keys("Return")
+    assert owner_seen_by_game(player) == user

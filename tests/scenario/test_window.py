@@ -5,14 +5,14 @@ import os
 import pytest
 
 from support.account_server import AccountServer
-from support.identity import Dotnet, Identity, authenticator_code
 from support.machine import wait_until
-from support.trees import assert_tree, game, noise
+from support.trees import assert_tree, game, noise, write_tree
 from support.window import GTK_ENV, Window, accessibility_bus
 
 USER, PASSWORD = "ann@example.com", "correct horse"
 RECORD = "echo $OUTRIDER_VERSION $OUTRIDER_LANG $OUTRIDER_TOKEN $GTK_THEME $GDK_DEBUG $* >> ~/runs"
-WITH_CHOOSER = {"LSAN_OPTIONS": "detect_leaks=0"}  # GTK's file chooser has leaks of its own
+# GTK's file chooser leaks a few objects. In GLib's own slabs they, and only such, go unnoticed.
+WITH_CHOOSER = {"G_SLICE": None}
 LINGER = "while [ ! -e ~/quit ]; do sleep 0.05; done"
 
 
@@ -45,14 +45,6 @@ def runs(player, count):
     file = player.machine.home / "runs"
     wait_until(lambda: file.exists() and file.read_text().count("\n") >= count, "the game")
     return [line.split() for line in file.read_text().splitlines()]
-
-
-def choose_path(window, title, path):
-    window.focus(title)
-    window.keys("ctrl+l", "ctrl+a")
-    window.type(str(path), "Return")
-    wait_until(lambda: not window.on_screen(title), "the chooser to close")
-    window.focus()
 
 
 def test_install_pause_sign_in_and_play_by_keyboard(bare_studio, accounts, player, open_window):
@@ -229,7 +221,7 @@ def test_an_early_crash_offers_repair_and_a_report(studio, player, open_window):
     window.see("error code 7")
     window.press("Save a report…")
     report = player.machine.home / "report.txt"
-    choose_path(window, "Save a report", report)
+    window.save_file("Save a report", report)
     window.see("The report was saved")
     assert "test-game" in report.read_text()
 
@@ -304,7 +296,7 @@ def test_settings_move_and_uninstall(installed, player, open_window):
     (player.machine.home / "elsewhere").mkdir()
     moved = player.machine.home / "elsewhere"
     window.press("Move…")
-    choose_path(window, "Choose where", moved)
+    window.choose_folder("Choose where", moved)
     window.see("The game is now in")
     window.press("Play")
     assert runs(player, 1) == [["wrapped", "en", "-windowed"]]
@@ -342,25 +334,56 @@ def test_a_missing_or_broken_picture_falls_back(installed, studio, open_window):
     window.close()
 
 
-@pytest.mark.outside
-def test_signing_in_to_a_real_identity_server(bare_studio, nginx, player, open_window, tmp_path):
-    password = "Correct-horse-1"
-    with Identity(Dotnet(tmp_path / "dotnet")) as identity:
-        bare_studio.init(nginx.url, account_url=identity.url)
-        bare_studio.push(game("1", script=RECORD), "1")
-        identity.add(USER, password)
-        key = identity.add_authenticator(USER, password)
-        window = open_window()
-        window.press("Install")
-        window.press("Play")
-        window.fill("Email", USER)
-        window.fill("Password", password)
-        window.keys("Return")
-        window.fill("Verification code", authenticator_code(key))
-        window.keys("Return")
-        [(_, _, token)] = runs(player, 1)
-        assert identity.post("/manage/info", {}, token)["email"] == USER
-        window.close()
+def test_signing_in_during_the_download(bare_studio, accounts, player, open_window):
+    accounts.add(USER, PASSWORD)
+    bare_studio.push(game("1"), "1")
+    player.run("update")
+    bare_studio.push(game("2", {"data": noise(30_000_000)}), "2")
+    player.run("settings", "limit-rate", "20k")
+    window = open_window()
+    window.press("Sign in while you wait")
+    window.see("Downloading version 2  ·  ")
+    window.fill("Email", USER)
+    window.fill("Password", PASSWORD)
+    window.keys("Return")
+    window.button("ann")
+    window.see_no("Sign in")
+    window.button("Pause")
+    window.close()
+
+
+def test_another_folder_and_a_copy_that_is_already_there(studio, nginx, player, open_window):
+    build = game("1", {"data": noise(1_000_000)}, RECORD)
+    studio.push(build, "1")
+    games, copy = player.machine.home / "Игры & co", player.machine.home / "copy"
+    write_tree(games, {"other game": "theirs"})
+    write_tree(copy, {**build, "save": "mine"})
+    window = open_window(**WITH_CHOOSER)
+    window.press("Change…")
+    window.choose_folder("Choose where to install", games)
+    window.see(str(games / "test-game"))
+    window.see("ready to install")
+    window.press("Install")
+    window.see("Up to date")
+    assert_tree(games / "test-game", build)
+    for step in ("Settings", "Game files", "Uninstall…", "Uninstall"):
+        window.press(step)
+
+    window.press("Already installed?")
+    window.choose_folder("Choose the folder that holds", games)
+    window.see("not found in this folder")
+    nginx.forget()
+    window.press("Already installed?")
+    window.choose_folder("Choose the folder that holds", copy)
+    window.see("Version 1 is already in this folder")
+    window.press("Install")
+    window.press("Play")
+    assert runs(player, 1) == [["1", "en"]]
+    window.close()
+    assert nginx.bytes_sent() < 100_000
+    assert_tree(copy, {**build, "save": "mine"})
+    remembered = player.machine.run("outrider-cli", "status", "--json", "--profile", player.profile)
+    assert remembered["dir"] == str(copy)
 
 
 def test_a_broken_profile_is_explained(bare_studio, player, open_window):

@@ -64,26 +64,40 @@ def authenticator_code(key: str) -> str:
 class Identity:
     def __init__(self, dotnet: Dotnet) -> None:
         command = [*dotnet.build("server"), "--urls", "http://127.0.0.1:0"]
-        log = dotnet.work / "server.log"
-        with open(log, "wb") as output:
+        self._log = dotnet.work / "server.log"
+        with open(self._log, "wb") as output:
             self._process = subprocess.Popen(
                 command, cwd=dotnet.work / "server", env=dotnet.env,
                 stdin=subprocess.DEVNULL, stdout=output, stderr=output,
             )
         try:
-            listening = wait_until(
-                lambda: re.search(r"listening on: (\S+)\n", log.read_text()), f"a line in {log}"
-            )
+            self.url = self._printed("listening on:")
         except BaseException:
             self.stop()
             raise
-        self.url = listening[1]
+
+    def _printed(self, words: str) -> str:
+        """Waits for a line with these words, and gives the word after them."""
+        pattern = re.escape(words) + r" (\S+)\n"
+        return wait_until(lambda: re.search(pattern, self._log.read_text()), f"“{words}”")[1]
+
+    def _open(self, request: urllib.request.Request) -> bytes:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
+            return bytes(answer.read())
 
     def post(self, path: str, form: dict[str, object], token: str = "") -> Any:
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {token}"}
         request = urllib.request.Request(self.url + path, json.dumps(form).encode(), headers)
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
-            return json.loads(answer.read() or "null")
+        return json.loads(self._open(request) or "null")
+
+    def confirm(self, email: str) -> None:
+        """Follows the link that the server mailed to a new account."""
+        self._open(urllib.request.Request(self._printed(f"mail confirm {email}")))
+
+    def reset_password(self, email: str, password: str) -> None:
+        """Uses the code that the server mailed for a forgotten password."""
+        code = self._printed(f"mail reset {email}")
+        self.post("/resetPassword", {"email": email, "resetCode": code, "newPassword": password})
 
     def add(self, email: str, password: str) -> None:
         self.post("/register", {"email": email, "password": password})

@@ -213,6 +213,23 @@ class Window:
         if then_keys:
             self.keys(*then_keys)
 
+    def choose_folder(self, title: str, path: Path) -> None:
+        """Answers GTK's file chooser."""
+        self.focus(title)
+        self.keys("ctrl+l")
+        self._answer_chooser(title, "GtkFileChooserEntry", path, "Choose")
+
+    def save_file(self, title: str, path: Path) -> None:
+        self.focus(title)
+        self._answer_chooser(title, "Name:", path, "Save")
+
+    def _answer_chooser(self, title: str, field: str, path: Path, verb: str) -> None:
+        """The path is not typed, as the chooser completes names while they are."""
+        self.fill(field, str(path))
+        self.press(f"{verb} {verb}")  # GTK 4.8 names a dialog's button twice
+        self._wait(lambda: not self.on_screen(title), "end of the chooser")
+        self.focus()
+
     def unnamed_controls(self) -> list[Widget]:
         """GTK names a widget after its class when nothing else does."""
         return [

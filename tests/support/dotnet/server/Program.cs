@@ -5,6 +5,7 @@ var builder = WebApplication.CreateBuilder(args);
 builder.Services.AddAuthorization();
 builder.Services.AddIdentityApiEndpoints<IdentityUser>();
 builder.Services.AddSingleton<IUserStore<IdentityUser>, MemoryStore>();
+builder.Services.AddSingleton<IEmailSender<IdentityUser>, PrintedMail>();
 
 var app = builder.Build();
 app.MapIdentityApi<IdentityUser>();
