@@ -6,6 +6,7 @@
 struct _OutriderDock {
     GtkBox parent;
     OutriderController *controller;
+    guint32 clicked_at;
     GtkWidget *button, *light, *bar, *offers, *folder_offer, *elsewhere_offer, *when_ready_offer,
         *another_offer, *installed_offer, *copy_offer, *picker;
     OutriderIcon *button_icon;
@@ -77,10 +78,16 @@ static void update(OutriderDock *self)
 }
 
 /* The first click of a double click has changed the button: Install would be followed by Pause. */
-static void on_click(GtkGesture *gesture, int count)
+static gboolean is_second_click(OutriderDock *self, GdkEvent *event)
 {
-    if (count > 1)
-        gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+    if (gdk_event_get_event_type(event) != GDK_BUTTON_PRESS)
+        return FALSE;
+    int double_click_time = 0;
+    g_object_get(gtk_settings_get_default(), "gtk-double-click-time", &double_click_time, NULL);
+    if (gdk_event_get_time(event) - self->clicked_at < (guint32)double_click_time)
+        return TRUE;
+    self->clicked_at = gdk_event_get_time(event);
+    return FALSE;
 }
 
 GtkWidget *outrider_dock_new(OutriderController *controller)
@@ -118,7 +125,7 @@ static void outrider_dock_class_init(OutriderDockClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, copy_offer);
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, picker);
     gtk_widget_class_bind_template_child(widget_class, OutriderDock, channel);
-    gtk_widget_class_bind_template_callback(widget_class, on_click);
+    gtk_widget_class_bind_template_callback(widget_class, is_second_click);
 }
 
 static void outrider_dock_init(OutriderDock *self)

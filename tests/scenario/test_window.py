@@ -90,6 +90,23 @@ def test_install_pause_sign_in_and_play_by_keyboard(bare_studio, accounts, playe
     assert logs and not any(secret in "".join(logs) for secret in [PASSWORD, *accounts.secrets])
 
 
+def test_tab_goes_in_order_and_the_focus_comes_back(installed, open_window):
+    window = open_window()
+    window.see("Up to date")
+    window.see_focus("Play")
+    for name in ("Minimize", "Close the launcher", "Game", "Patch notes", "RU", "EN", "Settings"):
+        window.keys("Tab")
+        window.see_focus(name)
+    window.keys("space")
+    window.see_focus("General")
+    window.keys("Escape")
+    window.see_focus("Settings")
+    window.keys("shift+Tab", "shift+Tab", "space")
+    window.button("Играть")
+    window.see_focus("RU")
+    window.close()
+
+
 def test_closing_in_mid_update_then_play_when_ready(installed, studio, nginx, player, open_window):
     before = player.tree()
     build = game("2", {"data": noise(3_000_000)}, RECORD)

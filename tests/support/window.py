@@ -103,6 +103,7 @@ class Widget:
     role: str
     name: str
     enabled: bool
+    focused: bool
 
 
 class Window:
@@ -155,7 +156,8 @@ class Window:
                 *_, name, role, _, (states, _) = items.get(path, ("", 0, "", (0, 0)))
                 if states >> Atspi.StateType.VISIBLE & 1:
                     enabled = bool(states >> Atspi.StateType.SENSITIVE & 1)
-                    yield Widget(path, Atspi.role_get_name(role), name, enabled)
+                    focused = bool(states >> Atspi.StateType.FOCUSED & 1)
+                    yield Widget(path, Atspi.role_get_name(role), name, enabled, focused)
                     yield from below(path)
 
         return list(below(ROOT))
@@ -181,6 +183,9 @@ class Window:
     def see_no(self, text: str) -> None:
         self._wait(lambda: (shown := "".join(self.texts())) and text not in shown,
                    f"end of “{text}”")
+
+    def see_focus(self, name: str) -> None:
+        self._find(lambda w: w.focused and w.name == name, f"focus on “{name}”")
 
     def _is_laid_out(self, widget: Widget) -> bool:
         """GTK lists the controls of a page that has never been shown, but they do nothing yet."""

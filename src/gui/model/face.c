@@ -56,11 +56,12 @@ static void show_not_installed(Face *face, const Model *model)
     append(&face->detail, DOT, _("%s free"), units_size(plan->space_free).text);
 }
 
-static void show_amounts(Face *face, const ProgressSnapshot *snapshot)
+static void show_amounts(Face *face, const Meter *meter, const ProgressSnapshot *snapshot)
 {
+    guint64 earlier = snapshot->phase == PHASE_DOWNLOAD ? meter->earlier : 0;
     if (snapshot->total > 0 && snapshot->phase != PHASE_COMMIT)
-        append(&face->detail, DOT, _("%s of %s"), units_size(snapshot->done).text,
-               units_size(snapshot->total).text);
+        append(&face->detail, DOT, _("%s of %s"), units_size(earlier + snapshot->done).text,
+               units_size(earlier + snapshot->total).text);
 }
 
 static void show_working(Face *face, const Model *model)
@@ -76,7 +77,7 @@ static void show_working(Face *face, const Model *model)
         face->title = g_strdup_printf(_("Downloading version %s"), version);
     else
         face->title = g_strdup(phase_title(meter->shown.phase));
-    show_amounts(face, &meter->shown);
+    show_amounts(face, meter, &meter->shown);
     if (face->detail && meter->speed >= 1)
         append(&face->detail, DOT, "%s", units_speed(meter->speed).text);
     if (face->detail && meter->seconds_left >= 0)
@@ -103,7 +104,7 @@ static void show_paused(Face *face, const Model *model)
     face->bar = model->meter.fraction;
     face->offers = model_is_playable(model) ? OFFER_PLAY_INSTALLED : 0;
     face->title = g_strdup(_("Paused"));
-    show_amounts(face, &model->meter.latest);
+    show_amounts(face, &model->meter, &model->meter.latest);
     append(&face->detail, DOT, "%s", _("Your progress is kept"));
 }
 
@@ -121,7 +122,7 @@ static void show_busy(Face *face, const Model *model)
     face->button = _("Please wait");
     face->pressable = FALSE;
     face->title = g_strdup(_(titles[model_current(model)->kind]));
-    show_amounts(face, &model->meter.shown);
+    show_amounts(face, &model->meter, &model->meter.shown);
     if (face->detail)
         face->bar = model->meter.fraction;
 }

@@ -10,6 +10,8 @@ void meter_start(Meter *meter, Phase longest)
 
 void meter_resume(Meter *meter)
 {
+    if (meter->latest.phase == PHASE_DOWNLOAD && meter->latest.total > 0)
+        meter->paused_total = meter->earlier + meter->latest.total;
     meter->latest = (ProgressSnapshot){.phase = PHASE_CHECK, .seconds_left = -1, .retry_in = -1};
     meter->shown = meter->latest;
     meter->speed = 0;
@@ -67,6 +69,10 @@ void meter_update(Meter *meter, const ProgressSnapshot *snapshot, gint64 now)
         snapshot->phase != meter->shown.phase || !snapshot->total != !meter->shown.total;
     advance_bar(meter, snapshot);
     meter->latest = *snapshot;
+    if (meter->paused_total && snapshot->phase == PHASE_DOWNLOAD && snapshot->total > 0) {
+        meter->earlier = meter->paused_total - MIN(meter->paused_total, snapshot->total);
+        meter->paused_total = 0;
+    }
 
     double elapsed = (double)(now - meter->shown_at) / G_USEC_PER_SEC;
     if (!new_phase && elapsed < 1)

@@ -11,10 +11,12 @@ typedef struct {
     double speed;        /* this and `shown` change at most once a second */
     gint64 seconds_left; /* rounded; -1 while unknown */
     ProgressSnapshot latest, shown;
+    guint64 earlier; /* bytes downloaded before a pause, which the snapshots no longer count */
 
     Phase longest;   /* the phase expected to take most of the time */
     double estimate; /* seconds; negative while unknown */
     gint64 shown_at;
+    guint64 paused_total; /* of the download, from a pause until it goes on */
 } Meter;
 
 void meter_start(Meter *meter, Phase longest);

@@ -55,6 +55,14 @@ static void after_failed_check(Model *model, Job *job)
     }
 }
 
+/* Of a first install that an earlier run began. */
+static double part_on_disk(const Outcome *plan)
+{
+    if (plan->space_needed >= plan->size)
+        return 0;
+    return MIN(1 - (double)plan->space_needed / (double)plan->size, 0.98);
+}
+
 static void after_check(Model *model, Job *job)
 {
     model->checked_at = model->now;
@@ -77,6 +85,8 @@ static void after_check(Model *model, Job *job)
         model->play_when_ready |= installed && model->pressed_early;
         model->pressed_early = FALSE;
         model_run(model, job_new(JOB_UPDATE, NULL));
+        if (model->status->partial)
+            model->meter.fraction = part_on_disk(model->outcome);
     }
 }
 

@@ -55,8 +55,48 @@ static void test_a_begun_install_goes_on_unasked(void)
     g_autoptr(Model) model = started(NULL, NULL);
     Job *check = script_outcome(model, JOB_CHECK, "1");
     check->status->partial = TRUE;
+    check->outcome->space_needed = check->outcome->size / 4;
     model_finish(model, check);
     g_assert_cmpint(model_state(model), ==, STATE_WORKING);
+    g_assert_cmpfloat(model->meter.fraction, ==, 0.75);
+}
+
+static void test_the_amounts_go_on_after_each_pause(void)
+{
+    g_autoptr(Model) model = started("1", "2");
+    for (guint64 left = 90000000; left > 30000000; left -= 20000000) {
+        script_progress(model, 20000000, left, 10);
+        model_press(model);
+        script_fail(model, JOB_UPDATE, FAIL_CANCELLED, "Cancelled.");
+        model_press(model);
+    }
+    script_progress(model, 10000000, 30000000, 10);
+    assert_shows(model, detail, "70.0 MB of 90.0 MB  ·  1.0 MB/s  ·  25 s left");
+}
+
+static void test_a_located_folder(void)
+{
+    static const struct {
+        Route route;
+        guint64 percent_needed;
+        const char *title;
+    } cases[] = {
+        {ROUTE_NONE, 0, "Version 1 is already in this folder"},
+        {ROUTE_CHUNKS, 40, "Version 1 is ready to install"},
+        {ROUTE_CHUNKS, 101, "The game was not found in this folder"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Model) model = started(NULL, "1");
+        Job *locate = job_new(JOB_SET_DIR, "/games/old");
+        locate->expects_game = TRUE;
+        model_run(model, locate);
+        script_succeed(model, JOB_SET_DIR);
+        Job *check = script_outcome(model, JOB_CHECK, "1");
+        check->outcome->route = cases[i].route;
+        check->outcome->space_needed = check->outcome->size / 100 * cases[i].percent_needed;
+        model_finish(model, check);
+        assert_shows(model, title, cases[i].title);
+    }
 }
 
 static void test_an_update_starts_unasked_and_keeps_a_pin(void)
@@ -299,6 +339,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/model/first-install", test_first_install_waits_for_the_player);
     g_test_add_func("/model/begun-install", test_a_begun_install_goes_on_unasked);
+    g_test_add_func("/model/amounts", test_the_amounts_go_on_after_each_pause);
+    g_test_add_func("/model/located", test_a_located_folder);
     g_test_add_func("/model/update", test_an_update_starts_unasked_and_keeps_a_pin);
     g_test_add_func("/model/pause", test_pause_and_resume);
     g_test_add_func("/model/late-pause", test_a_pause_that_comes_too_late);
