@@ -7,6 +7,7 @@
 
 #define MAX_CARDS 3
 #define SHORT_TITLE 30 /* characters */
+#define SHORT_HEADLINE 40
 #define LINKS_IN_A_ROW 5
 
 struct _OutriderHome {
@@ -122,6 +123,8 @@ GtkWidget *outrider_home_new(OutriderController *controller)
     const Texts *headline = profile->headline ? profile->headline : profile->name;
     self->controller = controller;
     widget_show_long_text(self->headline, outrider_controller_text(controller, headline));
+    widget_set_class(self->headline, "long",
+                     g_utf8_strlen(gtk_label_get_text(self->headline), -1) > SHORT_HEADLINE);
     widget_show_long_text(self->tagline, outrider_controller_text(controller, profile->tagline));
     for (guint i = 0; i < profile->links->len; i++) {
         if (i % LINKS_IN_A_ROW == 0)

@@ -265,9 +265,8 @@ static void show_invitation(Face *face, const Model *model)
         return;
     gboolean waiting = face->state == STATE_WORKING || face->state == STATE_RECONNECTING;
     face->invitation = waiting ? _("Sign in while you wait") : _("Sign in to your account");
-    face->invitation_reason = waiting
-                                  ? _("The download goes on, and you can play as soon as it ends.")
-                                  : _("You need an account to play.");
+    face->invitation_reason = waiting ? _("Then you can play as soon as the download ends.")
+                                      : _("You need an account to play.");
 }
 
 Face *face_new(const Model *model)
