@@ -39,6 +39,9 @@ typedef struct {
     gint64 timeout_ms;  /* for the whole exchange; 0 gives up only when nothing moves for long */
     const char *signer; /* "aws:amz:REGION:s3" to sign with the next two, or NULL */
     const char *key_id, *key_secret;
+    /* Or NULL. When waiting will not mend a failure, gets its cause as a new string, with no
+     * remedy. */
+    char **lasting;
 } HttpRequest;
 
 typedef struct {

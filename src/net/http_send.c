@@ -53,6 +53,8 @@ HttpResponse *http_send(Http *http, const HttpRequest *request, Progress *progre
         lane_step(lane);
 
     if (transfer->fault) {
+        if (request->lasting && transfer->fault->kind == FAULT_LASTING)
+            *request->lasting = g_strdup(transfer->fault->cause);
         fault_raise(transfer->fault, error);
         return NULL;
     }

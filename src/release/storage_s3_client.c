@@ -2,7 +2,6 @@
 
 #include "base/digest.h"
 #include "net/retry.h"
-#include "net/transfer.h"
 #include "net/url.h"
 
 #include <string.h>
@@ -11,7 +10,6 @@
 #define DEFAULT_REGION "us-east-1"
 #define ERROR_MAX_SIZE 16384
 #define LONGEST_RETRY_AFTER 60
-#define PROBE_MICROSECONDS (5 * G_TIME_SPAN_SECOND)
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-._"
 
 struct S3Client {
@@ -194,34 +192,20 @@ static char *request_url(const S3Client *client, const S3Request *request)
     return g_strjoin("?", url, request->query, NULL);
 }
 
-static gboolean discard(gpointer user, const Answer *answer, const guint8 *data, gsize size)
-{
-    return FALSE;
-}
-
-/* After a request got no answer: fails if waiting cannot mend that, as with a bad certificate. */
-static gboolean check_worth_waiting(S3Client *client, Progress *progress, GError **error)
-{
-    TransferOrder order = {
-        .request.url = client->bucket_url, .stall = {1, PROBE_MICROSECONDS}, .sink = discard};
-    g_autoptr(Lane) lane = lane_new(client->http, progress);
-    g_autoptr(Transfer) transfer = transfer_start(lane, &order);
-    while (!transfer->done)
-        lane_step(lane);
-    if (!transfer->fault || transfer->fault->kind != FAULT_LASTING)
-        return TRUE;
-    return fail(error, FAIL_NETWORK,
-                _("%s Check AWS_ENDPOINT_URL, the *_proxy variables and the clock. To trust a "
-                  "certificate authority of your own, name its file in OUTRIDER_CA_FILE."),
-                transfer->fault->cause);
-}
-
-static HttpResponse *send_until_answered(S3Client *client, const HttpRequest *request, guint *round,
+static HttpResponse *send_until_answered(S3Client *client, HttpRequest request, guint *round,
                                          Progress *progress, GError **error)
 {
+    g_autofree char *lasting = NULL;
+    request.lasting = &lasting;
     for (;;) {
         g_autoptr(GError) cause = NULL;
-        g_autoptr(HttpResponse) response = http_send(client->http, request, progress, &cause);
+        g_autoptr(HttpResponse) response = http_send(client->http, &request, progress, &cause);
+        if (lasting)
+            return fail_null(
+                error, FAIL_NETWORK,
+                _("%s Check AWS_ENDPOINT_URL, the *_proxy variables and the clock. To trust a "
+                  "certificate authority of your own, name its file in OUTRIDER_CA_FILE."),
+                lasting);
         if (response && !may_pass(response)) {
             retry_reset(&client->retry, progress);
             return g_steal_pointer(&response);
@@ -232,9 +216,6 @@ static HttpResponse *send_until_answered(S3Client *client, const HttpRequest *re
             fail_with(error, &cause);
             return NULL;
         }
-
-        if (!response && !*round && !check_worth_waiting(client, progress, error))
-            return NULL;
 
         gint64 rest = response ? MIN(response->retry_after, LONGEST_RETRY_AFTER) : 0;
         gint64 now = g_get_monotonic_time();
@@ -263,7 +244,7 @@ HttpResponse *s3_client_send(S3Client *client, const S3Request *request, Progres
         signed_request.body = g_bytes_get_data(request->body, &signed_request.body_size);
 
     guint round = 0;
-    HttpResponse *response = send_until_answered(client, &signed_request, &round, progress, error);
+    HttpResponse *response = send_until_answered(client, signed_request, &round, progress, error);
     if (round)
         progress_set_retry(progress, 0);
     return response;

@@ -26,7 +26,7 @@ static gboolean sign_for(const Root *root, Envelope *envelope, const GPtrArray *
         return TRUE;
     return fail(error, FAIL_UNTRUSTED,
                 _("Too few root keys are at hand for root %u: %u, where it needs %u. Put the "
-                  "others in the “root” folder of your keys."),
+                  "others in the “root” folder of your keys, or name each with --root-key."),
                 root->version, signers, root->threshold);
 }
 
