@@ -57,12 +57,24 @@ typedef struct {
 typedef gboolean (*DeltaEmit)(gpointer user, const DeltaSegment *segment, GError **error);
 
 /*
+ * What making a patch has proved about slow steps of applying it, which its test then need not
+ * repeat. They refer to the new space, whose input must last as long as they are used.
+ */
+typedef struct DeltaProofs DeltaProofs;
+
+DeltaProofs *delta_proofs_new(void);
+void delta_proofs_free(DeltaProofs *proofs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DeltaProofs, delta_proofs_free)
+
+/*
  * Emits the plain variant's segments in ascending order and then, if `variants` asks for it, those
  * that only the smallest has, again ascending. Adds new->size to `progress` in all. The same inputs
  * give the same segments, whatever the number of cores. Memory stays under 700 MiB at any size.
+ * `proofs` may be NULL.
  */
 MUST_CHECK gboolean delta_make(const DeltaInput *old, const DeltaInput *new, DeltaVariant variants,
-                               DeltaEmit emit, gpointer user, Progress *progress, GError **error);
+                               DeltaProofs *proofs, DeltaEmit emit, gpointer user,
+                               Progress *progress, GError **error);
 
 /* A worker's buffers, which are kept from one segment to the next. For one thread at a time. */
 typedef struct DeltaApplier DeltaApplier;
@@ -81,6 +93,7 @@ typedef struct {
     const DeltaInput *new;
     DeltaWrite write;
     gpointer user;
+    DeltaProofs *proofs; /* or NULL */
 } DeltaJob;
 
 /*

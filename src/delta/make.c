@@ -37,12 +37,13 @@ static gboolean encode(gpointer self, Draft *draft, GError **error)
 }
 
 gboolean delta_make(const DeltaInput *old, const DeltaInput *new, DeltaVariant variants,
-                    DeltaEmit emit, gpointer user, Progress *progress, GError **error)
+                    DeltaProofs *proofs, DeltaEmit emit, gpointer user, Progress *progress,
+                    GError **error)
 {
     g_auto(CutRules) rules = cut_rules_new(OUTPUT_DIVISOR);
     g_autoptr(UnityMaker) unity = NULL;
     if (variants & DELTA_SMALLEST) {
-        unity = unity_maker_new(old, new, progress, error);
+        unity = unity_maker_new(old, new, proofs, progress, error);
         if (!unity)
             return FALSE;
         unity_maker_add_rules(unity, &rules);

@@ -9,7 +9,7 @@ delta_lib = static_library('delta',
   'exe_make.c', 'exe_model.c', 'exe_sites.c', 'exe_table.c', 'gather.c', 'gear.c', 'input.c',
   'leads.c', 'make.c', 'match.c', 'matcher.c', 'pass.c', 'ranges.c', 'repeats.c', 'scan.c',
   'seeds.c', 'stream.c', 'thinning.c', 'unity_apply.c', 'unity_bundle.c', 'unity_make.c',
-  'unity_parts.c', 'view.c',
+  'unity_parts.c', 'unity_proofs.c', 'view.c',
   dependencies: delta_deps,
 )
 delta_dep = declare_dependency(link_with: delta_lib, dependencies: delta_deps)

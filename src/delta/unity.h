@@ -14,8 +14,8 @@
 typedef struct UnityMaker UnityMaker;
 
 /* Finds the bundles in the new space. The arguments must outlive it. */
-UnityMaker *unity_maker_new(const DeltaInput *old, const DeltaInput *new, Progress *progress,
-                            GError **error);
+UnityMaker *unity_maker_new(const DeltaInput *old, const DeltaInput *new, DeltaProofs *proofs,
+                            Progress *progress, GError **error);
 void unity_maker_free(UnityMaker *maker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(UnityMaker, unity_maker_free)
 

@@ -2,7 +2,7 @@
 
 #include "delta/edits_format.h"
 #include "delta/stream.h"
-#include "delta/unity_parts.h"
+#include "delta/unity_proofs.h"
 
 #define MOST_PARTS (1u << 19)
 
@@ -30,7 +30,8 @@ static gboolean fill_block(Packer *packer, const guint8 *data, gsize size, GErro
     memcpy(plain + packer->filled, data, size);
     if (packer->filled + size < part->plain.size)
         return TRUE;
-    gsize packed_size = block_pack(part->packing, plain, part->plain.size, &packer->packed);
+    gsize packed_size =
+        proofs_pack(packer->job->proofs, part->packing, plain, part->plain.size, &packer->packed);
     return pass_on(packer, packer->packed.data, packed_size, error);
 }
 

@@ -4,6 +4,7 @@
 #include "delta/stream.h"
 #include "delta/thinning.h"
 #include "delta/unity_bundle.h"
+#include "delta/unity_proofs.h"
 
 /* Packing a block costs a player about 10 ms, which is wasted on one that is cheap as it is. */
 #define LEAST_BLOCK_COST 512
@@ -22,6 +23,7 @@
 
 struct UnityMaker {
     const DeltaInput *old, *new;
+    DeltaProofs *proofs; /* or NULL */
     Progress *progress;
     GArray *blocks; /* all of the new space's */
     GMutex mutex;   /* guards the next two */
@@ -29,8 +31,8 @@ struct UnityMaker {
     GArray *old_parts, *new_parts;
 };
 
-UnityMaker *unity_maker_new(const DeltaInput *old, const DeltaInput *new, Progress *progress,
-                            GError **error)
+UnityMaker *unity_maker_new(const DeltaInput *old, const DeltaInput *new, DeltaProofs *proofs,
+                            Progress *progress, GError **error)
 {
     GArray *blocks = unity_find_blocks(new, progress, error);
     if (!blocks)
@@ -38,6 +40,7 @@ UnityMaker *unity_maker_new(const DeltaInput *old, const DeltaInput *new, Progre
     UnityMaker *maker = g_new(UnityMaker, 1);
     *maker = (UnityMaker){old,
                           new,
+                          proofs,
                           progress,
                           blocks,
                           .claimed = ranges_new(),
@@ -73,13 +76,17 @@ void unity_maker_add_rules(const UnityMaker *maker, CutRules *rules)
     }
 }
 
-static gboolean can_rebuild(const Block *block, const guint8 *stored)
+static gboolean can_rebuild(const UnityMaker *maker, const Block *block, const guint8 *stored)
 {
     g_autofree guint8 *plain = g_malloc(block->plain_size);
     g_auto(Buffer) packed = {0};
-    return block_unpack(stored, block->stored.size, plain, block->plain_size) &&
-           block_pack(block->packing, plain, block->plain_size, &packed) == block->stored.size &&
-           memcmp(packed.data, stored, block->stored.size) == 0;
+    gboolean proven =
+        block_unpack(stored, block->stored.size, plain, block->plain_size) &&
+        block_pack(block->packing, plain, block->plain_size, &packed) == block->stored.size &&
+        memcmp(packed.data, stored, block->stored.size) == 0;
+    if (proven && maker->proofs)
+        proofs_add(maker->proofs, maker->new, block, plain);
+    return proven;
 }
 
 void unity_maker_claim(UnityMaker *maker, Draft *draft)
@@ -99,7 +106,7 @@ void unity_maker_claim(UnityMaker *maker, Draft *draft)
         if (cost < LEAST_BLOCK_COST)
             continue;
         gboolean worth_trying = failures < MOST_FAILURES || failures % RETRY_INTERVAL == 0;
-        failures = worth_trying && can_rebuild(block, draft->data + at) ? 0 : failures + 1;
+        failures = worth_trying && can_rebuild(maker, block, draft->data + at) ? 0 : failures + 1;
         if (!failures) {
             g_array_append_vals(proven, block, 1);
             total += cost;

@@ -21,6 +21,8 @@ typedef struct {
     Stock *stock;
     Progress *progress;
     Layout *source, *output;
+    LayoutReader *output_reader;
+    DeltaProofs *proofs;
 
     char *folder;
     Storage *storage;
@@ -50,6 +52,8 @@ static void patching_clear(Patching *patching)
     g_free(patching->folder);
     g_ptr_array_unref(patching->made);
     record_free(patching->drafted);
+    delta_proofs_free(patching->proofs);
+    layout_reader_free(patching->output_reader);
     layout_free(patching->output);
     layout_free(patching->source);
 }
@@ -90,18 +94,18 @@ static gboolean make_segments(Patching *patching, GError **error)
     DeltaInput new_manifest = manifest_input(patching->release);
     progress_begin(patching->progress, PHASE_DIFF, new_manifest.size + patching->output->size);
     patching->of_manifest = TRUE;
-    if (!delta_make(&old_manifest, &new_manifest, DELTA_PLAIN, take_segment, patching,
+    if (!delta_make(&old_manifest, &new_manifest, DELTA_PLAIN, NULL, take_segment, patching,
                     patching->progress, error))
         return FALSE;
 
     patching->of_manifest = FALSE;
     g_autoptr(LayoutReader) old =
         layout_reader_new(patching->source, stock_locate, patching->stock);
-    g_autoptr(LayoutReader) new =
-        layout_reader_new(patching->output, stock_locate, patching->stock);
+    patching->output_reader = layout_reader_new(patching->output, stock_locate, patching->stock);
     if (patching->output->size &&
-        !delta_make(layout_reader_input(old), layout_reader_input(new), DELTA_BOTH, take_segment,
-                    patching, patching->progress, error))
+        !delta_make(layout_reader_input(old), layout_reader_input(patching->output_reader),
+                    DELTA_BOTH, patching->proofs, take_segment, patching, patching->progress,
+                    error))
         return FALSE;
     return pack_writer_flush(patching->plain, error) &&
            pack_writer_flush(patching->smallest, error);
@@ -141,6 +145,7 @@ static gboolean test_contents(const Patching *patching, const PatchTable *table,
         g_autofree char *path = stock_path_in(folder, &patching->output->contents[i].hash);
         assembly_want(assembly, &patching->output->contents[i].hash, path);
     }
+    assembly_use_proofs(assembly, patching->proofs);
     if (!assembly_apply_patch(assembly, table, patching->old->manifest, stock_locate,
                               patching->stock, patching->progress, error))
         return FALSE;
@@ -216,6 +221,7 @@ gboolean patching_run(Release *release, const Release *old, guint64 limit, Stock
         .old = old,
         .stock = stock,
         .progress = progress,
+        .proofs = delta_proofs_new(),
         .drafted = record_new(release->record->version),
         .made = g_ptr_array_new_with_free_func(made_free),
     };

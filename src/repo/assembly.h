@@ -37,6 +37,8 @@ MUST_CHECK gboolean assembly_resume(Assembly *assembly, Progress *progress, GErr
 MUST_CHECK gboolean assembly_copy(Assembly *assembly, ContentLocator locate, gpointer user,
                                   Progress *progress, GError **error);
 
+/* For the publisher's test of a patch that it has just made. They must outlive the assembly. */
+void assembly_use_proofs(Assembly *assembly, DeltaProofs *proofs);
 /*
  * Applies the table's segments over the files of `old`, which `locate` finds. A segment that is of
  * an unknown kind, lacks its sources, is damaged or makes wrong bytes is no error: its contents

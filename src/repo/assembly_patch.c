@@ -143,6 +143,7 @@ static gboolean apply_payload(gpointer user, guint index, const guint8 *payload,
         .new = layout_reader_input(patching->new_reader),
         .write = write_output,
         .user = application,
+        .proofs = patching->assembly->proofs,
     };
     DeltaApplier *applier = g_async_queue_pop(patching->appliers);
     gboolean applied = delta_apply(applier, &job, error);
@@ -186,6 +187,11 @@ static gboolean apply_chosen(Patching *patching, GError **error)
         return FALSE;
     patching->second_pass = TRUE;
     return parallel_run(count, threads, apply_segment, patching, patching->progress, error);
+}
+
+void assembly_use_proofs(Assembly *assembly, DeltaProofs *proofs)
+{
+    assembly->proofs = proofs;
 }
 
 gboolean assembly_apply_patch(Assembly *assembly, const PatchTable *table, const Manifest *old,

@@ -10,9 +10,10 @@
 struct Assembly {
     const RepoSource *source;
     const Manifest *manifest;
-    Layout *layout;  /* the manifest's whole space */
-    Output *outputs; /* one for each content of the layout */
-    GMutex mutex;    /* for Writers */
+    Layout *layout;      /* the manifest's whole space */
+    Output *outputs;     /* one for each content of the layout */
+    DeltaProofs *proofs; /* or NULL */
+    GMutex mutex;        /* for Writers */
 };
 
 /* For a content of any layout of the manifest. */

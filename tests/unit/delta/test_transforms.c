@@ -4,6 +4,7 @@
 #include "delta/exe_model.h"
 #include "delta/kinds.h"
 #include "delta/stream.h"
+#include "delta/unity_proofs.h"
 
 #define FUNCTIONS 2000
 #define CONTENTS_SIZE 400000
@@ -138,6 +139,25 @@ static void test_unchanged_blocks_are_not_packed_again(void)
     g_assert_cmpuint(trip->plain_size, <, 100);
 }
 
+static void test_a_proof_stands_only_for_its_own_bytes_and_packing(void)
+{
+    guint8 plain[2000] = {0};
+    const char space[] = "..proven..";
+    DeltaInput input = delta_input_over(space, sizeof space);
+    g_autoptr(DeltaProofs) proofs = delta_proofs_new();
+    proofs_add(proofs, &input, &(Block){{2, 6}, sizeof plain, PACKING_LZ4HC_12}, plain);
+
+    g_auto(Buffer) out = {0};
+    gsize size = proofs_pack(proofs, PACKING_LZ4HC_12, plain, sizeof plain, &out);
+    g_assert_cmpmem(out.data, size, "proven", 6);
+    for (Packing packing = PACKING_LZ4; packing <= PACKING_LZ4HC_12; packing++, plain[1999]++) {
+        guint8 back[sizeof plain];
+        size = proofs_pack(proofs, packing, plain, sizeof plain, &out);
+        g_assert_true(block_unpack(out.data, size, back, sizeof back));
+        g_assert_cmpmem(back, sizeof back, plain, sizeof plain);
+    }
+}
+
 static void test_malformed_bundles_make_the_round_trip(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -174,6 +194,7 @@ int main(int argc, char **argv)
     g_test_add_func("/unity/unpacked", test_bundles_are_diffed_unpacked);
     g_test_add_func("/unity/foreign", test_bundles_of_another_compressor_are_diffed_as_bytes);
     g_test_add_func("/unity/unchanged", test_unchanged_blocks_are_not_packed_again);
+    g_test_add_func("/unity/proofs", test_a_proof_stands_only_for_its_own_bytes_and_packing);
     g_test_add_func("/unity/malformed", test_malformed_bundles_make_the_round_trip);
     g_test_add_func("/kinds/names", test_kinds_name_their_transforms);
     return g_test_run();

@@ -50,7 +50,7 @@ static gboolean read_partial(gpointer user, guint64 offset, void *buffer, gsize 
 }
 
 static void check_segment(DeltaApplier *applier, const DeltaSegment *segment, const DeltaInput *old,
-                          const DeltaInput *new, const GArray *first_pass)
+                          const DeltaInput *new, const GArray *first_pass, DeltaProofs *proofs)
 {
     Partial sources = {old, segment->sources, segment->source_count};
     Partial made = {new, (const DeltaRange *)first_pass->data, first_pass->len};
@@ -64,6 +64,7 @@ static void check_segment(DeltaApplier *applier, const DeltaSegment *segment, co
         .new = &(DeltaInput){new->size, read_partial, &made},
         .write = append_output,
         .user = output,
+        .proofs = proofs,
     };
     g_autoptr(GError) error = NULL;
     g_assert_true(delta_apply(applier, &job, &error));
@@ -110,7 +111,9 @@ Trip *trip_over(const DeltaInput *old, const DeltaInput *new)
     g_array_set_clear_func(trip->segments, clear_segment);
     g_autoptr(Progress) progress = progress_new();
     progress_begin(progress, PHASE_DIFF, new->size);
-    g_assert_true(delta_make(old, new, DELTA_BOTH, keep_segment, trip->segments, progress, NULL));
+    g_autoptr(DeltaProofs) proofs = delta_proofs_new();
+    g_assert_true(
+        delta_make(old, new, DELTA_BOTH, proofs, keep_segment, trip->segments, progress, NULL));
     g_assert_cmpuint(progress_read(progress).done, ==, new->size);
     trip->plain_size = check_cover(trip, DELTA_PLAIN, new->size);
     trip->smallest_size = check_cover(trip, DELTA_SMALLEST, new->size);
@@ -119,7 +122,9 @@ Trip *trip_over(const DeltaInput *old, const DeltaInput *new)
     g_autoptr(GArray) first_pass = g_array_new(FALSE, FALSE, sizeof(DeltaRange));
     for (guint i = 0; i < trip->segments->len; i++) {
         const DeltaSegment *segment = &g_array_index(trip->segments, DeltaSegment, i);
-        check_segment(applier, segment, old, new, first_pass);
+        check_segment(applier, segment, old, new, first_pass, NULL);
+        if (segment->variants == DELTA_SMALLEST)
+            check_segment(applier, segment, old, new, first_pass, proofs);
         if (!delta_kind_reads_new(segment->kind))
             g_array_append_vals(first_pass, &(DeltaRange){segment->offset, segment->size}, 1);
     }
