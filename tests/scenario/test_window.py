@@ -159,7 +159,7 @@ def test_channels_versions_and_access_codes(installed, studio, player, open_wind
     window.press("Change channel")
     window.fill("Access code", "0" * 32)
     window.press("Switch")
-    window.see("access code")
+    window.see("opens no channel")
     window.fill("Access code", code)
     window.press("Switch")
     window.see("“qa” channel")
