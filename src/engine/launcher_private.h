@@ -18,6 +18,7 @@ struct Launcher {
     char *settings[SETTING_COUNT];
     GHashTable *notes;  /* of GBytes: those that there was no locked folder to keep */
     gint64 server_time; /* the last Date from a mirror, or 0 */
+    gint64 lost_ms;     /* on the update before a launch, when it failed */
 };
 
 /* A path in one of this game's per-user folders, which may not exist. A NULL name is the folder. */

@@ -2,16 +2,17 @@
 
 #include "engine/change.h"
 #include "engine/handoff.h"
+#include "engine/token_file.h"
 #include "platform/fs.h"
 #include "platform/process.h"
 
 #define TOKEN_TIMEOUT_MS 4000
-#define TOKEN_OFFLINE_TIMEOUT_MS 1200 /* what a failed check leaves of five seconds */
+#define TOKEN_LEAST_TIMEOUT_MS 1200
+#define START_WITHIN_MS 4400 /* of five seconds, when the update has failed */
 #define TOKEN_RETRY_MICROSECONDS (G_GINT64_CONSTANT(20) * G_USEC_PER_SEC)
 #define WAIT_STEP_MS 250
 #define LOCK_WAIT_MS 6000 /* longer than another client's check and token can take */
 #define LOCK_STEP_MS 50
-#define ABANDONED_NANOSECONDS (G_GINT64_CONSTANT(7) * 24 * 3600 * 1000000000)
 
 struct Game {
     Launcher *launcher;
@@ -32,20 +33,30 @@ static gboolean check_server_is_known(const Remote *remote, GError **error)
                 remote->channel);
 }
 
+/* Time that was lost on the mirrors is taken from the wait for the account server. */
+static gint64 token_timeout(Launcher *launcher)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
+    return CLAMP(START_WITHIN_MS - launcher->lost_ms, TOKEN_LEAST_TIMEOUT_MS, TOKEN_TIMEOUT_MS);
+}
+
+static gboolean is_disk_trouble(const GError *error)
+{
+    return fail_is(error, FAIL_DISK) || fail_is(error, FAIL_DISK_FULL);
+}
+
 static gboolean get_token(Game *game, const Remote *remote, const PlayOptions *options,
                           Progress *progress, GError **error)
 {
     if (!game->server || options->without_token)
         return TRUE;
     g_autoptr(GError) cause = NULL;
-    gboolean offline = options->token_optional && !launcher_server_time(game->launcher);
     if (check_server_is_known(remote, &cause))
-        game->token =
-            accounts_token(game->launcher->accounts, game->server, options->user,
-                           offline ? TOKEN_OFFLINE_TIMEOUT_MS : TOKEN_TIMEOUT_MS, progress, &cause);
+        game->token = accounts_token(game->launcher->accounts, game->server, options->user,
+                                     token_timeout(game->launcher), progress, &cause);
     if (game->token)
         return TRUE;
-    if (!options->token_optional || !fail_is(cause, FAIL_NETWORK))
+    if (!options->token_optional || !(fail_is(cause, FAIL_NETWORK) || is_disk_trouble(cause)))
         return fail_with(error, &cause);
     progress_notice(progress, "no-token", _("The game starts without signing in. %s"),
                     cause->message);
@@ -58,34 +69,18 @@ static gboolean save_token(const Game *game, GError **error)
                                    FALSE, error);
 }
 
-static void remove_token_file(const char *path)
-{
-    if (!fs_remove(path, NULL))
-        g_info("a token file was not removed");
-}
-
-/* A launcher that is closed before its game has to leave the file behind. */
-static void remove_abandoned_tokens(const char *folder)
-{
-    g_auto(GStrv) names = fs_list(folder, NULL);
-    for (GStrv name = names; name && *name; name++) {
-        g_autofree char *path = g_build_filename(folder, *name, NULL);
-        FsInfo info;
-        if (fs_stat(path, &info, NULL) &&
-            g_get_real_time() * 1000 - info.modified > ABANDONED_NANOSECONDS)
-            remove_token_file(path);
-    }
-}
-
-static gboolean make_token_file(Game *game, GError **error)
+/* The variable carries the same token, so a full disk need not keep the game from starting. */
+static void make_token_file(Game *game, Progress *progress)
 {
     if (!game->token || !game->launcher->profile->token_file)
-        return TRUE;
-    g_autofree char *folder = launcher_user_path(game->launcher, USER_FOLDER_STATE, "tokens");
-    g_autofree char *name = g_uuid_string_random();
-    remove_abandoned_tokens(folder);
-    game->token_file = g_build_filename(folder, name, NULL);
-    return save_token(game, error);
+        return;
+    game->token_file = token_file_path(game->launcher, game->server, game->token->user);
+    g_autoptr(GError) cause = NULL;
+    if (save_token(game, &cause))
+        return;
+    g_clear_pointer(&game->token_file, g_free);
+    progress_notice(progress, "no-token-file",
+                    _("Your sign-in cannot be kept fresh while you play. %s"), cause->message);
 }
 
 static gboolean start(Game *game, const Handoff *handoff, const PlayOptions *options,
@@ -103,7 +98,7 @@ static gboolean start(Game *game, const Handoff *handoff, const PlayOptions *opt
     if (game->process)
         g_info("started %s of %s", handoff->release->version, handoff->release->channel);
     else if (game->token_file)
-        remove_token_file(game->token_file);
+        token_file_remove(game->token_file);
     return game->process != NULL;
 }
 
@@ -141,8 +136,9 @@ Game *launcher_play(Launcher *launcher, const PlayOptions *options, Progress *pr
     game->launcher = launcher_ref(launcher);
     game->server = g_strdup(settings.account_url);
     if (!check_playable(remote, install, manifest, error) ||
-        !get_token(game, remote, options, progress, error) || !make_token_file(game, error))
+        !get_token(game, remote, options, progress, error))
         return NULL;
+    make_token_file(game, progress);
     const Handoff handoff = {.dir = install_dir(install),
                              .manifest = manifest,
                              .release = current,
@@ -180,8 +176,11 @@ gboolean game_wait(Game *game, int *exit_code, Progress *progress, GError **erro
             renew_token_file(game, progress);
     }
     g_info("the game exited with %d", *exit_code);
-    if (game->token_file)
-        remove_token_file(game->token_file);
+    /* A start script may have left the real game running, which has yet to read its token. */
+    g_autofree char *dir = launcher_dir(game->launcher);
+    g_autofree char *successor = game->token_file ? process_find_running(dir) : NULL;
+    if (game->token_file && !successor)
+        token_file_remove(game->token_file);
     return TRUE;
 }
 
@@ -227,39 +226,67 @@ static gboolean has_every_file(Install *install, Progress *progress)
 }
 
 /* Gives the failure of an update, unless the installed game can be played in spite of it. */
-static gboolean do_without_update(Change *change, GError **cause, GError **error)
+static gboolean do_without_update(Change *change, const GError *cause, GError **error)
 {
-    if (fail_is(*cause, FAIL_CANCELLED) || !has_every_file(change->install, change->progress))
-        return fail_with(error, cause);
     const Installed *current = install_current(change->install);
+    if (fail_is(cause, FAIL_CANCELLED) || !current)
+        return fail(error, cause->code, "%s", cause->message);
+    if (!has_every_file(change->install, change->progress))
+        return fail(error, cause->code,
+                    _("Some of the game's files are missing or damaged, and could not be "
+                      "restored. %s"),
+                    cause->message);
     const Remote *remote = change->remote;
     if (remote && g_str_equal(remote->channel, current->channel) &&
         remote_rules_out(remote, change->install, current))
         return fail(error, FAIL_TOO_OLD,
                     _("Version %s is no longer supported, and could not be updated. %s"),
-                    current->version, (*cause)->message);
+                    current->version, cause->message);
     if (remote && remote->now)
         progress_notice(change->progress, "not-updated",
                         _("Could not update, so the installed version is used. %s"),
-                        (*cause)->message);
+                        cause->message);
     else
         progress_notice(change->progress, "not-checked",
                         _("Could not check for updates, so the installed version is used. %s"),
-                        (*cause)->message);
+                        cause->message);
     return TRUE;
+}
+
+static gboolean update_or_do_without(Change *change, GError **error)
+{
+    if (install_current(change->install))
+        change->options.wait = UPDATE_WAIT_BRIEFLY;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) refusal = NULL;
+    gint64 began = g_get_monotonic_time();
+    if (change_follow_channel(change, &cause))
+        return TRUE;
+    if (do_without_update(change, cause, &refusal)) {
+        G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&change->launcher->mutex);
+        change->launcher->lost_ms = (g_get_monotonic_time() - began) / 1000;
+        return TRUE;
+    }
+    if (change->options.wait != UPDATE_WAIT_BRIEFLY || !fail_is(cause, FAIL_NETWORK) ||
+        !change->remote->now)
+        return fail_with(error, &refusal);
+
+    /* The mirrors are there and nothing can be played, so the download is worth waiting for. */
+    g_clear_error(&cause);
+    outcome_free(change->outcome);
+    change->outcome = g_new0(Outcome, 1);
+    change->options.wait = UPDATE_WAIT_NORMAL;
+    return change_follow_channel(change, &cause) || do_without_update(change, cause, error);
 }
 
 gboolean launcher_update_for_play(Launcher *launcher, Progress *progress, GError **error)
 {
     g_auto(Change) change = {.launcher = launcher, .progress = progress, .options.keep_pin = TRUE};
     g_autoptr(GError) cause = NULL;
-    if (open_patiently(&change, &cause)) {
-        if (install_current(change.install))
-            change.options.wait = UPDATE_WAIT_BRIEFLY;
-        return change_follow_channel(&change, &cause) || do_without_update(&change, &cause, error);
-    }
+    if (open_patiently(&change, &cause))
+        return update_or_do_without(&change, error);
     /* A folder that this user may not write to cannot be updated, but can be played from. */
-    if (fail_is(cause, FAIL_DISK) || fail_is(cause, FAIL_DISK_FULL))
+    if (is_disk_trouble(cause))
         change.install = launcher_open_install(launcher, INSTALL_LOOK, progress, NULL);
-    return change.install ? do_without_update(&change, &cause, error) : fail_with(error, &cause);
+    return change.install ? do_without_update(&change, cause, error) : fail_with(error, &cause);
 }

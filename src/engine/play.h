@@ -13,7 +13,7 @@ typedef struct {
     const char *const *arguments; /* after the manifest's, the channel's and the user's own */
     const char *user;             /* whose session; NULL for the current account */
     gboolean without_token;       /* do not ask the account server at all */
-    gboolean token_optional;      /* when the server is out of reach, say so and start anyway */
+    gboolean token_optional;      /* when the server or the disk fails, say so and start anyway */
     gboolean output_to_stderr;    /* the game's standard output */
 } PlayOptions;
 
@@ -35,7 +35,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Game, game_free)
 
 /*
  * The update before a launch, which keeps any pin. When it fails but an intact, supported game is
- * installed, that is a notice and no error.
+ * installed, that is a notice and no error; without such a game, a download gets all its retries.
  */
 MUST_CHECK gboolean launcher_update_for_play(Launcher *launcher, Progress *progress,
                                              GError **error);

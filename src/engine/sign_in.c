@@ -2,6 +2,7 @@
 
 #include "engine/account_server.h"
 #include "engine/remote.h"
+#include "engine/token_file.h"
 
 static char *server_of_remote(const Remote *remote)
 {
@@ -63,7 +64,15 @@ gboolean launcher_sign_in(Launcher *launcher, const SignIn *form, gboolean *need
 gboolean launcher_sign_out(Launcher *launcher, const char *user, GError **error)
 {
     g_autofree char *server = find_server(launcher, FALSE, NULL, NULL);
-    return !server || accounts_sign_out(launcher->accounts, server, user, error);
+    if (!server)
+        return TRUE;
+    g_auto(GStrv) users = accounts_list(launcher->accounts, server);
+    const char *leaving = user ? user : users[0];
+    if (!accounts_sign_out(launcher->accounts, server, user, error))
+        return FALSE;
+    if (leaving)
+        token_file_remove_all(launcher, server, leaving);
+    return TRUE;
 }
 
 GStrv launcher_accounts(Launcher *launcher)

@@ -44,7 +44,7 @@ static gboolean was_fruitful(const Attempt *attempt)
 {
     guint64 gained = bytes_gained(attempt);
     return gained >= FRUITFUL_BYTES ||
-           (gained >= FRUITFUL_LEAST_BYTES &&
+           (attempt->fault->kind != FAULT_STALLED && gained >= FRUITFUL_LEAST_BYTES &&
             gained * G_USEC_PER_SEC >= FRUITFUL_SPEED * (guint64)attempt->waited);
 }
 
@@ -121,7 +121,7 @@ static Transfer *start_transfer(Attempt *attempt, Lane *lane)
         .request = {.url = url, .headers = (const char *const *)headers},
         .follow_redirects = TRUE,
         .speed_limited = TRUE,
-        .stall = {STALL_QUOTA, search->mirrors->stall_span},
+        .stall = {STALL_QUOTA, mirrors_stall_span(search->mirrors)},
         .sink = take_bytes,
         .user = attempt,
     };

@@ -153,6 +153,12 @@ Patience mirrors_patience(Mirrors *mirrors)
     return mirrors->patience;
 }
 
+gint64 mirrors_stall_span(Mirrors *mirrors)
+{
+    gboolean hurried = mirrors_patience(mirrors) == PATIENCE_BRIEF;
+    return hurried ? MIN(mirrors->stall_span, QUICK_MICROSECONDS) : mirrors->stall_span;
+}
+
 gint64 mirrors_time_left(Mirrors *mirrors)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);

@@ -19,7 +19,7 @@ typedef enum {
     PATIENCE_NORMAL,
     /* All fetches together wait 3.2 s at most. Pieces that keep arriving are not cut short. */
     PATIENCE_QUICK,
-    /* As NORMAL, but gives up where that would first have to wait. */
+    /* As NORMAL, but gives up where that would first have to wait, and on a stall of 3.2 s. */
     PATIENCE_BRIEF,
     /* As NORMAL, but repeats the last wait until it is cancelled. */
     PATIENCE_FOREVER,

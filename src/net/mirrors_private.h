@@ -55,6 +55,8 @@ void mirrors_let_rest(Mirrors *mirrors, Mirror *mirror, gint64 seconds, guint st
 void mirrors_count_range_failure(Mirrors *mirrors, Mirror *mirror);
 
 Patience mirrors_patience(Mirrors *mirrors);
+/* How long a download may bring next to nothing, in microseconds. */
+gint64 mirrors_stall_span(Mirrors *mirrors);
 /* What is left of PATIENCE_QUICK, in microseconds; G_MAXINT64 under any other patience. */
 gint64 mirrors_time_left(Mirrors *mirrors);
 /* Threads wait side by side, so each says what it has left, not what it has spent. */

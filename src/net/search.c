@@ -175,14 +175,14 @@ static gint64 end_of_rest(Search *search)
     return end;
 }
 
-static gboolean has_patience(Search *search)
+static gboolean has_patience(Search *search, const Fault *fault)
 {
     const Retry *retry = &search->mirrors->retry;
     switch (mirrors_patience(search->mirrors)) {
     case PATIENCE_NORMAL:
         return search->round < retry->count;
     case PATIENCE_BRIEF:
-        return search->round == 0 && retry->delays[0] == 0 &&
+        return search->round == 0 && retry->delays[0] == 0 && fault->kind != FAULT_STALLED &&
                end_of_rest(search) <= g_get_monotonic_time();
     case PATIENCE_FOREVER:
         return TRUE;
@@ -219,7 +219,7 @@ gboolean search_again(Search *search, FailCode missing_code, GError **error)
     const Fault *telling = most_telling_fault(search);
     if (!telling)
         return fail(error, FAIL_USAGE, _("No mirror is known. Add one to the profile."));
-    if (fault_may_pass(telling) && has_patience(search))
+    if (fault_may_pass(telling) && has_patience(search, telling))
         return wait_for_next_round(search, telling, error);
 
     Fault last = *telling;

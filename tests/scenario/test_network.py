@@ -382,5 +382,27 @@ def test_play_is_not_held_up_by_a_download_that_stalls(publish, bare_studio, pla
     player.run("update")
     bare_studio.push(V2, "2")
     mirror.misbehave(flaky.stall_after(4_000))
-    result = player.run("play", env=SHORT_STALL | {"OUTRIDER_RETRY_DELAYS": "0,100"}, timeout=30)
+    patient = {"OUTRIDER_RETRY_DELAYS": "0,100", "OUTRIDER_STALL_SECONDS": 100}
+    result = player.run("play", env=patient, timeout=30)
     assert "game 1" in result.stderr and "not-updated" in result.notices
+    assert not retries(result)
+
+
+@pytest.mark.parametrize("need", ["mandatory", "missing file"])
+def test_play_waits_for_a_download_that_it_cannot_do_without(publish, bare_studio, player, need):
+    (mirror,) = publish()
+    player.run("update")
+    bare_studio.push(V2, "2", *["--mandatory"] * (need == "mandatory"))
+    if need == "missing file":
+        (player.dir / "a.bin").unlink()
+    mirror.misbehave(flaky.status(503), OBJECTS, times=3)
+    assert "game 2" in player.run("play", env={"OUTRIDER_RETRY_DELAYS": "0,0,0"}).stderr
+
+
+def test_play_says_why_it_does_not_start_an_incomplete_game(publish, player):
+    (mirror,) = publish()
+    player.run("update")
+    (player.dir / "a.bin").unlink()
+    mirror.misbehave(flaky.status(503))
+    message = player.run("play", expect=3)["message"]
+    assert "files are missing" in message and "HTTP 503" in message

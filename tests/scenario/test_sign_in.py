@@ -237,6 +237,39 @@ def test_the_token_file_is_private_kept_fresh_and_removed(server, bare_studio, p
     assert not file.exists()
 
 
+def test_a_token_file_outlasts_a_start_script_but_not_its_account(server, bare_studio, player):
+    add_to_profile(bare_studio, "launch", token_file="true")
+    forking = "(until [ -e quit ]; do sleep 0.05; done) >/dev/null 2>&1 &\nenv | grep ^OUTRIDER_"
+    bare_studio.push(game("2", script=forking), "2")
+    server.add(BOB, PASSWORD)
+    files = {}
+    for user in (ANN, BOB):
+        player.login(user, PASSWORD)
+        files[user] = Path(handed(player.run("play"))["TOKEN_FILE"])
+    assert [server.owner(file.read_text()) for file in files.values()] == [ANN, BOB]
+
+    player.run("logout", "--user", ANN.upper())
+    assert not files[ANN].exists() and files[BOB].exists()
+    (player.dir / "quit").touch()
+
+
+@pytest.mark.parametrize("blocked, notice", [
+    (".local/state/outrider/test-game/tokens", "no-token-file"),
+    (".local/share/outrider/test-game/accounts/accounts.lock", "no-token"),
+])
+def test_a_home_that_cannot_be_written_stops_no_game(server, bare_studio, player, blocked, notice):
+    add_to_profile(bare_studio, "launch", token_file="true")
+    player.login(ANN, PASSWORD)
+    path = player.machine.home / blocked
+    path.unlink(missing_ok=True)
+    path.symlink_to("nowhere/at/all")
+
+    result = player.run("play")
+
+    assert notice in result.notices and "TOKEN_FILE" not in handed(result)
+    assert ("TOKEN" in handed(result)) == (notice == "no-token-file")
+
+
 def test_no_secret_reaches_a_log_an_argument_list_or_a_report(server, player):
     verbose = {"G_MESSAGES_DEBUG": "all"}
     said = [player.login(ANN, "wrong-guess", expect=8, json=False, env=verbose)]
