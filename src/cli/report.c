@@ -4,9 +4,9 @@ static gboolean run(Call *call, GError **error)
 {
     const char *path = call_argument(call, 0) ? call_argument(call, 0) : "outrider-report.txt";
     g_autoptr(Launcher) launcher = cli_launcher(call, error);
-    if (!launcher || !launcher_report(launcher, path, error))
+    g_autofree char *absolute = launcher ? launcher_absolute_path(path, error) : NULL;
+    if (!absolute || !launcher_report(launcher, absolute, error))
         return FALSE;
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     call_set_text(call, "file", absolute);
     call_say(call, _("The report is in “%s”. It holds no password, token or access code."),
              absolute);

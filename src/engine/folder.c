@@ -33,8 +33,8 @@ static gboolean remember(gpointer launcher, const char *dir, GError **error)
 gboolean launcher_move(Launcher *launcher, const char *dir, Progress *progress, GError **error)
 {
     g_autofree char *from = launcher_dir(launcher);
-    g_autofree char *to = g_canonicalize_filename(dir, NULL);
-    return install_move(from, to, launcher->profile->id, remember, launcher, progress, error);
+    g_autofree char *to = launcher_absolute_path(dir, error);
+    return to && install_move(from, to, launcher->profile->id, remember, launcher, progress, error);
 }
 
 gboolean launcher_uninstall(Launcher *launcher, Progress *progress, GError **error)
@@ -60,7 +60,9 @@ static void carry_choice(Launcher *launcher, const char *to)
 
 gboolean launcher_set_dir(Launcher *launcher, const char *dir, GError **error)
 {
-    g_autofree char *absolute = g_canonicalize_filename(dir, NULL);
+    g_autofree char *absolute = launcher_absolute_path(dir, error);
+    if (!absolute)
+        return FALSE;
     g_autofree char *resolved = fs_resolve(absolute);
     FsType type = fs_type(resolved);
     if (type != FS_FOLDER && type != FS_ABSENT)

@@ -3,6 +3,29 @@
 #include "platform/language.h"
 #include "trust/trust.h"
 
+#include <glib/gstdio.h>
+#include <string.h>
+
+/* GLib gives the root in place of a working folder that has been removed. */
+static gboolean has_working_folder(void)
+{
+    g_autofree char *named = g_get_current_dir();
+    GStatBuf by_name;
+    GStatBuf real;
+    return g_stat(".", &real) != 0 || g_stat(named, &by_name) != 0 || real.st_ino == by_name.st_ino;
+}
+
+char *launcher_absolute_path(const char *path, GError **error)
+{
+    if (!g_path_is_absolute(path) && !has_working_folder())
+        return fail_null(error, FAIL_USAGE,
+                         _("The current folder no longer exists, so “%s” names nothing. Change to "
+                           "another folder, or give the whole path."),
+                         path);
+    /* After a link, ".." is the parent of its target, which the path's text cannot tell. */
+    return strstr(path, "..") ? fs_resolve(path) : g_canonicalize_filename(path, NULL);
+}
+
 static char *find_profile(GError **error)
 {
     const char *named = g_getenv("OUTRIDER_PROFILE");
@@ -38,8 +61,8 @@ static Profile *load_profile(const char *path, GError **error)
     if (!bytes)
         return fail_null(error, FAIL_USAGE, _("The profile cannot be read. %s"), cause->message);
 
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autoptr(Profile) profile = profile_parse(bytes, absolute, error);
+    g_autofree char *absolute = launcher_absolute_path(path, error);
+    g_autoptr(Profile) profile = absolute ? profile_parse(bytes, absolute, error) : NULL;
     if (!profile)
         return NULL;
     g_autoptr(Root) root = trust_first_root(profile->root, profile->id, &cause);
@@ -52,6 +75,9 @@ static Profile *load_profile(const char *path, GError **error)
 
 Launcher *launcher_new(const char *profile_path, const char *dir, GError **error)
 {
+    g_autofree char *given_dir = dir ? launcher_absolute_path(dir, error) : NULL;
+    if (dir && !given_dir)
+        return NULL;
     g_autofree char *path = profile_path ? g_strdup(profile_path) : find_profile(error);
     Profile *profile = path ? load_profile(path, error) : NULL;
     if (!profile)
@@ -67,7 +93,7 @@ Launcher *launcher_new(const char *profile_path, const char *dir, GError **error
     launcher->accounts = accounts_new(profile, sessions, launcher->http);
 
     g_autofree char *remembered = launcher_load_settings(launcher);
-    launcher->given_dir = dir ? g_canonicalize_filename(dir, NULL) : NULL;
+    launcher->given_dir = g_steal_pointer(&given_dir);
     launcher->dir = g_strdup(dir ? launcher->given_dir : remembered);
     if (!launcher->dir)
         launcher->dir = launcher_user_path(launcher, USER_FOLDER_DATA, "game");

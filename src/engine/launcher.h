@@ -58,6 +58,9 @@ void launcher_apply_language(Launcher *launcher);
 /* "en" or "ru": the language in use, which the game gets too. */
 const char *launcher_language(Launcher *launcher);
 
+/* What a path that the user typed names, as any other program would take it. */
+char *launcher_absolute_path(const char *path, GError **error);
+
 /* From now on GLib's log also goes to this game's log file, which launcher_report includes. */
 void launcher_start_log(Launcher *launcher);
 /* Writes one redacted text file for a bug report. */

@@ -146,6 +146,11 @@ gboolean launcher_report(Launcher *launcher, const char *path, GError **error)
         g_string_replace(report, g_get_home_dir(), "~", 0);
 
     g_autofree char *safe = redact(report->str);
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    return fs_save(absolute, safe, strlen(safe), FS_SAVE_DURABLE, error);
+    g_autofree char *target = fs_resolve(path);
+    /* Saving replaces the name, which must not happen to a device, a pipe or a link to one. */
+    FsType type = fs_type(target);
+    if (type != FS_FILE && type != FS_ABSENT)
+        return fail(error, FAIL_USAGE,
+                    _("“%s” is not an ordinary file. Give the report another name."), path);
+    return fs_save(target, safe, strlen(safe), FS_SAVE_DURABLE, error);
 }

@@ -88,6 +88,22 @@ static gboolean save_key(Launcher *launcher, const char *key, const char *value,
     return launcher_save_user_file(path, text, size, TRUE, error);
 }
 
+/* The file is UTF-8, so a path that is not goes in as a file: address. */
+static gboolean save_folder(Launcher *launcher, const char *dir, GError **error)
+{
+    g_autofree char *address =
+        g_utf8_validate(dir, -1, NULL) ? NULL : g_filename_to_uri(dir, NULL, NULL);
+    return save_key(launcher, KEY_FOLDER, address ? address : dir, error);
+}
+
+static char *read_folder(GKeyFile *file)
+{
+    g_autofree char *value = g_key_file_get_string(file, GROUP, KEY_FOLDER, NULL);
+    if (!value || g_path_is_absolute(value))
+        return g_steal_pointer(&value);
+    return g_filename_from_uri(value, NULL, NULL);
+}
+
 char *launcher_load_settings(Launcher *launcher)
 {
     g_autofree char *path = launcher_user_path(launcher, USER_FOLDER_CONFIG, "settings.ini");
@@ -97,8 +113,7 @@ char *launcher_load_settings(Launcher *launcher)
         if (value && !launcher_override_setting(launcher, setting, g_strstrip(value), NULL))
             g_info("the setting %s has a wrong value, and is ignored", setting_name(setting));
     }
-    g_autofree char *dir = g_key_file_get_string(file, GROUP, KEY_FOLDER, NULL);
-    return dir && g_path_is_absolute(dir) ? g_steal_pointer(&dir) : NULL;
+    return read_folder(file);
 }
 
 char *launcher_setting(Launcher *launcher, Setting setting)
@@ -155,7 +170,7 @@ static gboolean uses_usual_dir(Launcher *launcher)
         return TRUE;
     g_autofree char *path = launcher_user_path(launcher, USER_FOLDER_CONFIG, "settings.ini");
     g_autoptr(GKeyFile) file = read_file(path);
-    g_autofree char *usual = g_key_file_get_string(file, GROUP, KEY_FOLDER, NULL);
+    g_autofree char *usual = read_folder(file);
     if (!usual)
         usual = launcher_user_path(launcher, USER_FOLDER_DATA, "game");
     g_autofree char *dir = launcher_dir(launcher);
@@ -164,7 +179,7 @@ static gboolean uses_usual_dir(Launcher *launcher)
 
 gboolean launcher_remember_dir(Launcher *launcher, const char *dir, GError **error)
 {
-    if (uses_usual_dir(launcher) && !save_key(launcher, KEY_FOLDER, dir, error))
+    if (uses_usual_dir(launcher) && !save_folder(launcher, dir, error))
         return FALSE;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&launcher->mutex);
     g_free(launcher->dir);

@@ -104,7 +104,7 @@ void call_say(Call *call, const char *format, ...)
     va_end(arguments);
     g_autofree char *harmless = text_harmless(text);
     g_autofree char *line = g_strconcat(harmless, "\n", NULL);
-    display_print(call->display, line);
+    call->output_lost |= !display_print(call->display, line);
 }
 
 static char *cell_text(const char *cell)

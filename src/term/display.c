@@ -4,6 +4,8 @@
 #include "term/bar.h"
 #include "term/text.h"
 
+#include <errno.h>
+
 #define TICK (100 * G_TIME_SPAN_MILLISECOND)
 #define JSON_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
 #define LINE_INTERVAL (5 * G_TIME_SPAN_SECOND)
@@ -21,15 +23,21 @@ struct Display {
     guint bar_width; /* of what stands on the terminal's last line */
 };
 
-void display_json(const char *type, json_t *fields)
+gboolean display_output(const char *text)
+{
+    errno = 0;
+    return console_write(CONSOLE_OUTPUT, text) || errno == 0 || errno == EPIPE || errno == EIO;
+}
+
+gboolean display_json(const char *type, json_t *fields)
 {
     json_t *line = json_pack("{ss}", "type", type);
     json_object_update_missing_new(line, fields);
     char *text = json_dumps(line, JSON_COMPACT);
     g_autofree char *ended = g_strconcat(text, "\n", NULL);
-    console_write(CONSOLE_OUTPUT, ended);
     free(text);
     json_decref(line);
+    return display_output(ended);
 }
 
 void display_message(const char *label, const char *message)
@@ -177,12 +185,13 @@ void display_hide(Display *display)
     g_mutex_unlock(&display->mutex);
 }
 
-void display_print(Display *display, const char *text)
+gboolean display_print(Display *display, const char *text)
 {
     g_mutex_lock(&display->mutex);
     hide(display);
-    console_write(CONSOLE_OUTPUT, text);
+    gboolean written = display_output(text);
     g_mutex_unlock(&display->mutex);
+    return written;
 }
 
 void display_stop(Display *display)

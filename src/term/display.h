@@ -21,12 +21,17 @@ Display *display_start(Progress *progress, DisplayStyle style);
 /* Shows what is still waiting and clears the bar, without waiting for the next tick. */
 void display_stop(Display *display);
 
-/* Writes to standard output as it is. */
-void display_print(Display *display, const char *text);
+/*
+ * Writes to standard output as it is. FALSE, here and below, when the text is lost, as on a full
+ * disk; a reader that has gone away, as `head` does, is no failure.
+ */
+gboolean display_output(const char *text);
+/* The same while a display runs. */
+gboolean display_print(Display *display, const char *text);
 /* Shows the waiting notices, and then no progress until more of it is made. */
 void display_hide(Display *display);
 
 /* One JSON line on standard output: "type" first, then the keys of `fields`, which it takes. */
-void display_json(const char *type, json_t *fields);
+gboolean display_json(const char *type, json_t *fields);
 /* "label: message" on standard error, made harmless. */
 void display_message(const char *label, const char *message);

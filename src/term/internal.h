@@ -14,6 +14,7 @@ struct Call {
     json_t *result;
     int exit_code;
     gboolean json;
+    gboolean output_lost;
 };
 
 Call *call_new(const Program *program);

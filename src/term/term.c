@@ -31,23 +31,27 @@ static gboolean asks_for_version(const Call *call, const char *const *words)
 static void show_version(Call *call)
 {
     if (call->json) {
-        display_json("result", json_pack("{ss}", "version", OUTRIDER_VERSION));
+        call->output_lost |=
+            !display_json("result", json_pack("{ss}", "version", OUTRIDER_VERSION));
         return;
     }
     g_autofree char *line = g_strconcat(call->program->name, " " OUTRIDER_VERSION "\n", NULL);
-    console_write(CONSOLE_OUTPUT, line);
+    call->output_lost |= !display_output(line);
 }
 
 static void show_help(Call *call, ConsoleStream stream)
 {
     if (call->json) {
         help_describe(call->program, call->result);
-        display_json("result", json_incref(call->result));
+        call->output_lost |= !display_json("result", json_incref(call->result));
         return;
     }
     guint width = CLAMP(console_width(stream), NARROWEST_HELP, WIDEST_HELP);
     g_autofree char *text = help_text(call->program, call->command, width - 1);
-    console_write(stream, text);
+    if (stream == CONSOLE_OUTPUT)
+        call->output_lost |= !display_output(text);
+    else
+        console_write(stream, text);
 }
 
 static int show_error(Call *call, const GError *error)
@@ -62,6 +66,19 @@ static int show_error(Call *call, const GError *error)
         display_message(call->program->name, error->message);
     }
     return code;
+}
+
+/* A script must not take an empty file for the answer. */
+static int exit_code_after_output(const Call *call, int code)
+{
+    if (!call->output_lost)
+        return code;
+    g_autoptr(GError) error = NULL;
+    fail(&error, FAIL_DISK,
+         _("The command is done, but its output could not be written. Free some space, or send "
+           "the output elsewhere."));
+    display_message(call->program->name, error->message);
+    return exit_code_for(error);
 }
 
 /* TRUE when there is something to run; else the command line has been answered. */
@@ -113,8 +130,10 @@ Call *term_start(const Program *program, int argc, char **argv, int *exit_code)
     language_start();
     use_bundled_data();
     g_autoptr(Call) call = call_new(program);
-    if (!read_command_line(call, (const char *const *)words + (words[0] ? 1 : 0), exit_code))
+    if (!read_command_line(call, (const char *const *)words + (words[0] ? 1 : 0), exit_code)) {
+        *exit_code = exit_code_after_output(call, *exit_code);
         return NULL;
+    }
     return g_steal_pointer(&call);
 }
 
@@ -155,6 +174,6 @@ int term_main(const Program *program, int argc, char **argv)
         return show_error(call, error);
     }
     if (call->json)
-        display_json("result", json_incref(call->result));
-    return call->exit_code;
+        call->output_lost |= !display_json("result", json_incref(call->result));
+    return exit_code_after_output(call, call->exit_code);
 }

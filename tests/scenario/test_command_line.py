@@ -150,3 +150,49 @@ def test_man_pages_and_completion(programs, tmp_path):
     assert complete("outrider-cli update --d") == {"--dir", "--download-only", "--dry-run"}
     assert complete("outrider-cli update --version ") == set()
     assert "revoke" in complete("outrider-publish key ")
+
+
+@pytest.mark.parametrize("json", [True, False])
+@pytest.mark.parametrize("command", ["status", "--help"])
+def test_output_that_is_lost_to_a_full_disk_is_a_failure(studio, player, command, json):
+    words = ["--profile", player.profile, *["--json"] * json, command]
+    to_full_disk = ["sh", "-c", '"$@" >/dev/full; echo "exit $?"', "sh"]
+    result = player.machine.run("outrider-cli", *words, wrapper=to_full_disk)
+    assert result.stdout == "exit 6\n" and "could not be written" in result.stderr
+
+
+def test_a_reader_that_has_gone_away_is_no_failure(studio, player):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*player.machine.programs.command("outrider-cli"), "--profile", player.profile]
+    result = subprocess.run([*command, "status"], env=player.machine.env, stdout=writer)
+    os.close(writer)
+    assert result.returncode == 0
+
+
+def test_dot_dot_leaves_a_linked_working_folder_as_it_does_for_ls(studio, player, tmp_path):
+    studio.push(game("1"), "1")
+    real, link = tmp_path / "drive/tools", tmp_path / "tools"
+    real.mkdir(parents=True)
+    link.symlink_to(real)
+    for command in (["update"], ["report", "../report.txt"], ["move", "../moved"]):
+        words = ["--profile", player.profile, "--dir", "../game", *command]
+        player.machine.run("outrider-cli", *words, cwd=link, env={"PWD": link})
+    assert {"moved", "report.txt"} <= {path.name for path in real.parent.iterdir()}
+
+
+def test_a_relative_path_is_refused_in_a_folder_that_is_gone(studio, player, tmp_path):
+    gone = tmp_path / "gone"
+    gone.mkdir()
+    leave = ["sh", "-c", 'rmdir "$0" && exec "$@"', gone]
+    words = ["--profile", player.profile, "--dir", "game", "status"]
+    result = player.machine.run("outrider-cli", *words, cwd=gone, wrapper=leave, expect=2)
+    assert "no longer exists" in result.stderr
+
+
+def test_a_folder_whose_name_is_not_utf8_is_remembered(studio, player, tmp_path):
+    studio.push(game("1"), "1")
+    words = ["outrider-cli", "--profile", player.profile, "--json"]
+    player.machine.run(*words, "update")
+    player.machine.run(*words, "move", tmp_path / os.fsdecode("Игры".encode("koi8-r")))
+    assert player.machine.run(*words, "status")["version"] == "1"

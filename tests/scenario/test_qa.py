@@ -1,5 +1,7 @@
 """What testers do: switch channels, pin versions, roll back, and write a report."""
 
+import os
+
 import pytest
 
 from support.account_server import IDENTITY, AccountServer
@@ -111,6 +113,21 @@ def test_a_report_has_the_facts_and_no_secret(tester):
     for fact in ("1.1", "stable", tester.run("status")["manifest"], "linux-x86_64", "is installed"):
         assert fact in report
     assert "hunter2" not in report and str(tester.machine.home) not in report
+
+
+def test_a_report_follows_a_link_and_replaces_no_pipe_or_device(studio, player, tmp_path):
+    pipe, file = tmp_path / "pipe", tmp_path / "file"
+    os.mkfifo(pipe)
+    file.touch()
+    for target in (pipe, file):
+        target.with_suffix(".link").symlink_to(target)
+
+    for name in (pipe, pipe.with_suffix(".link")):
+        assert "not an ordinary file" in player.run("report", name, expect=2)["message"]
+    player.run("report", file.with_suffix(".link"))
+
+    assert pipe.is_fifo() and pipe.with_suffix(".link").is_symlink()
+    assert "linux-x86_64" in file.read_text()
 
 
 @pytest.mark.parametrize("words", [

@@ -5,10 +5,13 @@
 #include "platform/process.h"
 
 #include <errno.h>
+#include <pwd.h>
 #include <sys/auxv.h>
 #include <sys/random.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+
+#define PASSWD_BUFFER_SIZE 16384
 
 const char *system_platform(void)
 {
@@ -36,6 +39,18 @@ char *system_executable(void)
     return path ? path : fs_resolve(GSIZE_TO_POINTER(getauxval(AT_EXECFN)));
 }
 
+/* GLib believes an empty or relative HOME, which would scatter sessions over working folders. */
+static char *home_folder(void)
+{
+    if (g_path_is_absolute(g_get_home_dir()))
+        return g_strdup(g_get_home_dir());
+    char buffer[PASSWD_BUFFER_SIZE];
+    struct passwd entry;
+    struct passwd *found = NULL;
+    getpwuid_r(getuid(), &entry, buffer, sizeof buffer, &found);
+    return g_strdup(found && g_path_is_absolute(found->pw_dir) ? found->pw_dir : "/");
+}
+
 char *system_user_folder(UserFolder kind)
 {
     static const char *const under_home[] = {
@@ -47,7 +62,8 @@ char *system_user_folder(UserFolder kind)
     const char *chosen = user_folder_chosen(kind);
     if (chosen)
         return g_build_filename(chosen, "outrider", NULL);
-    return g_build_filename(g_get_home_dir(), under_home[kind], "outrider", NULL);
+    g_autofree char *home = home_folder();
+    return g_build_filename(home, under_home[kind], "outrider", NULL);
 }
 
 char *system_proxy(const char *url)

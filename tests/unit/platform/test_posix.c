@@ -1,5 +1,6 @@
 /* What only Linux has: links, modes, pipes, scripts and the session bus. */
 #include "platform/process.h"
+#include "platform/system.h"
 #include "platform/vault.h"
 #include "sandbox.h"
 
@@ -118,6 +119,19 @@ static void test_keyring_that_hangs(Sandbox *box, gconstpointer unused)
     g_assert_cmpstr(found, ==, "secret");
 }
 
+static void test_relative_home_is_not_believed(void)
+{
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+        g_test_trap_assert_passed();
+        return;
+    }
+    g_setenv("HOME", "", TRUE);
+    g_unsetenv("XDG_DATA_HOME");
+    g_autofree char *folder = system_user_folder(USER_FOLDER_DATA);
+    g_assert_true(g_path_is_absolute(folder));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -127,5 +141,6 @@ int main(int argc, char **argv)
     add_test("/posix/scripts", test_scripts);
     add_test("/posix/others-descriptors-are-not-ours", test_others_descriptors_are_not_ours);
     add_test("/posix/keyring-that-hangs", test_keyring_that_hangs);
+    g_test_add_func("/posix/relative-home-is-not-believed", test_relative_home_is_not_believed);
     return g_test_run();
 }
