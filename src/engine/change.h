@@ -40,6 +40,9 @@ MUST_CHECK gboolean change_to(Change *change, Target *target, const char *pin, G
 /* The update that launcher_update does, on an open change. */
 MUST_CHECK gboolean change_follow_channel(Change *change, GError **error);
 
+/* Makes the installed release whole without a check, on an open change that has one. */
+MUST_CHECK gboolean change_restore(Change *change, GError **error);
+
 /* FAIL_USAGE, for a command that needs a game. */
 gboolean fail_not_installed(const Install *install, GError **error);
 /* That error, or FAIL_DAMAGED when the manifest is lost. */

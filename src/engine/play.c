@@ -253,6 +253,13 @@ static gboolean do_without_update(Change *change, const GError *cause, GError **
     return TRUE;
 }
 
+static void start_afresh(Change *change, UpdateWait wait)
+{
+    outcome_free(change->outcome);
+    change->outcome = g_new0(Outcome, 1);
+    change->options.wait = wait;
+}
+
 static gboolean update_or_do_without(Change *change, GError **error)
 {
     if (install_current(change->install))
@@ -268,14 +275,21 @@ static gboolean update_or_do_without(Change *change, GError **error)
         return TRUE;
     }
     if (change->options.wait != UPDATE_WAIT_BRIEFLY || !fail_is(cause, FAIL_NETWORK) ||
-        !change->remote->now)
+        (!change->remote->now && fail_is(refusal, FAIL_TOO_OLD)))
         return fail_with(error, &refusal);
+
+    /* Some damage takes no download to mend, such as exec bits lost on a memory stick. */
+    if (!change->remote->now) {
+        start_afresh(change, UPDATE_WAIT_BRIEFLY);
+        g_autoptr(GError) unmended = NULL;
+        if (!change_restore(change, &unmended) && fail_is(unmended, FAIL_CANCELLED))
+            return fail_with(error, &unmended);
+        return do_without_update(change, cause, error);
+    }
 
     /* The mirrors are there and nothing can be played, so the download is worth waiting for. */
     g_clear_error(&cause);
-    outcome_free(change->outcome);
-    change->outcome = g_new0(Outcome, 1);
-    change->options.wait = UPDATE_WAIT_NORMAL;
+    start_afresh(change, UPDATE_WAIT_NORMAL);
     return change_follow_channel(change, &cause) || do_without_update(change, cause, error);
 }
 

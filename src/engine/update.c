@@ -248,6 +248,11 @@ static gboolean return_to(Change *change, const Installed *release, const char *
                                         : fail_with(error, &cause);
 }
 
+gboolean change_restore(Change *change, GError **error)
+{
+    return return_to(change, install_current(change->install), change->choice->pin, error);
+}
+
 Outcome *launcher_repair(Launcher *launcher, UpdateWait wait, Progress *progress, GError **error)
 {
     g_auto(Change) change = {.launcher = launcher,
@@ -258,9 +263,8 @@ Outcome *launcher_repair(Launcher *launcher, UpdateWait wait, Progress *progress
         return NULL;
     const Installed *current = install_current(change.install);
     /* With no record of what was installed, the channel says what the folder should be. */
-    gboolean repaired = current && current->record
-                            ? return_to(&change, current, change.choice->pin, error)
-                            : change_follow_channel(&change, error);
+    gboolean repaired = current && current->record ? change_restore(&change, error)
+                                                   : change_follow_channel(&change, error);
     return repaired ? g_steal_pointer(&change.outcome) : NULL;
 }
 

@@ -13,7 +13,7 @@ from support import flaky
 from support.flaky import CHANNELS, OBJECTS, WRONG_RANGES, Flaky
 from support.loopback import DeadPort
 from support.machine import wait_until
-from support.trees import assert_tree, game, noise, read_tree
+from support.trees import GAME_EXEC, assert_tree, game, noise, read_tree
 
 SIZE = 400_000
 V1 = game("1", {"a.bin": noise(SIZE // 2, 1), "b.bin": noise(SIZE // 2, 2)})
@@ -397,6 +397,15 @@ def test_play_waits_for_a_download_that_it_cannot_do_without(publish, bare_studi
         (player.dir / "a.bin").unlink()
     mirror.misbehave(flaky.status(503), OBJECTS, times=3)
     assert "game 2" in player.run("play", env={"OUTRIDER_RETRY_DELAYS": "0,0,0"}).stderr
+
+
+def test_play_mends_offline_what_takes_no_download(publish, player):
+    (mirror,) = publish()
+    player.run("update")
+    (player.dir / GAME_EXEC).chmod(0o644)
+    mirror.misbehave(flaky.status(503))
+    assert "game 1" in player.run("play").stderr
+    assert_tree(player.dir, V1)
 
 
 def test_play_says_why_it_does_not_start_an_incomplete_game(publish, player):
