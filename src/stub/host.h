@@ -15,6 +15,8 @@ void host_close(Host *host);
 /* The highest version below `limit`, or 0. */
 int host_version_below(Host *host, int limit);
 bool host_has_file(Host *host, int version, const char *path);
+/* Whether this user is barred from making files in that folder. */
+bool host_is_read_only(Host *host, int version, const char *folder);
 void host_set_variable(const char *name, const char *value);
 
 /* Both pass on the stub's arguments, and give false when the program cannot be started. */

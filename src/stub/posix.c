@@ -66,6 +66,11 @@ bool host_has_file(Host *host, int version, const char *path)
     return access(path_in(host, version, path), F_OK) == 0;
 }
 
+bool host_is_read_only(Host *host, int version, const char *folder)
+{
+    return access(path_in(host, version, folder), W_OK) != 0 && errno != ENOENT;
+}
+
 void host_set_variable(const char *name, const char *value)
 {
     setenv(name, value, 1);

@@ -17,6 +17,9 @@ struct Host {
 /* The child shares the console and hears Ctrl-C itself; the stub stays for its exit code. */
 static BOOL WINAPI outlive_interrupt(DWORD event)
 {
+    /* When the console is closing, to return would end the stub, and the child with it. */
+    if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT)
+        Sleep(INFINITE);
     return TRUE;
 }
 
@@ -42,6 +45,13 @@ Host *host_open(char **argv)
     *wcsrchr(host->home, L'\\') = L'\0';
     host->job = make_job();
     SetConsoleCtrlHandler(outlive_interrupt, TRUE);
+    if (STUB_OPENS_WINDOW) {
+        /* Inherited: a window that lacks a DLL ends at once, and not behind a system dialogue. */
+        SetErrorMode(SEM_FAILCRITICALERRORS);
+        /* The player's click gave this right to the stub; a window that is open already needs it.
+         */
+        AllowSetForegroundWindow(ASFW_ANY);
+    }
     return host;
 }
 
@@ -80,6 +90,17 @@ bool host_has_file(Host *host, int version, const char *path)
     return GetFileAttributesW(path_in(host, version, path, L"")) != INVALID_FILE_ATTRIBUTES;
 }
 
+bool host_is_read_only(Host *host, int version, const char *folder)
+{
+    HANDLE handle = CreateFileW(path_in(host, version, folder, L""), FILE_ADD_FILE,
+                                FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                                OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (handle == INVALID_HANDLE_VALUE)
+        return GetLastError() == ERROR_ACCESS_DENIED || GetLastError() == ERROR_WRITE_PROTECT;
+    CloseHandle(handle);
+    return false;
+}
+
 void host_set_variable(const char *name, const char *value)
 {
     SetEnvironmentVariableA(name, value);
@@ -94,27 +115,50 @@ static const wchar_t *own_arguments(void)
     return at;
 }
 
+static bool create(Host *host, LPPROC_THREAD_ATTRIBUTE_LIST attributes)
+{
+    STARTUPINFOEXW startup = {
+        .StartupInfo.cb = attributes ? sizeof startup : sizeof startup.StartupInfo,
+        .StartupInfo.dwFlags = STARTF_USESTDHANDLES,
+        .StartupInfo.hStdInput = GetStdHandle(STD_INPUT_HANDLE),
+        .StartupInfo.hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
+        .StartupInfo.hStdError = GetStdHandle(STD_ERROR_HANDLE),
+        .lpAttributeList = attributes,
+    };
+    PROCESS_INFORMATION process;
+    if (!CreateProcessW(host->path, host->command, NULL, NULL, TRUE,
+                        attributes ? EXTENDED_STARTUPINFO_PRESENT : 0, NULL, NULL,
+                        &startup.StartupInfo, &process))
+        return false;
+    CloseHandle(process.hThread);
+    host->child = process.hProcess;
+    return true;
+}
+
+/* In the job from its first moment, so that no kill of the stub can leave it behind. */
+static bool create_in_job(Host *host)
+{
+    SIZE_T size = 0;
+    InitializeProcThreadAttributeList(NULL, 1, 0, &size);
+    LPPROC_THREAD_ATTRIBUTE_LIST attributes = malloc(size);
+    bool created = false;
+    if (attributes && InitializeProcThreadAttributeList(attributes, 1, 0, &size)) {
+        created = UpdateProcThreadAttribute(attributes, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST,
+                                            &host->job, sizeof host->job, NULL, NULL) &&
+                  create(host, attributes);
+        DeleteProcThreadAttributeList(attributes);
+    }
+    free(attributes);
+    return created;
+}
+
 bool host_start(Host *host, int version, const char *program)
 {
     const wchar_t *path = path_in(host, version, program, L".exe");
     if (swprintf(host->command, LONGEST, L"\"%ls\"%ls", path, own_arguments()) < 0)
         return false;
-    STARTUPINFOW startup = {
-        .cb = sizeof startup,
-        .dwFlags = STARTF_USESTDHANDLES,
-        .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
-        .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
-        .hStdError = GetStdHandle(STD_ERROR_HANDLE),
-    };
-    PROCESS_INFORMATION process;
-    if (!CreateProcessW(path, host->command, NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL,
-                        &startup, &process))
-        return false;
-    AssignProcessToJobObject(host->job, process.hProcess);
-    ResumeThread(process.hThread);
-    CloseHandle(process.hThread);
-    host->child = process.hProcess;
-    return true;
+    /* Whatever started the stub may have put it in a job that takes no other inside it. */
+    return create_in_job(host) || create(host, NULL);
 }
 
 bool host_wait(Host *host, int milliseconds, int *exit_code)
@@ -129,9 +173,30 @@ bool host_wait(Host *host, int milliseconds, int *exit_code)
     return true;
 }
 
+/* How Windows ends a program whose DLL is missing, damaged or blocked, as by an antivirus. */
+static bool is_loader_failure(int exit_code)
+{
+    static const DWORD statuses[] = {
+        0xC0000020, /* STATUS_INVALID_FILE_FOR_SECTION */
+        0xC0000022, /* STATUS_ACCESS_DENIED */
+        0xC000007B, /* STATUS_INVALID_IMAGE_FORMAT */
+        0xC000012F, /* STATUS_INVALID_IMAGE_NOT_MZ */
+        0xC0000135, /* STATUS_DLL_NOT_FOUND */
+        0xC0000139, /* STATUS_ENTRYPOINT_NOT_FOUND */
+        0xC0000906, /* STATUS_VIRUS_INFECTED */
+        0xC0000907, /* STATUS_VIRUS_DELETED */
+    };
+    for (size_t i = 0; i < ARRAYSIZE(statuses); i++)
+        if ((DWORD)exit_code == statuses[i])
+            return true;
+    return false;
+}
+
 bool host_run(Host *host, int version, const char *program, int *exit_code)
 {
-    return host_start(host, version, program) && host_wait(host, -1, exit_code);
+    /* The command line's exit code may be the game's, and says nothing of the launcher. */
+    return host_start(host, version, program) && host_wait(host, -1, exit_code) &&
+           !(STUB_OPENS_WINDOW && is_loader_failure(*exit_code));
 }
 
 void host_kill(Host *host)

@@ -1,6 +1,7 @@
 """A bundled launcher's own updates. Whatever happens, a launcher remains and the game starts."""
 
 import itertools
+import os
 import shutil
 import signal
 from dataclasses import dataclass, replace
@@ -9,11 +10,11 @@ from pathlib import Path
 import pytest
 from support import BUILD
 from support.actors import Studio
-from support.bundles import Bundled, bundle, make_kit, publish_bundle
+from support.bundles import GAME, Bundled, bundle, make_kit, publish_bundle
 from support.faults import DEEP, FAIL_FROM, KILL, operations, run_with
 from support.machine import wait_until
 from support.programs import Programs
-from support.trees import Tree, assert_tree, game, noise, read_tree, write_tree
+from support.trees import Exe, Tree, assert_tree, game, noise, read_tree, write_tree
 from support.wine import WINDOWS_BUILD, assert_windows_tree, probe_game
 
 NO_INSTALLER = {"PATH": "/none"}  # these tests unpack the zip, and makensis is slow
@@ -175,6 +176,19 @@ def test_a_window_that_dies_at_start_gives_way(system, studio, kit, player, ngin
     assert_refused_for_good(player, nginx)
 
 
+@pytest.mark.parametrize("system", [pytest.param("windows", marks=UNDER_WINE)], indirect=True)
+def test_a_window_that_has_lost_a_dll_gives_way(studio, kit, player, display):
+    publish(studio, kit, "2")
+    player.run("self-update")
+    newest = player.home / "versions/2"
+    program = (newest / "outrider.exe").read_bytes().replace(b"libgtk-4-1.dll", b"libgone-41.dll")
+    write_tree(newest, {"outrider.exe": program, ".outrider/started": ""})
+
+    player.open_window(display)
+
+    wait_until(lambda: player.has_opened(1) and "2" not in player.versions(), "the old window")
+
+
 def test_the_window_updates_itself_in_the_background(studio, kit, player, display):
     publish(studio, kit, "2")
     window = player.open_window(display)
@@ -235,6 +249,17 @@ class TestOnLinuxAlone:
         player.run("self-update")
         assert player.open_window("").wait(expect=None).code != 0
         assert player.running() == "2"
+
+    @pytest.mark.parametrize("code", [0, 1])
+    def test_a_window_that_may_not_leave_its_mark(self, player, code):
+        """Only its exit code can tell whether it worked."""
+        for number, ending in {"1": 0, "2": code}.items():
+            script = Exe(f"#!/bin/sh\necho {number}; exit {ending}".encode())
+            write_tree(player.home / "versions" / number, {"outrider": script, ".outrider/x": ""})
+        (player.home / "versions/2/.outrider").chmod(0o555)
+        wrapper = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+        said = player.machine.run(player.home / f"{GAME}-launcher", wrapper=wrapper).stdout
+        assert said.split() == (["2", "1"] if code else ["2"])
 
     def test_the_stub_passes_over_a_version_that_is_gone(self, studio, kit, player):
         publish(studio, kit, "2")
