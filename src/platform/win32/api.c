@@ -12,6 +12,9 @@
 #define ERROR_DISK_QUOTA_EXCEEDED 1295
 #endif
 
+#define NT_DELETE_PENDING ((LONG)0xC0000056)
+NTSYSAPI LONG NTAPI RtlGetLastNtStatus(void);
+
 #define LONG_PREFIX "\\\\?\\"
 #define LONG_SHARE_PREFIX "\\\\?\\UNC\\"
 #define DEVICE_PREFIX "\\\\.\\"
@@ -85,10 +88,34 @@ Handle handle_open(const char *path, DWORD access, DWORD flags)
     wchar_t *wide = wide_path(path);
     Handle handle = CreateFileW(wide, access, SHARE_ALL, NULL, OPEN_EXISTING,
                                 FILE_FLAG_BACKUP_SEMANTICS | flags, NULL);
-    DWORD number = GetLastError();
+    DWORD number = error_last();
     g_free(wide);
     SetLastError(number);
     return handle;
+}
+
+gboolean clear_read_only(const wchar_t *path)
+{
+    DWORD attributes = GetFileAttributesW(path);
+    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY) &&
+           SetFileAttributesW(path, attributes & ~(DWORD)FILE_ATTRIBUTE_READONLY);
+}
+
+DWORD handle_open_patiently(const char *path, DWORD access, DWORD disposition,
+                            SECURITY_ATTRIBUTES *security, Handle *handle)
+{
+    g_autofree wchar_t *wide = wide_path(path);
+    Retry retry = {0};
+    for (;;) {
+        *handle = CreateFileW(wide, access, SHARE_ALL, security, disposition, FILE_ATTRIBUTE_NORMAL,
+                              NULL);
+        DWORD number = handle_is_valid(*handle) ? ERROR_SUCCESS : error_last();
+        /* "Read-only" in a folder's Properties marks every file in it, our own too. */
+        gboolean cleared =
+            number == ERROR_ACCESS_DENIED && (access & GENERIC_WRITE) && clear_read_only(wide);
+        if (!(cleared || error_is_held(number)) || !retry_wait(&retry))
+            return number;
+    }
 }
 
 SECURITY_ATTRIBUTES security_for_user_only(void)
@@ -155,6 +182,13 @@ static const Cause *find_cause(DWORD number)
         if (causes[i].number == number)
             return &causes[i].cause;
     return NULL;
+}
+
+DWORD error_last(void)
+{
+    DWORD number = GetLastError();
+    gboolean lingers = number == ERROR_ACCESS_DENIED && RtlGetLastNtStatus() == NT_DELETE_PENDING;
+    return lingers ? ERROR_DELETE_PENDING : number;
 }
 
 gboolean error_is_missing(DWORD number)

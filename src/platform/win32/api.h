@@ -32,9 +32,19 @@ char *wide_path_to_utf8(const wchar_t *path);
 
 /* A file or folder, shared with everyone. Sets the last error when it is not valid. */
 Handle handle_open(const char *path, DWORD access, DWORD flags);
+/* A file, shared likewise. Waits for whoever holds it, and gives the error's number. */
+DWORD handle_open_patiently(const char *path, DWORD access, DWORD disposition,
+                            SECURITY_ATTRIBUTES *security, Handle *handle);
+/* The read-only attribute stops writing and removal. FALSE when it was not set, or stays set. */
+gboolean clear_read_only(const wchar_t *path);
 /* Lets only this user and the system in. Free its lpSecurityDescriptor with LocalFree. */
 SECURITY_ATTRIBUTES security_for_user_only(void);
 
+/*
+ * GetLastError, but ERROR_DELETE_PENDING for a name that lingers because another program still has
+ * the deleted file open, as on exFAT and shares. Windows itself calls that "access denied".
+ */
+DWORD error_last(void);
 gboolean error_is_missing(DWORD number);
 gboolean error_is_held(DWORD number);
 /* fail_path for a GetLastError value. */

@@ -1,6 +1,7 @@
 #include "platform/console.h"
 
 #include "platform/win32/api.h"
+#include "platform/win32/windowing.h"
 
 #include <fcntl.h>
 #include <io.h>
@@ -43,6 +44,7 @@ GStrv console_start(int argc, char **argv)
     for (gsize i = 0; i < G_N_ELEMENTS(streams); i++)
         if (_fileno(streams[i]) >= 0)
             _setmode(_fileno(streams[i]), _O_BINARY);
+    windowing_prepare();
     return g_win32_get_command_line();
 }
 

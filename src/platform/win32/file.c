@@ -1,5 +1,7 @@
 #include "platform/win32/api.h"
 
+#include <wchar.h>
+
 /* One call moves less than 4 GiB, and a share may refuse much more than this. */
 #define LARGEST_TRANSFER ((gsize)16 * 1024 * 1024)
 
@@ -14,25 +16,13 @@ typedef struct {
     SECURITY_ATTRIBUTES *security;
 } Opening;
 
-static DWORD open_patiently(const char *path, Opening opening, Handle *handle)
-{
-    g_autofree wchar_t *wide = wide_path(path);
-    Retry retry = {0};
-    for (;;) {
-        *handle = CreateFileW(wide, opening.access, SHARE_ALL, opening.security,
-                              opening.disposition, FILE_ATTRIBUTE_NORMAL, NULL);
-        DWORD number = handle_is_valid(*handle) ? ERROR_SUCCESS : GetLastError();
-        if (!error_is_held(number) || !retry_wait(&retry))
-            return number;
-    }
-}
-
 static File *open_with(const char *path, const char *shown_path, Opening opening, GError **error)
 {
     Act act = (opening.access & GENERIC_WRITE) ? ACT_WRITE : ACT_READ;
     g_autoptr(File) file = g_new0(File, 1);
     file->path = g_strdup(shown_path);
-    DWORD number = open_patiently(path, opening, &file->handle);
+    DWORD number = handle_open_patiently(path, opening.access, opening.disposition,
+                                         opening.security, &file->handle);
     if (number == ERROR_SUCCESS && GetFileType(file->handle) == FILE_TYPE_DISK)
         return g_steal_pointer(&file);
     if (number == ERROR_SUCCESS || fs_type(path) == FS_FOLDER)
@@ -100,11 +90,24 @@ gboolean file_size(File *file, guint64 *size, GError **error)
     return TRUE;
 }
 
+/* FAT32 says that the disk is full when a file would reach 4 GiB. */
+static gboolean fail_to_grow(File *file, guint64 size, GError **error)
+{
+    DWORD number = GetLastError();
+    wchar_t format[MAX_PATH + 1] = L"";
+    if (size > G_MAXUINT32 &&
+        GetVolumeInformationByHandleW(file->handle, NULL, 0, NULL, NULL, NULL, format,
+                                      G_N_ELEMENTS(format)) &&
+        wcscmp(format, L"FAT32") == 0)
+        number = ERROR_FILE_TOO_LARGE;
+    return fail_windows(error, ACT_WRITE, file->path, number);
+}
+
 gboolean file_set_size(File *file, guint64 size, GError **error)
 {
     FILE_END_OF_FILE_INFO end = {.EndOfFile.QuadPart = (gint64)size};
     return SetFileInformationByHandle(file->handle, FileEndOfFileInfo, &end, sizeof end) ||
-           fail_windows(error, ACT_WRITE, file->path, GetLastError());
+           fail_to_grow(file, size, error);
 }
 
 static OVERLAPPED position_at(guint64 offset)
@@ -138,7 +141,7 @@ gboolean file_write(File *file, guint64 offset, const void *data, gsize size, GE
         DWORD wanted = (DWORD)MIN(size - done, LARGEST_TRANSFER);
         DWORD put = 0;
         if (!WriteFile(file->handle, (const char *)data + done, wanted, &put, &position))
-            return fail_windows(error, ACT_WRITE, file->path, GetLastError());
+            return fail_to_grow(file, offset + size, error);
         if (put == 0)
             return fail_path(error, ACT_WRITE, file->path, CAUSE_FULL);
         done += put;

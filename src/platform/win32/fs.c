@@ -26,8 +26,9 @@ gboolean fs_stat(const char *path, FsInfo *info, GError **error)
     WIN32_FILE_ATTRIBUTE_DATA data;
     *info = (FsInfo){.type = FS_ABSENT};
     if (!GetFileAttributesExW(wide, GetFileExInfoStandard, &data)) {
-        DWORD number = GetLastError();
-        return error_is_missing(number) || fail_windows(error, ACT_READ, path, number);
+        DWORD number = error_last();
+        return error_is_missing(number) || number == ERROR_DELETE_PENDING ||
+               fail_windows(error, ACT_READ, path, number);
     }
     if ((data.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) && is_link(path))
         info->type = FS_LINK;
@@ -93,9 +94,13 @@ char *fs_resolve(const char *path)
 static DWORD make_folder(const char *path)
 {
     g_autofree wchar_t *wide = wide_path(path);
-    if (CreateDirectoryW(wide, NULL))
-        return ERROR_SUCCESS;
-    DWORD number = GetLastError();
+    Retry retry = {0};
+    DWORD number = ERROR_SUCCESS;
+    do {
+        if (CreateDirectoryW(wide, NULL))
+            return ERROR_SUCCESS;
+        number = error_last();
+    } while (number == ERROR_DELETE_PENDING && retry_wait(&retry));
     DWORD attributes = GetFileAttributesW(wide);
     gboolean is_there =
         attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY);

@@ -14,17 +14,20 @@ static OVERLAPPED locked_place(void)
 
 Lock *lock_take(const char *path, GError **error)
 {
-    g_autofree wchar_t *wide = wide_path(path);
-    g_auto(Handle) handle =
-        CreateFileW(wide, GENERIC_READ | GENERIC_WRITE, SHARE_ALL, NULL, OPEN_ALWAYS, 0, NULL);
+    g_auto(Handle) handle = NULL;
+    DWORD number =
+        handle_open_patiently(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS, NULL, &handle);
+    if (number != ERROR_SUCCESS) {
+        fail_windows(error, ACT_WRITE, path, number);
+        return NULL;
+    }
     OVERLAPPED place = locked_place();
-    if (handle_is_valid(handle) &&
-        LockFileEx(handle, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place)) {
+    if (LockFileEx(handle, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place)) {
         Lock *lock = g_new(Lock, 1);
         lock->handle = g_steal_pointer(&handle);
         return lock;
     }
-    DWORD number = GetLastError();
+    number = GetLastError();
     if (number == ERROR_LOCK_VIOLATION)
         fail_path(error, ACT_WRITE, path, CAUSE_LOCKED);
     else

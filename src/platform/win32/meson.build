@@ -1,10 +1,10 @@
 platform_sources += files(
   'api.c', 'console.c', 'dpapi.c', 'file.c', 'fs.c', 'language.c', 'link.c', 'lock.c', 'process.c',
-  'proxy.c', 'rename.c', 'running.c', 'system.c',
+  'proxy.c', 'rename.c', 'running.c', 'system.c', 'windowing.c',
 )
 
 system_deps = []
-foreach name : ['bcrypt', 'crypt32', 'ole32', 'uuid', 'winhttp']
+foreach name : ['bcrypt', 'crypt32', 'ntdll', 'ole32', 'uuid', 'winhttp']
   system_deps += cc.find_library(name)
 endforeach
 

@@ -36,23 +36,47 @@ static void append_quoted(GString *line, const char *word)
     g_string_append_c(line, '"');
 }
 
-static wchar_t *command_line(const wchar_t *program, const char *const *arguments)
+static gboolean is_batch_file(const char *path)
 {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, ".bat") || g_str_has_suffix(lower, ".cmd");
+}
+
+/* cmd.exe drops the first and last quote of its command, so a batch file's gets a pair to lose. */
+static wchar_t *command_line(const char *const *arguments)
+{
+    g_autofree wchar_t *program = wide_plain_path(arguments[0]);
     g_autofree char *path = wide_to_utf8(program);
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "\"%s\"", path);
-    for (const char *const *word = arguments; *word; word++) {
+    gboolean is_batch = is_batch_file(path);
+    g_autoptr(GString) line = g_string_new(is_batch ? "cmd.exe /d /v:off /s /c \"" : "");
+    g_string_append_printf(line, "\"%s\"", path);
+    for (const char *const *word = arguments + 1; *word; word++) {
         g_string_append_c(line, ' ');
         append_quoted(line, *word);
     }
+    if (is_batch)
+        g_string_append_c(line, '"');
     return wide_from_utf8(line->str);
+}
+
+static wchar_t *program_to_run(const char *path)
+{
+    if (is_batch_file(path)) {
+        wchar_t folder[MAX_PATH] = L"";
+        GetSystemDirectoryW(folder, MAX_PATH);
+        g_autofree char *system = wide_to_utf8(folder);
+        g_autofree char *shell = g_build_filename(system, "cmd.exe", NULL);
+        return wide_from_utf8(shell);
+    }
+    /* The prefix only where it must be: many programs cannot find their own files behind it. */
+    g_autofree wchar_t *plain = wide_plain_path(path);
+    return wcslen(plain) < MAX_PATH ? g_steal_pointer(&plain) : wide_path(path);
 }
 
 /* cmd.exe runs a batch file, and reads these characters as commands however they are quoted. */
 static gboolean check_batch_arguments(const char *const *arguments, GError **error)
 {
-    g_autofree char *program = g_ascii_strdown(arguments[0], -1);
-    if (!g_str_has_suffix(program, ".bat") && !g_str_has_suffix(program, ".cmd"))
+    if (!is_batch_file(arguments[0]))
         return TRUE;
     for (const char *const *word = arguments + 1; *word; word++)
         if (strpbrk(*word, "\"%\r\n"))
@@ -136,21 +160,21 @@ static gboolean streams_open(Streams *streams, const ProcessOptions *options, GE
 /* With no streams to pass, a console program gets a console of its own. */
 static DWORD create(const ProcessOptions *options, STARTUPINFOEXW *startup, Handle *handle)
 {
-    g_autofree wchar_t *program = wide_plain_path(options->arguments[0]);
-    g_autofree wchar_t *line = command_line(program, options->arguments + 1);
+    if (is_batch_file(options->arguments[0]) && fs_type(options->arguments[0]) == FS_ABSENT)
+        return ERROR_FILE_NOT_FOUND;
+    g_autofree wchar_t *program = program_to_run(options->arguments[0]);
+    g_autofree wchar_t *line = command_line(options->arguments);
     g_autofree wchar_t *environment = environment_block(options->environment);
     g_autofree wchar_t *folder = options->folder ? wide_plain_path(options->folder) : NULL;
-    /* Only where it must: many programs cannot find their own files behind the prefix. */
-    g_autofree wchar_t *long_program =
-        wcslen(program) >= MAX_PATH ? wide_path(options->arguments[0]) : NULL;
 
-    DWORD flags = CREATE_UNICODE_ENVIRONMENT | CREATE_DEFAULT_ERROR_MODE |
-                  EXTENDED_STARTUPINFO_PRESENT |
-                  (options->output == PROCESS_OUTPUT_DISCARD ? CREATE_NO_WINDOW : 0);
+    /* One that nobody is meant to see keeps our error mode, and shows no "DLL not found" either. */
+    DWORD flags =
+        CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT |
+        (options->output == PROCESS_OUTPUT_DISCARD ? CREATE_NO_WINDOW : CREATE_DEFAULT_ERROR_MODE);
     BOOL inherits = (startup->StartupInfo.dwFlags & STARTF_USESTDHANDLES) != 0;
     PROCESS_INFORMATION started;
-    if (!CreateProcessW(long_program ? long_program : program, line, NULL, NULL, inherits, flags,
-                        environment, folder, &startup->StartupInfo, &started))
+    if (!CreateProcessW(program, line, NULL, NULL, inherits, flags, environment, folder,
+                        &startup->StartupInfo, &started))
         return GetLastError();
     CloseHandle(started.hThread);
     *handle = started.hProcess;

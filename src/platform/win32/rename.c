@@ -21,14 +21,6 @@ static DWORD explain_denial(DWORD number, const char *leaving, const char *arriv
     return folder && is_forbidden(folder, FILE_ADD_FILE) ? number : ERROR_SHARING_VIOLATION;
 }
 
-/* The read-only attribute stops a removal, where on Linux only the folder's mode counts. */
-static void make_writable(const wchar_t *path)
-{
-    DWORD attributes = GetFileAttributesW(path);
-    if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY))
-        SetFileAttributesW(path, attributes & ~(DWORD)FILE_ATTRIBUTE_READONLY);
-}
-
 static DWORD move(const char *from, const char *to, DWORD flags)
 {
     g_autofree wchar_t *wide_from = wide_path(from);
@@ -37,7 +29,7 @@ static DWORD move(const char *from, const char *to, DWORD flags)
     for (;;) {
         if (MoveFileExW(wide_from, wide_to, flags))
             return ERROR_SUCCESS;
-        DWORD number = explain_denial(GetLastError(), from, to);
+        DWORD number = explain_denial(error_last(), from, to);
         if (!error_is_held(number) || !retry_wait(&retry))
             return number;
     }
@@ -56,7 +48,7 @@ gboolean fs_rename_over(const char *from, const char *to, GError **error)
     if (fs_type(to) == FS_FOLDER)
         return fail_path(error, ACT_WRITE, to, CAUSE_NOT_A_FILE);
     g_autofree wchar_t *wide_to = wide_path(to);
-    make_writable(wide_to);
+    clear_read_only(wide_to);
     DWORD number = move(from, to, MOVEFILE_REPLACE_EXISTING);
     if (error_is_missing(number))
         return fail_path(error, ACT_MOVE, from, CAUSE_MISSING);
@@ -76,12 +68,26 @@ static DWORD try_remove(const wchar_t *path)
 {
     DWORD attributes = GetFileAttributesW(path);
     if (attributes == INVALID_FILE_ATTRIBUTES)
-        return GetLastError();
+        return error_last();
     if (attributes & FILE_ATTRIBUTE_READONLY)
-        make_writable(path);
+        clear_read_only(path);
     BOOL removed =
         (attributes & FILE_ATTRIBUTE_DIRECTORY) ? RemoveDirectoryW(path) : DeleteFileW(path);
-    return removed ? ERROR_SUCCESS : GetLastError();
+    return removed ? ERROR_SUCCESS : error_last();
+}
+
+/* Whether a folder that will not go is only waiting for files that are deleted already. */
+static gboolean is_emptying(const char *folder)
+{
+    g_auto(GStrv) names = fs_list(folder, NULL);
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        g_auto(Handle) handle = handle_open(path, 0, FILE_FLAG_OPEN_REPARSE_POINT);
+        if (handle_is_valid(handle) ||
+            (GetLastError() != ERROR_DELETE_PENDING && !error_is_missing(GetLastError())))
+            return FALSE;
+    }
+    return names != NULL;
 }
 
 gboolean fs_remove(const char *path, GError **error)
@@ -92,7 +98,9 @@ gboolean fs_remove(const char *path, GError **error)
         DWORD number = explain_denial(try_remove(wide), path, NULL);
         if (number == ERROR_SUCCESS || error_is_missing(number))
             return TRUE;
-        if (!error_is_held(number) || !retry_wait(&retry))
+        gboolean passes =
+            error_is_held(number) || (number == ERROR_DIR_NOT_EMPTY && is_emptying(path));
+        if (!passes || !retry_wait(&retry))
             return fail_windows(error, ACT_REMOVE, path, number);
     }
 }

@@ -1,10 +1,13 @@
 /* What only Windows has: held and read-only files, batch files, and the proxy settings. */
+#include "platform/lock.h"
 #include "platform/process.h"
 #include "platform/win32/api.h"
 #include "platform/win32/proxy.h"
+#include "platform/win32/windowing.h"
 #include "sandbox.h"
 
 #include <wchar.h>
+#include <winternl.h>
 
 static void assert_wide_path(const char *path, const char *wanted)
 {
@@ -54,9 +57,28 @@ static void test_held_file_is_waited_for(Sandbox *box, gconstpointer unused)
     g_thread_join(holder);
 
     holder = hold_briefly(path);
+    Lock *lock = lock_take(path, NULL);
+    g_assert_nonnull(lock);
+    lock_release(lock);
+    g_thread_join(holder);
+
+    holder = hold_briefly(path);
     g_assert_true(fs_remove(path, NULL));
     g_thread_join(holder);
     assert_lists(box->folder, "");
+}
+
+/* Wine lets anyone open a file that is being deleted, so this fails as the system's calls do. */
+static DWORD error_after(DWORD status)
+{
+    SetLastError(RtlNtStatusToDosError((NTSTATUS)status));
+    return error_last();
+}
+
+static void test_lingering_is_not_denial(void)
+{
+    g_assert_true(error_is_held(error_after(0xC0000056)));  /* STATUS_DELETE_PENDING */
+    g_assert_false(error_is_held(error_after(0xC0000022))); /* STATUS_ACCESS_DENIED */
 }
 
 static void test_read_only_file(Sandbox *box, gconstpointer unused)
@@ -66,15 +88,35 @@ static void test_read_only_file(Sandbox *box, gconstpointer unused)
     g_assert_true(SetFileAttributesW(wide, FILE_ATTRIBUTE_READONLY));
     g_assert_true(fs_save(path, "new", 3, FS_SAVE_DURABLE, NULL));
     g_assert_true(SetFileAttributesW(wide, FILE_ATTRIBUTE_READONLY));
+    g_assert_true(fs_copy(put(box, "other", "newer"), path, NULL, NULL, NULL));
+    g_assert_true(SetFileAttributesW(wide, FILE_ATTRIBUTE_READONLY));
     g_assert_true(fs_remove(path, NULL));
-    assert_lists(box->folder, "");
+    assert_lists(box->folder, "other");
 }
 
 static void test_batch_file(Sandbox *box, gconstpointer unused)
 {
-    const char *batch = put(box, "start.BAT", "@exit 3\r\n");
+    const char *batch = put(box, "start.BAT", "@if \"%~1\"==\"a & b\" exit 3\r\n");
     ProcessOptions options = {.arguments = (const char *[]){batch, "%PATH%", NULL}};
     assert_fails(FAIL_USAGE, process_start(&options, &error));
+    options.arguments = (const char *[]){at(box, "none.cmd"), NULL};
+    assert_fails(FAIL_MISSING, process_start(&options, &error));
+
+    options.arguments = (const char *[]){batch, "a & b", NULL};
+    g_autoptr(Process) process = process_start(&options, NULL);
+    int code = 0;
+    g_assert_true(process && process_wait(process, -1, &code));
+    g_assert_cmpint(code, ==, 3);
+}
+
+static void test_stub_to_pin(Sandbox *box, gconstpointer unused)
+{
+    g_autofree char *stub = fs_resolve(put(box, "game-launcher.exe", ""));
+    g_autofree char *bundled = fs_resolve(put(box, "versions/7/outrider.exe", ""));
+    g_autofree char *loose = fs_resolve(put(box, "tools/7/outrider.exe", ""));
+    g_autofree char *found = windowing_find_stub(bundled);
+    g_assert_cmpstr(found, ==, stub);
+    g_assert_null(windowing_find_stub(loose));
 }
 
 static void assert_proxy(const wchar_t *list, const char *scheme, const char *wanted)
@@ -105,6 +147,8 @@ int main(int argc, char **argv)
     g_test_add_func("/win32/prefixes", test_prefixes);
     g_test_add_func("/win32/proxy-lists", test_proxy_lists);
     add_test("/win32/held-file-is-waited-for", test_held_file_is_waited_for);
+    g_test_add_func("/win32/lingering-is-not-denial", test_lingering_is_not_denial);
+    add_test("/win32/stub-to-pin", test_stub_to_pin);
     add_test("/win32/read-only-file", test_read_only_file);
     add_test("/win32/batch-file", test_batch_file);
     return g_test_run();
