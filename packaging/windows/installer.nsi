@@ -12,11 +12,14 @@ Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
+AllowSkipFiles off ; a silent install would pass over a file that it cannot write
 
 !include "defines.nsh"
 !include FileFunc.nsh
 !include LogicLib.nsh
 !include MUI2.nsh
+!include Win\COM.nsh
+!include Win\Propkey.nsh
 !include WinVer.nsh
 
 !define APPS_ENTRY "Software\Microsoft\Windows\CurrentVersion\Uninstall\Outrider.${ID}"
@@ -82,6 +85,24 @@ InstallDirRegKey HKCU "${APPS_ENTRY}" InstallLocation
   !insertmacro WaitForStub "${CLI}"
 !macroend
 
+; In one step, so that the stub never meets half a version. Windows refuses while a file is in use.
+!macro RemoveVersions
+  RMDir /r "$INSTDIR\versions-removed"
+  StrCpy $0 0
+  ${DoWhile} ${FileExists} "$INSTDIR\versions"
+    ClearErrors
+    Rename "$INSTDIR\versions" "$INSTDIR\versions-removed"
+    ${IfNotThen} ${Errors} ${|} ${Break} ${|}
+    ; An antivirus may still be reading a program that has just ended.
+    Sleep 250
+    IntOp $0 $0 + 1
+    ${If} $0 >= 20
+      !insertmacro RetryOrGiveUp "$(FolderInUse)"
+    ${EndIf}
+  ${Loop}
+  RMDir /r "$INSTDIR\versions-removed"
+!macroend
+
 ; Under either name, as Windows' language may have changed since.
 !macro RemoveShortcuts FOLDER
   Delete "${FOLDER}\${NAME_EN}.lnk"
@@ -91,7 +112,31 @@ InstallDirRegKey HKCU "${APPS_ENTRY}" InstallLocation
 !macro MakeShortcut FOLDER
   !insertmacro RemoveShortcuts "${FOLDER}"
   CreateShortcut "${FOLDER}\$(GameName).lnk" "$INSTDIR\${EXE}" "" "$INSTDIR\icon.ico"
+  StrCpy $R0 "${FOLDER}\$(GameName).lnk"
+  Call JoinShortcutToWindow
 !macroend
+
+; Gives the shortcut $R0 the id that the window takes, so that the two share a taskbar button.
+Function JoinShortcutToWindow
+  !insertmacro ComHlpr_CreateInProcInstance ${CLSID_ShellLink} ${IID_IPersistFile} r0 ""
+  ${IfThen} $0 P= 0 ${|} Return ${|}
+  ${IPersistFile::Load} $0 '(R0, 2).r2' ; STGM_READWRITE
+  ${IUnknown::QueryInterface} $0 '("${IID_IPropertyStore}", .r1)'
+  ${If} $2 = 0
+  ${AndIf} $1 P<> 0
+    System::Call '*${SYSSTRUCT_PROPERTYKEY}(${PKEY_AppUserModel_ID})p.r2'
+    System::Call '*(&w${NSIS_MAX_STRLEN} "Outrider.${EXE}")p.r3'
+    System::Call '*${SYSSTRUCT_PROPVARIANT}(${VT_LPWSTR},, p r3)p.r4'
+    ${IPropertyStore::SetValue} $1 '(r2, r4)'
+    ${IPropertyStore::Commit} $1 ""
+    ${IPersistFile::Save} $0 '(R0, 1)'
+    System::Free $2
+    System::Free $3
+    System::Free $4
+  ${EndIf}
+  !insertmacro ComHlpr_SafeRelease $1
+  !insertmacro ComHlpr_SafeRelease $0
+FunctionEnd
 
 Function .onInit
   ${IfNot} ${AtLeastWin10}
@@ -120,7 +165,10 @@ Function WriteAppsEntry
 FunctionEnd
 
 Section
-  ${If} ${FileExists} "$INSTDIR\versions"
+  ; The Apps entry still knows our folder when an antivirus has taken the stub.
+  ReadRegStr $0 HKCU "${APPS_ENTRY}" InstallLocation
+  ${If} $0 != $INSTDIR
+  ${AndIf} ${FileExists} "$INSTDIR\versions"
   ${AndIfNot} ${FileExists} "$INSTDIR\${EXE}"
     MessageBox MB_ICONSTOP "$(ForeignFolder)" /SD IDOK
     !insertmacro GiveUp ${EXIT_USAGE}
@@ -131,7 +179,7 @@ Section
   ; self-update added must go.
   SetOutPath "$INSTDIR"
   File "${FILES}/${EXE}"
-  RMDir /r "$INSTDIR\versions"
+  !insertmacro RemoveVersions
   File /r "${FILES}/*"
 
   WriteUninstaller "$INSTDIR\uninstall.exe"
@@ -162,7 +210,7 @@ Section Uninstall
   Call un.RemoveGame
 
   ; Never the folder whole: the game, with its saves, may be inside.
-  RMDir /r "$INSTDIR\versions"
+  !insertmacro RemoveVersions
   Delete "$INSTDIR\${EXE}"
   Delete "$INSTDIR\${CLI}"
   Delete "$INSTDIR\icon.ico"

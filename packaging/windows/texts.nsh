@@ -31,6 +31,9 @@
 !insertmacro Text LauncherRuns \
   "The launcher is running. Close it and try again." \
   "Лаунчер запущен. Закройте его и повторите попытку."
+!insertmacro Text FolderInUse \
+  "Another program is using the files in “$INSTDIR”. Close it and try again." \
+  "Файлы в папке «$INSTDIR» заняты другой программой. Закройте её и повторите попытку."
 !insertmacro Text GameRuns \
   "The game is running. Close it and try again." \
   "Игра запущена. Закройте её и повторите попытку."

@@ -15,6 +15,7 @@ from support.wine import assert_windows_tree, probe_game, windows_path
 pytestmark = [pytest.mark.outside, pytest.mark.xdist_group("wine")]
 
 APPS_ENTRY = rf"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Outrider.{GAME}"
+RELAUNCH_COMMAND = "{9f4c2855-9f79-4b39-a8d0-e1d42de1d5f3},2"
 USER, PASSWORD = "player@example.com", "correct-horse"
 WINDOWS_FOLDERS = {f"XDG_{kind}_HOME": None for kind in ("CONFIG", "DATA", "CACHE", "STATE")}
 
@@ -82,6 +83,11 @@ def test_from_setup_to_the_game_and_back(
     user = wine.user_folder()
     home = user / "AppData/Local/Programs" / GAME
     machine.run(setup, "/S")
+    # An antivirus has taken the stub, and the player installs again.
+    (home / f"{GAME}-launcher.exe").unlink()
+    (home / "versions/2").mkdir()
+    machine.run(setup, "/S")
+    assert [path.name for path in home.glob("versions*/*")] == ["1"]
     start_menu = user / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs"
     shortcuts = [start_menu / f"{GAME}.lnk", user / f"Desktop/{GAME}.lnk"]
     assert all(shortcut.exists() for shortcut in shortcuts)
@@ -89,7 +95,7 @@ def test_from_setup_to_the_game_and_back(
 
     cli = home / "outrider-cli.exe"
     machine.run(cli, "login", "--user", USER, "--password-stdin", stdin=PASSWORD)
-    launcher = machine.start(home / f"{GAME}-launcher.exe")
+    launcher = machine.start(home / f"{GAME}-launcher.exe", env={"WINEDEBUG": "-all,fixme+shell"})
     window = wait_for_window(wine, GAME)
     machine.run(setup, "/S", expect=7)
 
@@ -99,6 +105,7 @@ def test_from_setup_to_the_game_and_back(
 
     wait_until(press_install_or_play, "the game", 180)
     assert "OUTRIDER_LANG=ru" in launcher.stdout + launcher.stderr
+    assert RELAUNCH_COMMAND in launcher.stderr  # Wine has no taskbar, and only logs the property
     launcher.close()
 
     game = next(user.rglob("level.bin")).parent
