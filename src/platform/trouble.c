@@ -31,8 +31,10 @@ static const struct {
                                           "folder on one disk.")},
     [CAUSE_NOT_A_PROGRAM] = {FAIL_OTHER, N_("It is not a program that this system can run. Check "
                                             "that the build is for this system.")},
-    [CAUSE_NEEDS_ADMINISTRATOR] = {FAIL_DISK, N_("It asks to run as administrator. Turn that off "
-                                                 "in its Properties, under Compatibility.")},
+    [CAUSE_NEEDS_ADMINISTRATOR] =
+        {FAIL_DISK,
+         N_("It asks to run as administrator. Turn that off "
+            "in its Properties, under Compatibility, or start the launcher as administrator.")},
     [CAUSE_ANTIVIRUS] =
         {FAIL_DISK,
          N_("The antivirus has blocked it. Allow the file there, and then repair the game.")},
