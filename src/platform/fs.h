@@ -45,6 +45,11 @@ MUST_CHECK gboolean fs_set_executable(const char *path, gboolean executable, GEr
 
 /* Permission bits and modification time, of a file or folder, as far as the volume holds them. */
 MUST_CHECK gboolean fs_copy_attributes(const char *from, const char *to, GError **error);
+/*
+ * From now on, whoever may read this folder may read what this process makes, whatever its umask
+ * was; private files aside. Windows has that by inheritance.
+ */
+void fs_share_like(const char *folder);
 
 /* Whether a rename between the two can work; judged by their nearest existing parents. */
 gboolean fs_same_volume(const char *a, const char *b);

@@ -167,6 +167,7 @@ Storage *storage_folder_new(const char *path, GError **error)
                          _("“%s” is not a place to publish to. Give a folder or "
                            "s3://BUCKET/PREFIX."),
                          path);
+    fs_share_like(folder); /* or a web server could lose a channel to one strict shell */
     Storage *storage = g_new0(Storage, 1);
     storage->ops = &ops;
     storage->folder = g_steal_pointer(&folder);

@@ -3,7 +3,7 @@
 import http.client
 
 import pytest
-from support.trees import write_tree
+from support.trees import game, write_tree
 
 OBJECT = f"objects/ab/{'ab' * 32}.bin"
 CODE = "0123456789abcdef0123456789abcdef"
@@ -38,3 +38,14 @@ def test_access_codes_are_neither_listed_nor_logged(server):
     server.forget()
     assert get(server, f"private/{CODE}/{OBJECT}")[0] == 200
     assert [request.path for request in server.requests()] == [f"/private/-/{OBJECT}"]
+
+
+@pytest.mark.parametrize("folder_mode, readable", [(0o755, 0o044), (0o750, 0o040), (0o700, 0)])
+def test_new_files_are_as_readable_as_the_repository(studio, folder_mode, readable):
+    strict = ["sh", "-c", 'umask 077; exec "$@"', "sh"]
+    studio.repo.chmod(folder_mode)
+    studio.push(game("1"), "1", wrapper=strict)
+    studio.sign("key add", "ci", "--channel", "nightly", wrapper=strict)
+    made = [*studio.repo.glob("objects/**/*"), *studio.repo.glob("channels/**/*")]
+    assert {path.stat().st_mode & 0o066 for path in made} == {readable}
+    assert (studio.keys / "release/ci.pem").stat().st_mode & 0o777 == 0o600

@@ -164,6 +164,13 @@ gboolean fs_copy_attributes(const char *from, const char *to, GError **error)
            (chmod(to, status.st_mode & 0777) == 0 || excuse_attribute(to, errno, error));
 }
 
+void fs_share_like(const char *folder)
+{
+    struct stat info;
+    if (stat(folder, &info) == 0)
+        umask(umask(077) & ~(info.st_mode & 055));
+}
+
 /* These three give 0 or an errno value. */
 static int try_rename_over(const char *from, const char *to)
 {

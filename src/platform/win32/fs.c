@@ -160,6 +160,10 @@ gboolean fs_copy_attributes(const char *from, const char *to, GError **error)
     return TRUE;
 }
 
+void fs_share_like(const char *folder)
+{
+}
+
 static gboolean find_volume(const char *path, DWORD *serial)
 {
     g_autofree char *existing = path_nearest_existing(path);
