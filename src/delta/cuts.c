@@ -4,8 +4,12 @@
 
 /* Longer segments compress better. Shorter ones take less memory and share out more evenly. */
 #define MOST_WEIGHT (4u << 20)
-/* The references in this much machine code fit the memory of whoever learns to predict them. */
-#define MOST_OUTPUT (32u << 20)
+/*
+ * Output with more than a few edits is slow to make, and holds up the hash of all that follows it.
+ * If it is machine code, its references must also fit the memory of whoever learns to predict them.
+ */
+#define MOST_BUSY_OUTPUT (16u << 20)
+#define BUSY_RAW_SIZE (128u << 10)
 
 CutRules cut_rules_new(guint output_divisor)
 {
@@ -75,7 +79,8 @@ GArray *cuts_plan(const CutRules *rules, const Window *window)
     GArray *ranges = ranges_new();
     for (guint32 start = 0, end; start < window->size; start = end) {
         end = first_cut(rules, window, start, next_fence(rules, window, start));
-        if (end - start > MOST_OUTPUT)
+        while (end - start > MOST_BUSY_OUTPUT &&
+               matches_raw_size(window->matches, start, end) > BUSY_RAW_SIZE)
             end = (guint32)(cuts_align(rules, window->offset + (start + end) / 2) - window->offset);
         g_assert(end > start);
         DeltaRange range = {start, end - start};
