@@ -235,7 +235,7 @@ static void learn_from_failure(Attempt *attempt, gboolean got_further)
         /* Some servers call every unknown type HTML, so that counts only with wrong bytes. */
         if (attempt->answer.status == 200 && attempt->answer.is_web_page) {
             fault_free(fault);
-            fault = fault_of_web_page(server_of(attempt));
+            fault = attempt->fault = fault_of_web_page(server_of(attempt));
         }
     }
     search_failed(search, attempt->visit, fault, attempt->answer.status);
