@@ -61,27 +61,26 @@ typedef struct {
     guint32 from, steps;
 } Run;
 
-static Run run_at(const Rows *old, guint32 from, const Rows *new, guint32 row)
+static Run run_at(const Rows *before, guint32 from, const Rows *after, guint32 row)
 {
     Run run = {from, 0};
-    while (from + run.steps + 1 < old->count &&
-           row + run.steps + 1 < new->count &&step_after(old, from + run.steps) ==
-               step_after(new, row + run.steps))
+    while (from + run.steps + 1 < before->count && row + run.steps + 1 < after->count &&
+           step_after(before, from + run.steps) == step_after(after, row + run.steps))
         run.steps++;
     return run;
 }
 
 /* The longest among the expected one and those nearest to it. No steps for none. */
-static Run find_run(const Rows *old, const GArray *keys, guint32 expected, const Rows *new,
+static Run find_run(const Rows *before, const GArray *keys, guint32 expected, const Rows *after,
                     guint32 row)
 {
-    Run best = run_at(old, expected, new, row);
+    Run best = run_at(before, expected, after, row);
     if (best.steps < RESUME_STEPS)
         best.steps = 0;
-    if (row + KEY_STEPS >= new->count)
+    if (row + KEY_STEPS >= after->count)
         return best;
 
-    Key wanted = {key_at(new, row).hash, expected};
+    Key wanted = {key_at(after, row).hash, expected};
     const Key *items = (const Key *)keys->data;
     guint nearest = 0;
     for (guint count = keys->len; count > 1; count -= count / 2)
@@ -90,23 +89,23 @@ static Run find_run(const Rows *old, const GArray *keys, guint32 expected, const
         guint i = tried % 2 ? nearest + 1 + tried / 2 : nearest - tried / 2;
         if (i >= keys->len || items[i].hash != wanted.hash)
             continue;
-        Run run = run_at(old, items[i].row, new, row);
+        Run run = run_at(before, items[i].row, after, row);
         if (run.steps >= best.steps + KEY_STEPS)
             best = run;
     }
     return best;
 }
 
-static void match_rows(const Rows *old, const Rows *new, GArray *matches)
+static void match_rows(const Rows *before, const Rows *after, GArray *matches)
 {
-    g_autoptr(GArray) keys = index_rows(old);
-    for (guint32 row = 0, expected = 0, rows; row < new->count; row += rows, expected += rows) {
-        Run run = find_run(old, keys, expected, new, row);
+    g_autoptr(GArray) keys = index_rows(before);
+    for (guint32 row = 0, expected = 0, rows; row < after->count; row += rows, expected += rows) {
+        Run run = find_run(before, keys, expected, after, row);
         rows = run.steps + 1;
         if (!run.steps)
             continue;
-        Match match = {old->offset + (guint64)run.from * old->row_size,
-                       (guint32) new->offset + row *new->row_size, rows *new->row_size};
+        Match match = {before->offset + (guint64)run.from * before->row_size,
+                       (guint32)after->offset + row * after->row_size, rows * after->row_size};
         g_array_append_val(matches, match);
         expected = run.from;
     }
@@ -121,15 +120,6 @@ static Rows rows_between(const ExeImage *image, guint64 start, guint64 end)
         first += (start - first + row_size - 1) / row_size * row_size;
     end = MIN(end, image->table.offset + image->table.size);
     return (Rows){NULL, first, end > first ? (guint32)((end - first) / row_size) : 0, row_size};
-}
-
-static void append_clipped(GArray *out, const GArray *matches, guint32 start, guint32 end)
-{
-    for (guint i = matches_find(matches, start);
-         start < end && i < matches->len && g_array_index(matches, Match, i).at < end; i++) {
-        Match match = match_clip(&g_array_index(matches, Match, i), start, end);
-        g_array_append_val(out, match);
-    }
 }
 
 gboolean exe_match_table(Draft *draft, const ExePair *pair, const DeltaInput *old, GError **error)
@@ -149,9 +139,9 @@ gboolean exe_match_table(Draft *draft, const ExePair *pair, const DeltaInput *ol
 
     guint32 start = (guint32)after.offset, end = start + after.count * after.row_size;
     g_autoptr(GArray) matches = matches_new();
-    append_clipped(matches, draft->matches, 0, start);
+    matches_append(matches, draft->matches, 0, start, 0);
     match_rows(&before, &after, matches);
-    append_clipped(matches, draft->matches, end, draft->size);
+    matches_append(matches, draft->matches, end, draft->size, 0);
     g_array_unref(draft->matches);
     draft->matches = matches_slice(matches, 0, draft->size);
     return TRUE;

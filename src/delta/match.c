@@ -20,22 +20,27 @@ guint matches_find(const GArray *matches, guint32 at)
     return low;
 }
 
-GArray *matches_slice(const GArray *matches, guint32 start, guint32 end)
+void matches_append(GArray *out, const GArray *matches, guint32 start, guint32 end, guint32 origin)
 {
-    GArray *slice = matches_new();
-    for (guint i = matches_find(matches, start); i < matches->len; i++) {
+    for (guint i = matches_find(matches, start); start < end && i < matches->len; i++) {
         if (g_array_index(matches, Match, i).at >= end)
             break;
         Match match = match_clip(&g_array_index(matches, Match, i), start, end);
-        match.at -= start;
-        Match *last = slice->len ? &g_array_index(slice, Match, slice->len - 1) : NULL;
+        match.at -= origin;
+        Match *last = out->len ? &g_array_index(out, Match, out->len - 1) : NULL;
         if (last && match_end(last) == match.at && last->from + last->size == match.from) {
             last->size += match.size;
             last->changes += match.changes;
         } else {
-            g_array_append_val(slice, match);
+            g_array_append_val(out, match);
         }
     }
+}
+
+GArray *matches_slice(const GArray *matches, guint32 start, guint32 end)
+{
+    GArray *slice = matches_new();
+    matches_append(slice, matches, start, end, start);
     return slice;
 }
 

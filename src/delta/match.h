@@ -26,6 +26,8 @@ Match match_clip(const Match *match, guint32 start, guint32 end);
 guint matches_find(const GArray *matches, guint32 at);
 /* A new list of what lies between two positions, counted from `start`, with neighbours joined. */
 GArray *matches_slice(const GArray *matches, guint32 start, guint32 end);
+/* The same onto the end of `out`, counted from `origin`. */
+void matches_append(GArray *out, const GArray *matches, guint32 start, guint32 end, guint32 origin);
 /* About how much memory the description of a range takes once it is unpacked. */
 guint64 matches_raw_size(const GArray *matches, guint32 start, guint32 end);
 
