@@ -230,6 +230,8 @@ static gboolean keep_root(const Remote *remote, Install *install, GError **error
     if (!remote->root_envelope)
         return TRUE;
     g_autoptr(GBytes) kept = install_note(install, ROOT_NOTE);
+    if (kept && g_bytes_equal(kept, remote->root_envelope))
+        return TRUE;
     g_autoptr(Root) other = kept ? trust_kept_root(remote->root, kept) : NULL;
     return (other && other->version >= remote->root->version) ||
            launcher_save_note(remote->launcher, install, ROOT_NOTE, remote->root_envelope, error);
@@ -241,9 +243,10 @@ static gboolean keep_channel(const Remote *remote, Install *install, GError **er
         return TRUE;
     g_autofree char *note = channel_note(remote);
     g_autoptr(GBytes) kept = install_note(install, note);
+    gboolean differs = kept && !g_bytes_equal(kept, remote->channel_envelope);
     g_autoptr(ChannelFile) ours =
-        kept ? believe(remote, remote->channel_envelope, kept, NULL) : NULL;
-    return (kept && !ours) ||
+        differs ? believe(remote, remote->channel_envelope, kept, NULL) : NULL;
+    return (differs && !ours) ||
            launcher_save_note(remote->launcher, install, note, remote->channel_envelope, error);
 }
 
