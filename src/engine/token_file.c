@@ -14,8 +14,7 @@ static char *prefix_of(const char *server, const char *user)
     g_autofree char *address = url_join(server, "");
     g_autofree char *folded = g_utf8_casefold(user, -1);
     g_autofree char *account = g_strconcat(address, " ", folded, NULL);
-    g_autoptr(GBytes) bytes = g_bytes_new(account, strlen(account));
-    Digest hash = digest_of_bytes(bytes);
+    Digest hash = digest_of(account, strlen(account));
     return g_strndup(digest_hex(&hash).text, PREFIX_LENGTH);
 }
 
