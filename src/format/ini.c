@@ -64,6 +64,7 @@ static gboolean read_section(IniLine *line, const char *text)
         return FALSE;
     g_free(line->section);
     line->section = name_between(text + 1, close);
+    line->spelling = trimmed(text + 1, close);
     g_autofree char *rest = trimmed(close + 1, close + strlen(close));
     return *line->section && is_comment(rest);
 }

@@ -13,7 +13,7 @@ typedef struct {
     guint number;   /* from 1 */
     char *section;  /* lower case; "" before the first */
     char *key;      /* lower case, with "_" for spaces and dashes; NULL on a section's own line */
-    char *spelling; /* the key as it was typed */
+    char *spelling; /* the key, or on its own line the section, as it was typed */
     char *language; /* of "key[ru]", lower case and without a region; else NULL */
     char *value;    /* trimmed */
 } IniLine;

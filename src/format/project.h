@@ -13,9 +13,10 @@
 
 typedef struct {
     const char *name; /* PLATFORM_LINUX or PLATFORM_WINDOWS */
-    guint line;       /* of its section */
+    guint line;       /* of its section, or of the first that names it */
+    gboolean stated;  /* its own section has been read */
     char *build;      /* or NULL */
-    Recipe *recipe;   /* what its own section says */
+    Recipe *recipe;   /* what the sections that name it say */
 } ProjectPlatform;
 
 /* Paths are joined to the file's folder. A value that the file does not give is NULL. */
@@ -23,7 +24,7 @@ typedef struct {
     char *path;
     char *repository, *keys, *channel;
     char *encrypt;        /* RECIPE_TRUE or "false": the choice for scheduled releases */
-    Recipe *recipe;       /* what [project] says for every platform */
+    Recipe *recipe;       /* what the other sections say for every platform */
     GPtrArray *platforms; /* ProjectPlatform */
 } Project;
 

@@ -32,6 +32,8 @@ static Recipe *read_recipe(const Call *call)
 {
     Recipe *recipe = recipe_new();
     for (RecipePart part = 0; part < RECIPE_PARTS; part++) {
+        if (!recipe_part_fits(part, SCOPE_TOP))
+            continue;
         const char *option = recipe_parts[part].name;
         if (recipe_parts[part].kind == RECIPE_KIND_FLAG && call_has(call, option))
             recipe_add(recipe, part, RECIPE_TRUE);

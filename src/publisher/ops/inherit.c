@@ -153,11 +153,13 @@ Inherited *inherit_recipe(Repository *repository, const RecipeSources *sources, 
     if (inherits)
         recipe_overlay(inherited->recipe, inherited->before);
     /* Every player can read a release's arguments, and a private channel's may hold secrets. */
-    gboolean holds = inherits && !same && inherited->head &&
-                     recipe_value(inherited->recipe, RECIPE_ARG) && inherited->head->store->code &&
-                     !g_str_equal(inherited->head->channel, channel);
-    if (holds)
+    gboolean is_foreign = inherits && !same && inherited->head && inherited->head->store->code &&
+                          !g_str_equal(inherited->head->channel, channel);
+    gboolean holds = is_foreign && recipe_value(inherited->recipe, RECIPE_ARG);
+    if (is_foreign) {
         recipe_unset(inherited->recipe, RECIPE_ARG);
+        recipe_drop_sections(inherited->recipe, SCOPE_LAUNCH);
+    }
     recipe_overlay(inherited->recipe, sources->project ? sources->project->recipe : NULL);
     recipe_overlay(inherited->recipe, stated ? stated->recipe : NULL);
     recipe_overlay(inherited->recipe, sources->given);
