@@ -18,6 +18,19 @@ enum {
 
 static const TableKind kind = {"ORMF", N_("the list of the game's files"), MANIFEST_MAX_SIZE};
 
+static const char *const *list_executables(const Manifest *manifest)
+{
+    const GPtrArray *options = manifest->launch->options;
+    const char **paths = g_new0(const char *, options->len + 2);
+    paths[0] = manifest->executable;
+    for (guint i = 0, count = 1; i < options->len; i++) {
+        const LaunchEntry *option = options->pdata[i];
+        if (!g_strv_contains(paths, option->executable))
+            paths[count++] = option->executable;
+    }
+    return paths;
+}
+
 static gboolean read_head(Manifest *manifest, Wire head)
 {
     manifest->executable = table_string(&head);
@@ -30,6 +43,9 @@ static gboolean read_head(Manifest *manifest, Wire head)
             return FALSE;
     }
     manifest->workdir = wire_left(&head) ? table_string(&head) : "";
+    manifest->launch = launch_table_read(&head);
+    if (!head.bad)
+        manifest->executables = list_executables(manifest);
     return !head.bad;
 }
 
@@ -57,6 +73,18 @@ static gboolean is_folder(const ManifestEntry *entries, guint count, const char 
     return !*path || (entry && entry->type == ENTRY_FOLDER);
 }
 
+static gboolean launch_table_fits(const Manifest *manifest)
+{
+    for (guint i = 0; i < launch_table_count(manifest->launch); i++) {
+        const LaunchEntry *entry = launch_table_at(manifest->launch, i);
+        const ManifestEntry *file = manifest_find(manifest, entry->executable);
+        if (!file || !file->executable || file->keep ||
+            !is_folder(manifest->entries, manifest->count, entry->workdir))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean read_all(Manifest *manifest, GError **error)
 {
     Wire in;
@@ -74,7 +102,8 @@ static gboolean read_all(Manifest *manifest, GError **error)
     g_autofree char *problem = tree_problem(entries, manifest->count, manifest->executable);
     if (problem)
         return refuse_damaged(error, _(kind.title), problem);
-    return is_folder(entries, manifest->count, manifest->workdir) ||
+    return (is_folder(entries, manifest->count, manifest->workdir) &&
+            launch_table_fits(manifest)) ||
            refuse_malformed(error, _(kind.title));
 }
 
@@ -100,6 +129,8 @@ static void manifest_clear(gpointer data)
 {
     Manifest *manifest = data;
     g_free((gpointer)manifest->arguments);
+    g_free((gpointer)manifest->executables);
+    launch_table_free((LaunchTable *)manifest->launch);
     g_free((gpointer)manifest->entries);
     g_bytes_unref(manifest->plain);
 }
@@ -113,6 +144,14 @@ void manifest_unref(Manifest *manifest)
 const ManifestEntry *manifest_find(const Manifest *manifest, const char *path)
 {
     return tree_find(manifest->entries, manifest->count, path, strlen(path));
+}
+
+gboolean manifest_is_program(const Manifest *manifest, const char *path)
+{
+    for (guint i = 0; i < launch_table_count(manifest->launch); i++)
+        if (g_str_equal(launch_table_at(manifest->launch, i)->executable, path))
+            return TRUE;
+    return g_str_equal(manifest->executable, path);
 }
 
 GBytes *manifest_pack(const Manifest *manifest)
@@ -157,11 +196,12 @@ struct ManifestBuilder {
     GArray *entries; /* ManifestEntry */
     GStringChunk *strings;
     const char *workdir;
+    const LaunchTable *launch; /* NULL when it would be empty */
 };
 
 ManifestBuilder *manifest_builder_new(void)
 {
-    ManifestBuilder *builder = g_new(ManifestBuilder, 1);
+    ManifestBuilder *builder = g_new0(ManifestBuilder, 1);
     builder->entries = g_array_new(FALSE, FALSE, sizeof(ManifestEntry));
     builder->strings = g_string_chunk_new(1 << 16);
     builder->workdir = "";
@@ -171,6 +211,11 @@ ManifestBuilder *manifest_builder_new(void)
 void manifest_builder_set_workdir(ManifestBuilder *builder, const char *workdir)
 {
     builder->workdir = g_string_chunk_insert(builder->strings, workdir);
+}
+
+void manifest_builder_set_launch(ManifestBuilder *builder, const LaunchTable *launch)
+{
+    builder->launch = launch_table_count(launch) ? launch : NULL;
 }
 
 void manifest_builder_add(ManifestBuilder *builder, const ManifestEntry *entry)
@@ -230,8 +275,10 @@ static GBytes *write_all(const ManifestBuilder *builder, const char *executable,
     wire_put_number(record, arguments ? g_strv_length((char **)arguments) : 0);
     for (; arguments && *arguments; arguments++)
         table_put_string(record, *arguments);
-    if (*builder->workdir)
+    if (*builder->workdir || builder->launch)
         table_put_string(record, builder->workdir);
+    if (builder->launch)
+        launch_table_put(record, builder->launch);
     table_put_record(out, record);
 
     wire_put_number(out, entries->len);
@@ -242,6 +289,16 @@ static GBytes *write_all(const ManifestBuilder *builder, const char *executable,
     return g_byte_array_free_to_bytes(out);
 }
 
+static void mark_program(ManifestBuilder *builder, const char *path)
+{
+    ManifestEntry *program = (ManifestEntry *)tree_find((gpointer)builder->entries->data,
+                                                        builder->entries->len, path, strlen(path));
+    if (program && program->type == ENTRY_FILE) {
+        program->executable = TRUE;
+        program->keep = FALSE;
+    }
+}
+
 Manifest *manifest_builder_finish(ManifestBuilder *builder, const char *executable,
                                   const char *const *arguments, GError **error)
 {
@@ -249,12 +306,9 @@ Manifest *manifest_builder_finish(ManifestBuilder *builder, const char *executab
     g_array_sort(builder->entries, by_path);
     const ManifestEntry *entries = (gpointer)builder->entries->data;
     guint count = builder->entries->len;
-    ManifestEntry *program =
-        (ManifestEntry *)tree_find(entries, count, executable, strlen(executable));
-    if (program && program->type == ENTRY_FILE) {
-        program->executable = TRUE;
-        program->keep = FALSE;
-    }
+    mark_program(builder, executable);
+    for (guint i = 0; builder->launch && i < launch_table_count(builder->launch); i++)
+        mark_program(builder, launch_table_at(builder->launch, i)->executable);
 
     g_autofree char *problem = tree_problem(entries, count, executable);
     if (problem)

@@ -4,21 +4,24 @@
  * - paths pass relpath_problem, are sorted by bytes, and differ even when case is ignored;
  * - every parent of an entry is a folder entry, so nothing lies under a link;
  * - no link leads out of the tree or into .outrider, by itself or through other links;
- * - the executable is a file entry with the exec bit and without the keep flag;
+ * - each program is a file entry with the exec bit and without the keep flag;
  * - files of one hash have one size.
  */
 #pragma once
 
 #include "base/digest.h"
 #include "base/fail.h"
+#include "format/launch_table.h"
 #include "format/manifest_entry.h"
 
 typedef struct {
     Digest id;     /* the SHA-256 of `plain` */
     GBytes *plain; /* the strings point into it */
     const char *executable;
-    const char *const *arguments; /* ends with NULL, and is never NULL itself */
-    const char *workdir;          /* the folder entry that the game starts in; "" for the top */
+    const char *const *arguments;   /* ends with NULL, and is never NULL itself */
+    const char *workdir;            /* the folder entry that the game starts in; "" for the top */
+    const LaunchTable *launch;      /* never NULL */
+    const char *const *executables; /* `executable`, and then each other that an option starts */
     const ManifestEntry *entries;
     guint count;
     guint files;  /* how many of the entries are files */
@@ -33,6 +36,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_unref)
 
 /* The entry with exactly this path, or NULL. Its index is `entry - manifest->entries`. */
 const ManifestEntry *manifest_find(const Manifest *manifest, const char *path);
+/* Whether the path is one of the executables, or a prerequisite's installer. */
+gboolean manifest_is_program(const Manifest *manifest, const char *path);
 
 /* The zstd form, which a repository stores. */
 GBytes *manifest_pack(const Manifest *manifest);
@@ -44,9 +49,11 @@ typedef struct ManifestBuilder ManifestBuilder;
 
 ManifestBuilder *manifest_builder_new(void);
 void manifest_builder_set_workdir(ManifestBuilder *builder, const char *workdir);
+/* `launch` must outlive the builder. */
+void manifest_builder_set_launch(ManifestBuilder *builder, const LaunchTable *launch);
 void manifest_builder_add(ManifestBuilder *builder, const ManifestEntry *entry);
 /*
- * Gives the executable its exec bit and takes its keep flag. `arguments` may be NULL. FAIL_USAGE,
+ * Gives each program its exec bit and takes its keep flag. `arguments` may be NULL. FAIL_USAGE,
  * naming the path, for a build that breaks a rule above.
  */
 Manifest *manifest_builder_finish(ManifestBuilder *builder, const char *executable,

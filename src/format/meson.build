@@ -9,6 +9,7 @@ format_sources = files(
   'fields.c',
   'history.c',
   'ini.c',
+  'launch_table.c',
   'lock_table.c',
   'manifest.c',
   'names.c',

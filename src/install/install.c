@@ -317,8 +317,12 @@ gboolean install_require_idle(Install *install, GError **error)
     if (!manifest)
         return TRUE;
     /* Asked for by name, the game also counts when it is what started us. */
-    g_autofree char *executable = tree_path(install->dir, manifest->executable);
-    return folder_require_idle(executable, error);
+    for (const char *const *path = manifest->executables; *path; path++) {
+        g_autofree char *executable = tree_path(install->dir, *path);
+        if (!folder_require_idle(executable, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 gboolean install_game_running(Install *install)

@@ -51,9 +51,20 @@ static gboolean is_vacant(const FolderMove *move, gboolean *vacant, GError **err
     return TRUE;
 }
 
-/* Moves what is in `from` to `to`, with the name `last` after a flush, and removes `from`. */
-static gboolean unload_folder(FolderSync *sync, const char *from, const char *to, const char *last,
-                              GError **error)
+static const char *const no_executables[] = {NULL};
+
+static gboolean holds_executable(const char *name, const char *const *executables)
+{
+    g_autofree char *folder = g_strconcat(name, "/", NULL);
+    for (const char *const *path = executables; *path; path++)
+        if (g_str_equal(*path, name) || g_str_has_prefix(*path, folder))
+            return TRUE;
+    return FALSE;
+}
+
+/* Moves what is in `from` to `to`, the executables and their folders last, and removes `from`. */
+static gboolean unload_folder(FolderSync *sync, const char *from, const char *to,
+                              const char *const *executables, GError **error)
 {
     g_auto(GStrv) names = metadata_list(from, error);
     if (!names)
@@ -62,7 +73,7 @@ static gboolean unload_folder(FolderSync *sync, const char *from, const char *to
         for (char **name = names; *name; name++) {
             g_autofree char *source = tree_path(from, *name);
             g_autofree char *target = tree_path(to, *name);
-            if (g_str_equal(*name, last) == pass &&
+            if (holds_executable(*name, executables) == pass &&
                 !folder_sync_rename(sync, source, target, error))
                 return FALSE;
         }
@@ -72,16 +83,14 @@ static gboolean unload_folder(FolderSync *sync, const char *from, const char *to
     return fs_remove(from, error);
 }
 
-/* The executable, or the folder that has it, comes last. */
-static gboolean unload(const FolderMove *move, const char *executable, GError **error)
+static gboolean unload(const FolderMove *move, const char *const *executables, GError **error)
 {
     g_autofree char *metadata = metadata_folder(move->to);
     g_autofree char *copy = metadata_path(move->to, ARRIVED);
     g_autofree char *metadata_copy = metadata_folder(copy);
-    g_autofree char *last = g_strndup(executable, strcspn(executable, "/"));
     g_autoptr(FolderSync) sync = folder_sync_new(move->to);
-    return unload_folder(sync, metadata_copy, metadata, "", error) &&
-           unload_folder(sync, copy, move->to, last, error);
+    return unload_folder(sync, metadata_copy, metadata, no_executables, error) &&
+           unload_folder(sync, copy, move->to, executables, error);
 }
 
 static gboolean require_space(const FolderMove *move, const TreeCopy *tree, GError **error)
@@ -130,25 +139,28 @@ static char *read_origin(const char *dir)
 }
 
 static gboolean empty_old_folder(const FolderMove *move, Install *old, const TreeCopy *tree,
-                                 const char *executable, GError **error)
+                                 const char *const *executables, GError **error)
 {
     g_autofree char *origin = metadata_path(move->to, ORIGIN);
-    g_autofree char *program = tree_path(install_dir(old), executable);
     g_autoptr(PathLookup) lookup = path_lookup_new_quick(install_dir(old));
-    Found found;
     tree_copy_unlock_source(tree);
-    return path_lookup_find(lookup, executable, &found, error) &&
-           (!*executable || found.info.type != FS_FILE || fs_remove(program, error)) &&
-           tree_copy_remove_source(tree, error) && install_remove_metadata(old, error) &&
+    for (const char *const *path = executables; *path; path++) {
+        g_autofree char *program = tree_path(install_dir(old), *path);
+        Found found;
+        if (!path_lookup_find(lookup, *path, &found, error) ||
+            (found.info.type == FS_FILE && !fs_remove(program, error)))
+            return FALSE;
+    }
+    return tree_copy_remove_source(tree, error) && install_remove_metadata(old, error) &&
            fs_remove(origin, error);
 }
 
 /* The player may have played on in the old folder since an earlier attempt made its copy. */
 static gboolean resume(const FolderMove *move, const Install *old, const TreeCopy *tree,
-                       const char *executable, GError **error)
+                       const char *const *executables, GError **error)
 {
     gboolean copied = FALSE;
-    if (!unload(move, executable, error) ||
+    if (!unload(move, executables, error) ||
         !tree_copy_is_in(tree, move->to, &copied, move->progress, error))
         return FALSE;
     return copied || fail(error, FAIL_USAGE,
@@ -192,7 +204,7 @@ static gboolean move_by_copy(const FolderMove *move, Install *old, gboolean vaca
 {
     const Installed *current = install_current(old);
     g_autoptr(Manifest) manifest = current ? install_manifest(old, &current->manifest) : NULL;
-    const char *executable = manifest ? manifest->executable : "";
+    const char *const *executables = manifest ? manifest->executables : no_executables;
     g_autofree char *arriving = metadata_path(move->to, ARRIVING);
     g_autoptr(TreeCopy) tree = tree_copy_new(install_dir(old), neighbours, move->progress, error);
     /* Asked early as well, so that a refusal makes no folder. */
@@ -201,12 +213,12 @@ static gboolean move_by_copy(const FolderMove *move, Install *old, gboolean vaca
     g_autoptr(Lock) lock = install_lock_folder(move->to, error);
     if (!lock)
         return FALSE;
-    gboolean whole = vacant ? copy_over(move, old, tree, error) && unload(move, executable, error)
-                            : resume(move, old, tree, executable, error);
+    gboolean whole = vacant ? copy_over(move, old, tree, error) && unload(move, executables, error)
+                            : resume(move, old, tree, executables, error);
     gboolean shared = neighbours[0] != NULL;
     if (!whole || !copy_folder_modes(move, old, tree, shared, error) ||
         !install_require_idle(old, error) || !move->arrived(move->user, move->to, error) ||
-        !empty_old_folder(move, old, tree, executable, error))
+        !empty_old_folder(move, old, tree, executables, error))
         return FALSE;
     g_clear_pointer(&lock, lock_release);
     if (shared) {

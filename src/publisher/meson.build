@@ -9,6 +9,7 @@ publisher_sources = files(
   'build/build.c',
   'build/executable.c',
   'build/globs.c',
+  'build/launch_sections.c',
   'build/notes.c',
   'build/portable.c',
   'build/project_file.c',

@@ -33,10 +33,12 @@ void staging_estimate(const Install *install, const Target *target, const Survey
         }
     }
     g_auto(GStrv) damage = survey_damage(survey);
-    gboolean only_copied =
-        !g_strv_contains((const char *const *)damage, target->manifest->executable);
+    guint only_copied = 0;
+    for (const char *const *path = target->manifest->executables; *path; path++)
+        only_copied += !g_strv_contains((const char *const *)damage, *path);
     /* A link or a folder that is all that changes counts as one. */
-    outcome->wrong_files = only_copied && outcome->files > 1 ? outcome->files - 1 : outcome->files;
+    outcome->wrong_files =
+        outcome->files > only_copied ? outcome->files - only_copied : MIN(outcome->files, 1);
     StageStatus status = stage_status(survey);
     RouteEstimate estimate = route_estimate(target->record, target->patches.first, missing,
                                             status.complete ? missing : status.staged);

@@ -5,16 +5,16 @@
 #include "install/survey/survey_private.h"
 
 /*
- * Steps are taken in the order of these lists. The installed executable leaves first, so that an
- * undo brings it back last, and the target's arrives last.
+ * Steps are taken in the order of these lists. The installed executables leave first, so that an
+ * undo brings them back last. The target's arrive last, and its main one after the others.
  */
 enum {
     LIST_OLD_EXECUTABLE_OUT,
     LIST_NEW_EXECUTABLE_OUT,
     LIST_CHANGED_OUT, /* before folders are removed, so that these keep none from being empty */
     LIST_OF_KIND,     /* plus a StepKind */
-    LIST_OLD_EXECUTABLE_IN = LIST_OF_KIND + STEP_IN + 1,
-    LIST_NEW_EXECUTABLE_IN,
+    LIST_EXECUTABLE_IN = LIST_OF_KIND + STEP_IN + 1,
+    LIST_MAIN_EXECUTABLE_IN,
     LIST_COUNT,
 };
 
@@ -25,9 +25,14 @@ typedef struct {
     GArray *by_order[LIST_COUNT];
     GHashTable *leaving; /* the paths that go to outgoing slots, or are set aside */
     guint slots_used;
-    guint old_executable, new_executable;
-    guint former_executable; /* the target's entry at the old executable's path */
 } StepLists;
+
+/* `index` may be NO_PARTNER. */
+static gboolean starts_game(const Scan *scan, guint index)
+{
+    return index != NO_PARTNER &&
+           g_strv_contains(scan->manifest->executables, scan->manifest->entries[index].path);
+}
 
 static const char *lasting_path(StepLists *lists, const ManifestEntry *entry, const Found *found)
 {
@@ -114,9 +119,9 @@ static gboolean add_outgoing(StepLists *lists, PathLookup *lookup, guint o, GErr
     }
 
     guint t = survey->old_partner[o];
-    guint list = o == lists->old_executable   ? LIST_OLD_EXECUTABLE_OUT
-                 : t == lists->new_executable ? LIST_NEW_EXECUTABLE_OUT
-                                              : LIST_OF_KIND;
+    guint list = starts_game(survey->old, o)      ? LIST_OLD_EXECUTABLE_OUT
+                 : starts_game(survey->target, t) ? LIST_NEW_EXECUTABLE_OUT
+                                                  : LIST_OF_KIND;
     if (scan_still_holds(survey->old, o, &found.info))
         add_out(lists, list, entry, hash_of(entry), &found);
     else
@@ -144,7 +149,7 @@ static gboolean clear_obstacle(StepLists *lists, guint t, const Found *found)
     const Survey *survey = lists->survey;
     const ManifestEntry *entry = &survey->target->manifest->entries[t];
     /* A folder in the executable's place cannot be run, and moves after its shipped files. */
-    gboolean first = t == lists->new_executable && found->info.type != FS_FOLDER;
+    gboolean first = starts_game(survey->target, t) && found->info.type != FS_FOLDER;
     guint list = first ? LIST_NEW_EXECUTABLE_OUT : LIST_OF_KIND;
     const Digest *unchanged_default = survey_unchanged_default(survey, t, &found->info);
     if (unchanged_default)
@@ -173,14 +178,18 @@ static void add_rename(StepLists *lists, guint t, const Found *found)
 
 static void add_arrival(StepLists *lists, guint t)
 {
-    const ManifestEntry *entry = &lists->survey->target->manifest->entries[t];
+    const Survey *survey = lists->survey;
+    const ManifestEntry *entry = &survey->target->manifest->entries[t];
     if (entry->type == ENTRY_FOLDER) {
         add(lists, LIST_OF_KIND, (Step){.kind = STEP_MAKE_FOLDER, .path = entry->path});
         return;
     }
-    guint list = t == lists->new_executable      ? LIST_NEW_EXECUTABLE_IN
-                 : t == lists->former_executable ? LIST_OLD_EXECUTABLE_IN
-                                                 : LIST_OF_KIND;
+    guint list = LIST_OF_KIND;
+    if (g_str_equal(entry->path, survey->target->manifest->executable))
+        list = LIST_MAIN_EXECUTABLE_IN;
+    else if (starts_game(survey->target, t) ||
+             (survey->old && starts_game(survey->old, survey->target_partner[t])))
+        list = LIST_EXECUTABLE_IN;
     add(lists, list,
         (Step){.kind = STEP_IN,
                .path = entry->path,
@@ -245,9 +254,6 @@ Journal *steps_for_commit(const Survey *survey, const Stamp *slots, GError **err
     g_autoptr(Journal) journal = journal_new(&survey->target->manifest->id, displaced);
     g_autoptr(GHashTable) leaving = g_hash_table_new(g_str_hash, g_str_equal);
     StepLists lists = {.survey = survey, .slots = slots, .journal = journal, .leaving = leaving};
-    lists.new_executable = executable_index(survey->target->manifest);
-    lists.old_executable = survey->old ? executable_index(survey->old->manifest) : NO_PARTNER;
-    lists.former_executable = survey->old ? survey->old_partner[lists.old_executable] : NO_PARTNER;
 
     for (guint i = 0; i < LIST_COUNT; i++)
         lists.by_order[i] = g_array_new(FALSE, FALSE, sizeof(Step));

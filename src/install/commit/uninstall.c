@@ -28,12 +28,15 @@ static gboolean remove_unchanged(Install *install, Manifest *manifest, Progress 
         return FALSE;
     const Scan *scan = survey->old;
     g_autoptr(PathLookup) lookup = path_lookup_new_quick(scan->dir);
-    g_autofree char *executable = tree_path(scan->dir, manifest->executable);
-    g_autofree char *folder = tree_parent(executable);
-    const char *const folders[] = {folder};
-    if (!remove_entry(scan, lookup, executable_index(manifest), error) ||
-        !fs_flush_folders(scan->dir, folders, 1, error))
-        return FALSE;
+    for (const char *const *path = manifest->executables; *path; path++) {
+        g_autofree char *executable = tree_path(scan->dir, *path);
+        g_autofree char *folder = tree_parent(executable);
+        const char *const folders[] = {folder};
+        guint index = (guint)(manifest_find(manifest, *path) - manifest->entries);
+        if (!remove_entry(scan, lookup, index, error) ||
+            !fs_flush_folders(scan->dir, folders, 1, error))
+            return FALSE;
+    }
 
     for (guint i = manifest->count; i-- > 0;)
         if (!progress_check(progress, error) || !remove_entry(scan, lookup, i, error))

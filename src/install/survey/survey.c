@@ -140,10 +140,10 @@ static gboolean release_changes(const Survey *survey, guint t)
            !g_str_equal(tree_name(old->path), tree_name(entry->path));
 }
 
-static gboolean is_executable(const Survey *survey, guint t)
+static gboolean is_program(const Survey *survey, guint t)
 {
     const Manifest *target = survey->target->manifest;
-    return g_str_equal(target->entries[t].path, target->executable);
+    return manifest_is_program(target, target->entries[t].path);
 }
 
 gboolean survey_was_keep(const Survey *survey, const char *path)
@@ -154,7 +154,7 @@ gboolean survey_was_keep(const Survey *survey, const char *path)
 gboolean survey_leaves_changed(const Survey *survey, guint t)
 {
     const ManifestEntry *entry = &survey->target->manifest->entries[t];
-    if (entry->type == ENTRY_FOLDER || is_executable(survey, t))
+    if (entry->type == ENTRY_FOLDER || is_program(survey, t))
         return FALSE;
     return entry->keep || survey_was_keep(survey, entry->path) ||
            (!survey->repairs && !release_changes(survey, t));
@@ -207,7 +207,7 @@ static gboolean look_at_file(Survey *survey, guint t, Progress *progress, GError
 static gboolean needs_writing(const Survey *survey, guint t, Progress *progress)
 {
     const ManifestEntry *entry = &survey->target->manifest->entries[t];
-    if (!release_changes(survey, t) && !is_executable(survey, t))
+    if (!release_changes(survey, t) && !is_program(survey, t))
         return FALSE;
     g_autofree char *path = tree_path(survey->target->dir, entry->path);
     FsInfo info;
@@ -256,8 +256,9 @@ static void leave_link(Survey *survey, guint folder, const char *link, Progress 
     }
     if (blocks && !survey->blocking_link)
         survey->blocking_link = g_strdup(link);
-    if (g_str_has_prefix(target->executable, prefix))
-        survey->executable_link = g_strdup(link);
+    for (const char *const *path = target->executables; *path; path++)
+        if (!survey->executable_link && g_str_has_prefix(*path, prefix))
+            survey->executable_link = g_strdup(link);
 }
 
 static gboolean look_at_folder(Survey *survey, guint t, Progress *progress, GError **error)
@@ -346,16 +347,20 @@ static gboolean decide_all_outgoing(Survey *survey, GError **error)
     return TRUE;
 }
 
-/* Neither release's executable may be in the folder while it is mixed, even an unchanged one. */
+/* No executable of either release may be in the folder while it is mixed, even an unchanged one. */
 static void take_executables_out(Survey *survey)
 {
     const Manifest *target = survey->target->manifest;
-    survey->incoming[executable_index(target)] = TRUE;
+    for (const char *const *path = target->executables; *path; path++)
+        survey->incoming[manifest_find(target, *path) - target->entries] = TRUE;
     if (!survey->old)
         return;
-    guint t = survey->old_partner[executable_index(survey->old->manifest)];
-    if (t != NO_PARTNER && target->entries[t].type == ENTRY_FILE && !target->entries[t].keep)
-        survey->incoming[t] = TRUE;
+    const Manifest *old = survey->old->manifest;
+    for (const char *const *path = old->executables; *path; path++) {
+        guint t = survey->old_partner[manifest_find(old, *path) - old->entries];
+        if (t != NO_PARTNER && target->entries[t].type == ENTRY_FILE && !target->entries[t].keep)
+            survey->incoming[t] = TRUE;
+    }
 }
 
 static gboolean decide(Survey *survey, GError **error)

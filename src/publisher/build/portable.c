@@ -20,6 +20,12 @@ static gboolean read_kind(gpointer user, gsize index, guint worker, GError **err
     return !entry->size || executable_read_kind(path, &reading->kinds[index], error);
 }
 
+static void compose_in_place(char **path)
+{
+    g_autofree char *before = *path;
+    *path = spelling_compose(before);
+}
+
 /* `kinds` may be NULL. With `drops_modes`, no exec bit of `from` is taken. */
 static Manifest *rebuild(const Manifest *from, const ExecutableKind *kinds, gboolean drops_modes,
                          GError **error)
@@ -38,7 +44,13 @@ static Manifest *rebuild(const Manifest *from, const ExecutableKind *kinds, gboo
     }
     g_autofree char *executable = spelling_compose(from->executable);
     g_autofree char *workdir = spelling_compose(from->workdir);
+    g_autoptr(LaunchTable) launch = launch_table_copy(from->launch);
+    for (guint i = 0; i < launch_table_count(launch); i++) {
+        compose_in_place(&launch_table_at(launch, i)->executable);
+        compose_in_place(&launch_table_at(launch, i)->workdir);
+    }
     manifest_builder_set_workdir(builder, workdir);
+    manifest_builder_set_launch(builder, launch);
     return manifest_builder_finish(builder, executable, from->arguments, error);
 }
 
@@ -50,10 +62,9 @@ static void tell(const Manifest *scanned, const ExecutableKind *kinds, const Man
         const char *path = scanned->entries[i].path;
         if (!manifest_find(portable, path))
             g_ptr_array_add(renamed, (gpointer)path);
-        if (kinds[i].has_crlf || kinds[i].has_bom)
+        if ((kinds[i].has_crlf || kinds[i].has_bom) && !manifest_is_program(scanned, path))
             g_ptr_array_add(unfit, (gpointer)path);
     }
-    g_ptr_array_remove(unfit, (gpointer)manifest_find(scanned, scanned->executable)->path);
     g_autofree char *renamed_names = build_name_some(renamed);
     g_autofree char *unfit_names = build_name_some(unfit);
     if (renamed->len)

@@ -8,6 +8,7 @@
 #include "publisher/build/advice.h"
 #include "publisher/build/archive_kind.h"
 #include "publisher/build/globs.h"
+#include "publisher/build/launch_sections.h"
 
 #define MAX_LEFT_OUT_NAMED 100
 
@@ -188,6 +189,9 @@ Manifest *build_scan(const Build *build, const Recipe *recipe, const Recipe *bef
     progress_begin(progress, PHASE_SCAN, 0);
     if (!walk(&scan, "", FALSE, error) || !check_executable(&scan, executable, error))
         return NULL;
+    g_autoptr(LaunchTable) launch = launch_sections_resolve(build, recipe, scan.entries, error);
+    if (!launch)
+        return NULL;
     progress_begin(progress, PHASE_SCAN, scan.size);
     if (!parallel_run(scan.entries->len, parallel_cores(), hash_entry, &scan, progress, error))
         return NULL;
@@ -197,6 +201,7 @@ Manifest *build_scan(const Build *build, const Recipe *recipe, const Recipe *bef
         manifest_builder_add(builder, &g_array_index(scan.entries, ManifestEntry, i));
     g_autofree char *workdir = build_path(build, recipe_value(recipe, RECIPE_WORKDIR));
     manifest_builder_set_workdir(builder, workdir);
+    manifest_builder_set_launch(builder, launch);
     Manifest *manifest =
         manifest_builder_finish(builder, executable, recipe_values(recipe, RECIPE_ARG), error);
     if (manifest)

@@ -12,7 +12,7 @@ static GPtrArray *list_matches(const char *const *patterns, const Manifest *mani
     for (guint i = 0; manifest && i < manifest->count; i++) {
         const ManifestEntry *entry = &manifest->entries[i];
         if (globs_match(globs, entry->path, entry->type == ENTRY_FOLDER) &&
-            !g_str_equal(entry->path, manifest->executable))
+            !manifest_is_program(manifest, entry->path))
             g_ptr_array_add(paths, (gpointer)entry->path);
     }
     return paths;

@@ -71,9 +71,9 @@ static gboolean check_files(const Repository *repository, const char *keys_folde
 }
 
 static gboolean check_executable(const Repository *repository, const Build *build,
-                                 const Manifest *manifest, const char *platform, GError **error)
+                                 const char *executable, const char *platform, GError **error)
 {
-    g_autofree char *path = g_build_filename(build->folder, manifest->executable, NULL);
+    g_autofree char *path = g_build_filename(build->folder, executable, NULL);
     ExecutableKind kind;
     if (!executable_read_kind(path, &kind, error))
         return FALSE;
@@ -81,23 +81,35 @@ static gboolean check_executable(const Repository *repository, const Build *buil
         return fail(error, FAIL_USAGE,
                     _("The script “%s” begins with a byte order mark (BOM), so Linux could not "
                       "start it. Save it as UTF-8 without BOM, with LF line ends."),
-                    manifest->executable);
+                    executable);
     if (kind.has_crlf && g_str_equal(platform, PLATFORM_LINUX))
         return fail(error, FAIL_USAGE,
                     _("The script “%s” has Windows line ends (CRLF), so Linux could not start it. "
                       "Save it with LF line ends. In Git, add “*.sh text eol=lf” to "
                       ".gitattributes."),
-                    manifest->executable);
+                    executable);
     if (kind.is_foreign)
         return repository_guard(repository, error,
                                 _("“%s” is a program for macOS or Arm, or another processor, so "
                                   "the players of %s could not start it. Push the x86-64 build."),
-                                manifest->executable, platform);
+                                executable, platform);
     return !kind.platform || g_str_equal(kind.platform, platform) ||
            repository_guard(repository, error,
                             _("“%s” is a program for %s, but would go to the players of %s. Push "
                               "their own build."),
-                            manifest->executable, kind.platform, platform);
+                            executable, kind.platform, platform);
+}
+
+static gboolean check_programs(const Repository *repository, const Build *build,
+                               const Manifest *manifest, const char *platform, GError **error)
+{
+    for (guint i = 0; i < manifest->count; i++) {
+        const ManifestEntry *entry = &manifest->entries[i];
+        if (entry->executable && manifest_is_program(manifest, entry->path) &&
+            !check_executable(repository, build, entry->path, platform, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static gboolean check_size(const Repository *repository, const ChannelHead *head,
@@ -139,7 +151,7 @@ gboolean push_check_build(const Repository *repository, const ChannelHead *head,
     /* A rerun was judged the first time. */
     if (channel_head_find(head, version))
         return TRUE;
-    if (!check_executable(repository, build, manifest, head->platform, error))
+    if (!check_programs(repository, build, manifest, head->platform, error))
         return FALSE;
     /* A live release that cannot be read tells nothing, and must not hold up its own fix. */
     Progress *progress = repository_progress(repository);
