@@ -2,6 +2,9 @@
 
 #include "engine/desktop.h"
 #include "gui/dialogs/chooser.h"
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
+#include "gui/model/model_messages.h"
 #include "gui/model/model_set_aside.h"
 
 typedef struct {

@@ -1,6 +1,8 @@
 #include "gui/controller.h"
 
 #include "gui/model/model_clock.h"
+#include "gui/model/model_commands.h"
+#include "gui/model/model_messages.h"
 #include "gui/model/model_results.h"
 
 #define POLL_MILLISECONDS 100

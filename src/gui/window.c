@@ -1,6 +1,7 @@
 #include "gui/window.h"
 
 #include "gui/actions.h"
+#include "gui/model/model_messages.h"
 #include "gui/view.h"
 #include "gui/widgets/backdrop.h"
 #include "gui/widgets/widgets.h"

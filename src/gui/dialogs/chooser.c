@@ -1,6 +1,8 @@
 #include "gui/dialogs/chooser.h"
 
 #include "engine/desktop.h"
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
 #include "gui/theme.h"
 
 typedef struct {

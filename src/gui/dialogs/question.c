@@ -2,6 +2,8 @@
 
 #include "base/units.h"
 #include "gui/dialogs/dialog.h"
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
 #include "gui/model/model_set_aside.h"
 #include "gui/widgets/widgets.h"
 

@@ -3,6 +3,7 @@
 #include "engine/play/sign_in.h"
 #include "gui/dialogs/dialog.h"
 #include "gui/dialogs/web_prompt.h"
+#include "gui/model/model_dialog.h"
 #include "gui/widgets/icon.h"
 #include "gui/widgets/widgets.h"
 

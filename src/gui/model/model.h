@@ -140,45 +140,11 @@ const char *model_version_of(const Model *model, const Job *job);
 /* The account that is signed in, or NULL. */
 const char *model_user(const Model *model);
 
-/* The main button. */
-void model_press(Model *model);
-/*
- * Asks the engine to check and start the game. From STATE_READY an update or maintenance holds it
- * back; from any other state only a ban does. With a token, it may first ask to sign in.
- */
-void model_play(Model *model, gboolean with_token);
-void model_set_play_when_ready(Model *model, gboolean play);
-/* Installs and pins a version; NULL drops the pin and takes the latest. */
-void model_choose_version(Model *model, const char *version);
-/* Asks first if files are known to differ, as a repair takes them out of the game. */
-void model_repair(Model *model);
-/* Where a first install goes. One that was begun takes its download along. */
-void model_choose_folder(Model *model, const char *dir);
 /*
  * Takes the job. One that needs the folder stops a check or download that holds it, and ends a
  * pause. After a move, or deleting what was set aside, a download or a pause goes on.
  */
 void model_run(Model *model, Job *job);
-/* The same for the dialog in front, whose form shows the answer. Ignored while one is waiting. */
-void model_submit(Model *model, Job *job);
-void model_show_dialog(Model *model, Dialog dialog);
-/* Closes the dialog, or goes back to the one that it was opened from. */
-void model_leave_dialog(Model *model);
-void model_show_article(Model *model, guint index);
-/* Empties the form, and gives up its request unless that holds the folder. */
-void model_reset_form(Model *model);
-/* Replaces what the form says; either may be NULL. */
-void model_set_form_texts(Model *model, const char *error, const char *note);
-void model_tell(Model *model, gboolean warning, const char *format, ...) G_GNUC_PRINTF(3, 4);
-void model_dismiss_message(Model *model);
-/* The same by the player's own hand. Until then, each start tells again of what was set aside. */
-void model_close_message(Model *model);
-/* Whether a message with a link to that dialog has not been dismissed yet. */
-gboolean model_has_message(const Model *model, Dialog leads_to);
-/* Fetches again whatever was worded in the old language. */
-void model_language_changed(Model *model);
-/* Starts a download again, so that it leaves the old route at once. */
-void model_proxy_changed(Model *model);
 /* Cancels every job, and begins no more but the one that saves a pause. */
 void model_stop(Model *model);
 

@@ -1,5 +1,6 @@
 #include "gui/model/model_clock.h"
 
+#include "gui/model/model_messages.h"
 #include "gui/model/model_private.h"
 
 #define CHECK_SECONDS 600

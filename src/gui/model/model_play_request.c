@@ -1,4 +1,5 @@
 #include "gui/model/model_play_request.h"
+#include "gui/model/model_commands.h"
 
 #define RESTART_SECONDS 30
 

@@ -12,17 +12,10 @@ void model_halt(Model *model, const Job *job, GError *failure);
 void model_clear_halt(Model *model);
 /* Cancels a check or download, and drops the job that waits for the folder. */
 void model_stop_work(Model *model);
-/* Starts the game, or asks to sign in instead. */
-void model_launch(Model *model, PlayMode mode, gboolean with_token);
 /* Stops an update or repair, and remembers it with its figures for Resume. */
 void model_pause(Model *model, const Job *job);
 /* Runs the halted job again. */
 void model_resume(Model *model);
-/* Lists the files that were set aside, if the settings are open. */
-void model_list_set_aside(Model *model);
-void model_drop_messages(Model *model, Dialog leads_to);
 /* Cancels the jobs of a kind that began before `limit`, or with NULL all. TRUE if there was one. */
 gboolean model_give_up(Model *model, JobKind kind, const Job *limit);
-void model_hear_notices(Model *model, Job *job);
-void model_after_feed(Model *model, Job *job);
-void model_after_notice(Model *model, Job *job);
+void message_free(Message *message);

@@ -1,5 +1,9 @@
 #include "gui/model/model_results.h"
 
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
+#include "gui/model/model_feed.h"
+#include "gui/model/model_messages.h"
 #include "gui/model/model_pause.h"
 #include "gui/model/model_play_request.h"
 #include "gui/model/model_private.h"

@@ -1,6 +1,7 @@
 #include "gui/model/model_set_aside.h"
 
 #include "base/units.h"
+#include "gui/model/model_dialog.h"
 #include "gui/model/model_private.h"
 
 #include <string.h>

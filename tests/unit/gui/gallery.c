@@ -3,6 +3,7 @@
  * the window's size, the main button's place, and any label that is cut short. With --into, it also
  * saves a picture of each.
  */
+#include "gui/model/model_dialog.h"
 #include "gui/theme.h"
 #include "gui/widgets/backdrop.h"
 #include "gui/window.h"

@@ -2,6 +2,9 @@
 #include "gui/model/model_results.h"
 #include "gui/model/model_set_aside.h"
 
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
+#include "gui/model/model_messages.h"
 #include "script.h"
 
 #define DAY G_GINT64_CONSTANT(86400)

@@ -1,5 +1,7 @@
 /* Whatever the player does, and however jobs end, the model keeps its promises. */
 #include "gui/model/model_clock.h"
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
 #include "gui/model/model_results.h"
 #include "gui/model/view_state.h"
 #include "script.h"

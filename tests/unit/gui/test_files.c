@@ -1,4 +1,7 @@
 /* Files that differ from the release or were set aside, and a folder that is gone. */
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
+#include "gui/model/model_messages.h"
 #include "gui/model/model_results.h"
 #include "gui/model/model_set_aside.h"
 #include "script.h"

@@ -1,5 +1,7 @@
 /* Installing, updating and failing, as the button and its status show them. */
 #include "gui/model/model_clock.h"
+#include "gui/model/model_commands.h"
+#include "gui/model/model_messages.h"
 #include "gui/model/model_results.h"
 #include "gui/model/view_state.h"
 #include "script.h"

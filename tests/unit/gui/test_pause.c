@@ -1,4 +1,6 @@
 /* A pause that outlasts closing, and a first install that is cancelled or sent elsewhere. */
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
 #include "gui/model/model_results.h"
 #include "script.h"
 

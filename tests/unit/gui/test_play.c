@@ -1,5 +1,7 @@
 /* Signing in, starting the game, and what follows when it ends. */
 #include "gui/model/model_clock.h"
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
 #include "gui/model/model_results.h"
 #include "script.h"
 
