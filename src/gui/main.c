@@ -2,6 +2,7 @@
 #include "engine/log.h"
 #include "gui/model/model_play_request.h"
 #include "gui/theme.h"
+#include "gui/widgets/scale.h"
 #include "gui/widgets/widgets.h"
 #include "gui/window.h"
 #include "term/call.h"
@@ -45,6 +46,7 @@ static gboolean show_failure(const char *message)
     theme_apply(NULL);
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(RESOURCE("ui/failure.ui"));
     GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
+    scale_window(window);
     gboolean retry = FALSE;
     gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "message")), message);
     g_signal_connect_swapped(gtk_builder_get_object(builder, "retry"), "clicked",

@@ -22,6 +22,7 @@ gui_sources = files(
   'widgets/play_bar.c',
   'widgets/qr_code.c',
   'widgets/row.c',
+  'widgets/scale.c',
   'widgets/set_aside_list.c',
   'widgets/widgets.c',
 )

@@ -1,6 +1,7 @@
 #include "gui/theme.h"
 
 #include "engine/desktop.h"
+#include "gui/widgets/scale.h"
 #include "gui/widgets/widgets.h"
 
 #include <math.h>
@@ -68,7 +69,9 @@ void theme_apply(const char *accent)
         g_strdup_printf("@define-color accent %s; @define-color on_accent %s; %s", accent,
                         text_colour_on(accent), (const char *)g_bytes_get_data(dialog, NULL));
     g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
-    gtk_css_provider_load_from_data(provider, css, -1);
+    scale_start();
+    g_autofree char *scaled = scale_css(css);
+    gtk_css_provider_load_from_data(provider, scaled, -1);
     add_provider(provider, PRIORITY_OWN);
     /* Cairo puts each letter on a whole pixel, which spaces them evenly only with this. */
     g_object_set(gtk_settings_get_default(), "gtk-hint-font-metrics", TRUE, NULL);

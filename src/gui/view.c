@@ -10,10 +10,11 @@
 #include "gui/pages/notes.h"
 #include "gui/widgets/icon.h"
 #include "gui/widgets/play_bar.h"
+#include "gui/widgets/scale.h"
 #include "gui/widgets/widgets.h"
 
-#define LOGO_HEIGHT 34.0F
-#define LOGO_MAX_WIDTH 220.0F
+#define LOGO_HEIGHT 34
+#define LOGO_MAX_WIDTH 220
 
 struct _OutriderView {
     GtkBox parent;
@@ -139,7 +140,7 @@ void outrider_view_show_notes(OutriderView *self, const char *version)
 static GdkPaintable *at_logo_size(GdkTexture *texture)
 {
     float aspect = (float)gdk_paintable_get_intrinsic_aspect_ratio(GDK_PAINTABLE(texture));
-    float width = MIN(LOGO_HEIGHT * aspect, LOGO_MAX_WIDTH);
+    float width = MIN((float)scale_px(LOGO_HEIGHT) * aspect, (float)scale_px(LOGO_MAX_WIDTH));
     graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, width, width / aspect);
     GtkSnapshot *snapshot = gtk_snapshot_new();
     gtk_snapshot_append_texture(snapshot, texture, &bounds);

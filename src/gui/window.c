@@ -4,6 +4,7 @@
 #include "gui/model/model_messages.h"
 #include "gui/view.h"
 #include "gui/widgets/backdrop.h"
+#include "gui/widgets/scale.h"
 #include "gui/widgets/widgets.h"
 
 #define COMPACT_BELOW_HEIGHT 650
@@ -155,7 +156,8 @@ static void on_height(OutriderWindow *self)
     int width = 0, height = 0;
     gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
     widget_set_class(self, "compact",
-                     height < COMPACT_BELOW_HEIGHT && !gtk_window_is_maximized(GTK_WINDOW(self)));
+                     height < scale_px(COMPACT_BELOW_HEIGHT) &&
+                         !gtk_window_is_maximized(GTK_WINDOW(self)));
 }
 
 static gboolean outrider_window_close_request(GtkWindow *window)
@@ -219,4 +221,5 @@ static void outrider_window_class_init(OutriderWindowClass *klass)
 static void outrider_window_init(OutriderWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    scale_window(GTK_WINDOW(self));
 }

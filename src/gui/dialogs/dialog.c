@@ -1,5 +1,6 @@
 #include "gui/dialogs/dialog.h"
 
+#include "gui/widgets/scale.h"
 #include "gui/widgets/widgets.h"
 
 #define LEAST_MARGIN 24
@@ -41,14 +42,14 @@ static void outrider_dialog_size_allocate(GtkWidget *widget, int width, int heig
     GtkWidget *card = OUTRIDER_DIALOG(widget)->card;
     GtkWidget *handle = OUTRIDER_DIALOG(widget)->handle;
     gtk_widget_measure(handle, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
-    gtk_widget_allocate(handle, width, HANDLE_HEIGHT, -1, NULL);
+    gtk_widget_allocate(handle, width, scale_px(HANDLE_HEIGHT), -1, NULL);
 
     GtkAllocation place = {0};
     gtk_widget_measure(card, GTK_ORIENTATION_HORIZONTAL, -1, &place.width, NULL, NULL, NULL);
     int least = 0;
     gtk_widget_measure(card, GTK_ORIENTATION_VERTICAL, place.width, &least, &place.height, NULL,
                        NULL);
-    place.height = MAX(least, MIN(place.height, height - 2 * LEAST_MARGIN));
+    place.height = MAX(least, MIN(place.height, height - 2 * scale_px(LEAST_MARGIN)));
     place.x = (width - place.width) / 2;
     place.y = MAX(0, (height - place.height) / 2);
     gtk_widget_size_allocate(card, &place, -1);

@@ -1,5 +1,7 @@
 #include "gui/widgets/qr_code.h"
 
+#include "gui/widgets/scale.h"
+
 #include <qrencode.h>
 
 #define QUIET_MODULES 4 /* the white border that readers need */
@@ -9,7 +11,7 @@
 /* Whole pixels a module keep the edges sharp. */
 static int module_pixels(const QRcode *code)
 {
-    return MAX(LEAST_MODULE_PIXELS, WANTED_PIXELS / (code->width + 2 * QUIET_MODULES));
+    return MAX(LEAST_MODULE_PIXELS, scale_px(WANTED_PIXELS) / (code->width + 2 * QUIET_MODULES));
 }
 
 static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height, gpointer data)

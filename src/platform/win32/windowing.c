@@ -10,8 +10,6 @@
 #define STUB_ENDING "-launcher.exe"
 #define APPLICATION_PREFIX "Outrider." /* installer.nsi gives its shortcuts the same id */
 #define LONGEST_TITLE 256
-#define DPI_AT_150_PERCENT 144
-#define DPI_AT_200_PERCENT 192
 
 char *windowing_find_stub(const char *executable)
 {
@@ -88,23 +86,6 @@ static LRESULT CALLBACK on_message(int code, WPARAM sender, LPARAM message)
     return CallNextHookEx(NULL, code, sender, message);
 }
 
-/*
- * GTK scales only by whole numbers, so at 150% it would draw at two thirds of the size. There,
- * Windows is left to stretch the window: softer, but readable.
- */
-static void choose_scaling(void)
-{
-    HDC screen = GetDC(NULL);
-    int dpi = GetDeviceCaps(screen, LOGPIXELSX);
-    ReleaseDC(NULL, screen);
-    /* The first two releases of Windows 10 lack it. */
-    HANDLE(WINAPI * set_awareness)
-    (HANDLE) =
-        (void *)GetProcAddress(GetModuleHandleW(L"user32.dll"), "SetThreadDpiAwarenessContext");
-    if (set_awareness && dpi >= DPI_AT_150_PERCENT && dpi < DPI_AT_200_PERCENT)
-        set_awareness(DPI_AWARENESS_CONTEXT_UNAWARE);
-}
-
 static gboolean opens_windows(void)
 {
     const BYTE *image = (const BYTE *)GetModuleHandleW(NULL);
@@ -117,6 +98,5 @@ void windowing_prepare(void)
 {
     if (!opens_windows())
         return;
-    choose_scaling();
     SetWindowsHookExW(WH_CALLWNDPROC, on_message, NULL, GetCurrentThreadId());
 }

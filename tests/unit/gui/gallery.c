@@ -6,6 +6,7 @@
 #include "gui/model/model_dialog.h"
 #include "gui/theme.h"
 #include "gui/widgets/backdrop.h"
+#include "gui/widgets/scale.h"
 #include "gui/window.h"
 #include "scenes.h"
 #include "term/call.h"
@@ -21,7 +22,8 @@ static const Program program = {
             {"profile", "FILE", "The game's profile", OPTION_REQUIRED},
             {"into", "DIR", "Save SCENE.png here"},
             {"scene", "NAME", "Only this one", OPTION_REPEATS},
-            {"size", "WIDTHxHEIGHT", "In place of the window's usual size"},
+            {"size", "WIDTHxHEIGHT", "In place of the window's usual size, as at 100%"},
+            {"scale", "PERCENT", "As on a desktop that is scaled so; the screen must have room"},
             {0},
         },
 };
@@ -145,7 +147,8 @@ static void show(const Scene *scene, Launcher *launcher, const Call *call)
     if (call_has(call, "size")) {
         char *end = NULL;
         int width = (int)g_ascii_strtoll(call_value(call, "size"), &end, 10);
-        gtk_window_set_default_size(window, width, (int)g_ascii_strtoll(end + 1, NULL, 10));
+        int height = (int)g_ascii_strtoll(end + 1, NULL, 10);
+        gtk_window_set_default_size(window, scale_px(width), scale_px(height));
     }
     gtk_window_present(window);
     gtk_window_set_focus_visible(window, FALSE);
@@ -174,6 +177,11 @@ int main(int argc, char **argv)
     g_assert_no_error(error);
     g_assert_true(theme_start_gtk());
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    if (call_has(call, "scale")) {
+        int percent = (int)g_ascii_strtoll(call_value(call, "scale"), NULL, 10);
+        g_object_set(gtk_settings_get_default(), "gtk-xft-dpi", 96 * PANGO_SCALE * percent / 100,
+                     NULL);
+    }
     theme_apply(launcher_profile(launcher)->accent);
 
     const char *const *wanted = call_values(call, "scene");
