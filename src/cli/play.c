@@ -2,12 +2,32 @@
 
 #include "cli/commands.h"
 #include "cli/shared.h"
+#include "engine/play/launch_option.h"
+#include "engine/status.h"
 #include "term/call.h"
 
-static void before_start(Launcher *launcher, gpointer call)
+/* Whoever chose the deck editor last week should learn why the game does not come. */
+static void tell_remembered(Call *call, Launcher *launcher, const LaunchTable *table)
+{
+    const LaunchEntry *option = launch_option_remembered(launcher, table);
+    if (option && !call_has(call, "option"))
+        progress_notice(
+            call_progress(call), "option",
+            _("Starting “%s”, as chosen before. For the usual start, add “--option %s”."),
+            launch_entry_title(option, launcher_language(launcher)), LAUNCH_DEFAULT);
+}
+
+static gboolean before_start(Launcher *launcher, gpointer call, GError **error)
 {
     cli_pass_on_notices(call, launcher);
+    g_autoptr(Status) status = launcher_status(launcher, call_progress(call), NULL);
+    if (status && status->launch) {
+        if (!launch_option_check(status->launch, call_value(call, "option"), error))
+            return FALSE;
+        tell_remembered(call, launcher, status->launch);
+    }
     call_hide_progress(call);
+    return TRUE;
 }
 
 static gboolean run(Call *call, GError **error)
@@ -18,6 +38,7 @@ static gboolean run(Call *call, GError **error)
         return FALSE;
     const GameOptions start = {
         .arguments = call_rest(call),
+        .option = call_value(call, "option"),
         .user = call_value(call, "user"),
         .without_token = call_has(call, "no-sign-in"),
         .token_optional = TRUE,
@@ -41,11 +62,14 @@ const Command cli_command_play = {
                       "says so and starts the installed game. A pinned version stays."),
     .options =
         (const Option[]){
+            {"option", "NAME",
+             N_("Start this launch option, now and from now on; “default” is the usual start")},
             {"user", "NAME", N_("Play as this signed-in account, in place of the current one")},
             {"no-sign-in", NULL, N_("Start the game without a token")},
             {0},
         },
     .examples = "outrider-cli play\n"
+                "outrider-cli play --option safe\n"
                 "outrider-cli play --user second@example.com -- -logFile second.log",
     .run = run,
 };

@@ -76,7 +76,8 @@ const Command cli_command_settings = {
     /* xgettext:no-c-format */
     .description = N_("The keys are folder (where the game is or will be; nothing is moved), "
                       "language (en, ru), limit-rate, proxy, arguments (for the game), wrapper (a "
-                      "command that runs it; both take %command%, as in Steam), while-playing "
+                      "command that runs it; both take %command%, as in Steam), launch-option (the "
+                      "one that Play starts), while-playing "
                       "(stay, minimize, close), metered and strict (true, false), counting (true, "
                       "false: whether the studio gets anonymous counts), and store-budget (disk "
                       "space for switching back, beyond the previous release)."),

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/shared.h"
 #include "engine/folder.h"
+#include "engine/play/launch_option.h"
 #include "engine/play/sign_in.h"
 #include "term/call.h"
 
@@ -52,6 +53,28 @@ static void report_own_files(Call *call, Launcher *launcher, const Status *statu
                  count);
 }
 
+static void report_options(Call *call, Launcher *launcher, const LaunchTable *table)
+{
+    const LaunchEntry *chosen = table ? launch_option_remembered(launcher, table) : NULL;
+    json_t *options = json_array();
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    add_row(rows, chosen ? "  " LAUNCH_DEFAULT : "* " LAUNCH_DEFAULT, _("Usual start"));
+    for (guint i = 0; table && i < table->options->len; i++) {
+        const LaunchEntry *option = table->options->pdata[i];
+        const char *title = launch_entry_title(option, launcher_language(launcher));
+        g_autofree char *name = g_strconcat(option == chosen ? "* " : "  ", option->name, NULL);
+        json_array_append_new(options,
+                              json_pack("{s:s, s:s}", "name", option->name, "title", title));
+        add_row(rows, name, title);
+    }
+    json_object_set_new(call_result(call), "options", options);
+    call_set_text(call, "option", chosen ? chosen->name : LAUNCH_DEFAULT);
+    if (rows->len > 1) {
+        call_say(call, _("Launch options, for “play --option”:"));
+        call_say_table(call, 0, rows);
+    }
+}
+
 static gboolean run(Call *call, GError **error)
 {
     g_autoptr(Launcher) launcher = cli_launcher(call, error);
@@ -77,6 +100,7 @@ static gboolean run(Call *call, GError **error)
     call_set_text(call, "user", accounts[0]);
     call_set_texts(call, "accounts", (const char *const *)accounts);
     say_status(call, texts_get(profile->name, launcher_language(launcher)), status, accounts[0]);
+    report_options(call, launcher, status->launch);
     report_own_files(call, launcher, status);
     cli_pass_on_notices(call, launcher);
     return TRUE;

@@ -27,6 +27,7 @@ engine_sources = files(
   'play/fallback.c',
   'play/game.c',
   'play/launch_command.c',
+  'play/launch_option.c',
   'play/play.c',
   'play/sign_in.c',
   'play/token_file.c',

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "engine/launch_line.h"
 #include "format/ini.h"
+#include "format/names.h"
 #include "net/http.h"
 
 #include <string.h>
@@ -28,6 +29,15 @@ static gboolean check_command(const char *value, GError **error)
     return TRUE;
 }
 
+static gboolean check_option(const char *value, GError **error)
+{
+    g_autofree char *name = g_ascii_strdown(value, -1);
+    if (!name_is_valid(NAME_KEY, name))
+        return fail(error, FAIL_USAGE,
+                    _("“%s” is not the name of a launch option. “status” lists them."), value);
+    return TRUE;
+}
+
 static const struct {
     const char *name;
     gboolean (*check)(const char *value, GError **error);
@@ -38,6 +48,7 @@ static const struct {
     [SETTING_PROXY] = {"proxy", http_check_proxy},
     [SETTING_ARGUMENTS] = {"arguments", check_command},
     [SETTING_WRAPPER] = {"wrapper", check_command},
+    [SETTING_LAUNCH_OPTION] = {"launch-option", check_option},
     [SETTING_WHILE_PLAYING] = {"while-playing", .words = {"stay", "minimize", "close"}},
     [SETTING_METERED] = {"metered", .words = {"true", "false"}},
     [SETTING_STRICT] = {"strict", .words = {"true", "false"}},

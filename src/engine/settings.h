@@ -9,6 +9,7 @@ typedef enum {
     SETTING_PROXY,         /* an http, https or socks URL, or "none"; unset follows the system */
     SETTING_ARGUMENTS,     /* for the game; see launch_line.h */
     SETTING_WRAPPER,       /* a command that runs the game, such as "gamemoderun" */
+    SETTING_LAUNCH_OPTION, /* the name of the one that was chosen last */
     SETTING_WHILE_PLAYING, /* what the window does: "stay", "minimize" or "close" */
     SETTING_METERED,       /* "true": always take the smallest download */
     SETTING_STRICT,        /* "true": refuse to update from an expired channel file */

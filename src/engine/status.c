@@ -59,6 +59,8 @@ static void describe_game(Status *status, Launcher *launcher, Install *install,
     status->size = record ? record->size : 0;
     status->previous = previous ? g_strdup(previous->version) : NULL;
     status->unsupported = remote_rules_out(source, install, current);
+    g_autoptr(Manifest) manifest = install_manifest(install, &current->manifest);
+    status->launch = manifest ? launch_table_copy(manifest->launch) : NULL;
 }
 
 Status *launcher_status(Launcher *launcher, Progress *progress, GError **error)
@@ -100,6 +102,7 @@ void status_free(Status *status)
     g_free(status->manifest);
     g_free(status->previous);
     g_strfreev(status->changed);
+    launch_table_free(status->launch);
     g_free(status->notice);
     g_free(status);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/launcher.h"
+#include "format/launch_table.h"
 
 typedef struct {
     char *dir;
@@ -19,6 +20,8 @@ typedef struct {
 
     /* Shipped paths that the player has changed, as the last check or update found; never NULL. */
     GStrv changed;
+
+    LaunchTable *launch; /* the installed release's; NULL without one */
 
     gboolean partial; /* a first install was begun, and is not finished */
     guint64 free_space;

@@ -3,6 +3,7 @@
 #include "account/token.h"
 #include "engine/counting_send.h"
 #include "engine/play/launch_command.h"
+#include "engine/play/launch_option.h"
 #include "engine/play/token_file.h"
 #include "engine/remote.h"
 #include "platform/fs.h"
@@ -81,7 +82,8 @@ static gboolean start(Game *game, const LaunchCommand *launch, const GameOptions
 {
     g_auto(GStrv) command = launch_command_arguments(game->launcher, launch, error);
     g_auto(GStrv) environment = launch_command_environment(game->launcher, launch);
-    g_autofree char *workdir = g_build_filename(launch->dir, launch->manifest->workdir, NULL);
+    g_autofree char *workdir = g_build_filename(
+        launch->dir, launch->option ? launch->option->workdir : launch->manifest->workdir, NULL);
     const ProcessOptions process = {
         .arguments = (const char *const *)command,
         .environment = (const char *const *)environment,
@@ -97,20 +99,20 @@ static gboolean start(Game *game, const LaunchCommand *launch, const GameOptions
     return game->process != NULL;
 }
 
-static gboolean check_playable(const Remote *remote, const Install *install,
-                               const Manifest *manifest, GError **error)
+static gboolean check_playable(const Remote *remote, const Install *install, const char *executable,
+                               GError **error)
 {
     const Installed *current = install_current(install);
     if (remote_rules_out(remote, install, current))
         return fail(error, FAIL_TOO_OLD,
                     _("Version %s is no longer supported. Update the game to play."),
                     current->version);
-    g_autofree char *program = g_build_filename(install_dir(install), manifest->executable, NULL);
+    g_autofree char *program = g_build_filename(install_dir(install), executable, NULL);
     if (fs_type(program) != FS_FILE)
         return fail(error, FAIL_DAMAGED,
                     _("The game's program “%s” is missing; an antivirus may have taken it. Repair "
                       "the game."),
-                    manifest->executable);
+                    executable);
     return TRUE;
 }
 
@@ -120,7 +122,9 @@ Game *game_start(Launcher *launcher, const GameOptions *options, gint64 timeout_
     /* With the lock, no commit can begin between this look at the game and its start. */
     g_autoptr(Install) install = launcher_open_install_if_free(launcher, progress, error);
     g_autoptr(Manifest) manifest = install ? install_require_manifest(install, error) : NULL;
-    if (!manifest)
+    const LaunchEntry *option = NULL;
+    if (!manifest || !launch_option_choose(launcher, manifest->launch, options->option, &option,
+                                           progress, error))
         return NULL;
     const Installed *current = install_current(install);
     g_autoptr(ChannelSelection) selection = channel_selection_load(launcher, install);
@@ -131,12 +135,14 @@ Game *game_start(Launcher *launcher, const GameOptions *options, gint64 timeout_
     game->launcher = launcher_ref(launcher);
     game->counting = counting_new(launcher, install);
     game->server = g_strdup(settings.account_url);
-    if (!check_playable(remote, install, manifest, error) ||
+    if (!check_playable(remote, install, option ? option->executable : manifest->executable,
+                        error) ||
         !get_token(game, remote, options, timeout_ms, progress, error))
         return NULL;
     make_token_file(game, progress);
     const LaunchCommand launch = {.dir = install_dir(install),
                                   .manifest = manifest,
+                                  .option = option,
                                   .release = current,
                                   .settings = &settings,
                                   .arguments = options->arguments,

@@ -15,10 +15,11 @@
 
 typedef struct {
     const char *const *arguments; /* after the manifest's, the channel's and the user's own */
-    const char *user;             /* whose session; NULL for the current account */
-    gboolean without_token;       /* do not ask the account server at all */
-    gboolean token_optional;      /* when the server or the disk fails, say so and start anyway */
-    gboolean output_to_stderr;    /* the game's standard output */
+    const char *option;     /* a launch option to start and remember; NULL for the remembered one */
+    const char *user;       /* whose session; NULL for the current account */
+    gboolean without_token; /* do not ask the account server at all */
+    gboolean token_optional;   /* when the server or the disk fails, say so and start anyway */
+    gboolean output_to_stderr; /* the game's standard output */
 } GameOptions;
 
 typedef struct Game Game;

@@ -77,12 +77,14 @@ static GStrv wrap(const char *wrapper, const char *const *inner, const char *dir
 GStrv launch_command_arguments(Launcher *launcher, const LaunchCommand *launch, GError **error)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *program = g_build_filename(launch->dir, launch->manifest->executable, NULL);
+    const LaunchEntry *option = launch->option;
+    g_autofree char *program = g_build_filename(
+        launch->dir, option ? option->executable : launch->manifest->executable, NULL);
     g_autofree char *setting = launcher_setting(launcher, SETTING_ARGUMENTS);
     g_auto(GStrv) own =
         setting && !launch_line_has_command(setting) ? launch_line_split(setting) : NULL;
     g_strv_builder_add(words, program);
-    add_all(words, launch->manifest->arguments);
+    add_all(words, option ? (const char *const *)option->arguments : launch->manifest->arguments);
     add_all(words, (const char *const *)launch->settings->arguments);
     add_token(words, launcher_profile(launcher)->token_argument, launch->token);
     add_all(words, (const char *const *)own);

@@ -7,6 +7,7 @@
 typedef struct {
     const char *dir;
     const Manifest *manifest;
+    const LaunchEntry *option; /* NULL for the usual start */
     const Installed *release;
     const ChannelSettings *settings;
     const char *const *arguments; /* the caller's, or NULL */

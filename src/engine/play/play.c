@@ -36,7 +36,7 @@ static FilesState look_at_files(Install *install, Progress *progress)
     FilesState state = damage ? FILES_WHOLE : FILES_LACKING;
     for (GStrv name = damage; name && *name; name++) {
         g_autofree char *path = g_build_filename(install_dir(install), *name, NULL);
-        if (fs_type(path) != FS_ABSENT && !g_str_equal(*name, manifest->executable))
+        if (fs_type(path) != FS_ABSENT && !manifest_is_program(manifest, *name))
             continue;
         const ManifestEntry *entry = manifest_find(manifest, *name);
         g_autofree char *copy = entry && entry->size ? survey_locate(survey, &entry->hash) : NULL;
@@ -289,7 +289,7 @@ Game *launcher_play(Launcher *launcher, const PlayOptions *options, Progress *pr
             launcher_send_counts(launcher);
         return NULL;
     }
-    if (options->before_start)
-        options->before_start(launcher, options->user);
+    if (options->before_start && !options->before_start(launcher, options->user, error))
+        return NULL;
     return game_start(launcher, &options->game, fallback_token_timeout(lost_ms), progress, error);
 }

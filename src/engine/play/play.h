@@ -24,8 +24,8 @@ typedef enum {
 typedef struct {
     PlayMode mode;
     GameOptions game;
-    /* Called between the update and the start, to show what the check has brought. May be NULL. */
-    void (*before_start)(Launcher *launcher, gpointer user);
+    /* Called between the update and the start, which it may refuse. May be NULL. */
+    gboolean (*before_start)(Launcher *launcher, gpointer user, GError **error);
     gpointer user;
     PlayHold *hold; /* set on every return; a hold also gives FAIL_BUSY. May be NULL. */
 } PlayOptions;

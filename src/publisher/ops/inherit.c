@@ -158,7 +158,10 @@ Inherited *inherit_recipe(Repository *repository, const RecipeSources *sources, 
     gboolean holds = is_foreign && recipe_value(inherited->recipe, RECIPE_ARG);
     if (is_foreign) {
         recipe_unset(inherited->recipe, RECIPE_ARG);
+        guint before = recipe_sections(inherited->recipe)->len;
         recipe_drop_sections(inherited->recipe, SCOPE_LAUNCH);
+        recipe_drop_sections(inherited->recipe, SCOPE_PREREQUISITE);
+        inherited->held_sections = recipe_sections(inherited->recipe)->len < before;
     }
     recipe_overlay(inherited->recipe, sources->project ? sources->project->recipe : NULL);
     recipe_overlay(inherited->recipe, stated ? stated->recipe : NULL);

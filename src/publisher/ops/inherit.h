@@ -30,6 +30,7 @@ typedef struct {
 
     GError *problem;         /* `recipe` lacks what it should have inherited */
     gboolean held_arguments; /* `before` is private, and its arguments were not taken */
+    gboolean held_sections;  /* the same for its launch options and prerequisites */
 } Inherited;
 
 /* Fails only when the storage does. */

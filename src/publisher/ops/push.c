@@ -134,6 +134,11 @@ static gboolean check_inherited(const Inherited *inherited, Progress *progress, 
                         _("The arguments of the private channel %s are not inherited. Give --arg "
                           "for those that this channel needs."),
                         inherited->head->channel);
+    if (inherited->held_sections)
+        progress_notice(progress, "private-sections",
+                        _("The launch options and prerequisites of the private channel %s are not "
+                          "inherited. State those that this channel needs in the project file."),
+                        inherited->head->channel);
     return TRUE;
 }
 
