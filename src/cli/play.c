@@ -43,12 +43,16 @@ static gboolean run(Call *call, GError **error)
         .without_token = call_has(call, "no-sign-in"),
         .token_optional = TRUE,
         .output_to_stderr = call_wants_json(call),
+        .watch_for_updates = TRUE,
     };
     const PlayOptions options = {PLAY_AFTER_UPDATE, start, before_start, call};
-    g_autoptr(Game) game = launcher_play(launcher, &options, progress, error);
     int code = 0;
-    if (!game || !game_wait(game, &code, progress, error))
-        return FALSE;
+    for (gboolean again = TRUE; again;) {
+        g_autoptr(Game) game = launcher_play(launcher, &options, progress, error);
+        if (!game || !game_wait(game, &code, progress, error))
+            return FALSE;
+        again = game_wants_restart(game);
+    }
     call_set_number(call, "game_exit", code);
     call_set_exit(call, code);
     return TRUE;

@@ -1,5 +1,6 @@
 #include "engine/desktop.h"
 
+#include "engine/launcher_private.h"
 #include "platform/environment.h"
 #include "platform/fs.h"
 #include "platform/lock.h"
@@ -16,6 +17,11 @@ static char *claim_folder(Launcher *launcher, const char *dir)
 {
     g_autofree char *state = system_user_folder(USER_FOLDER_STATE);
     g_autofree char *resolved = dir ? fs_resolve(dir) : g_strdup("");
+    g_autofree char *usual = dir ? launcher_usual_dir(launcher) : NULL;
+    g_autofree char *usual_resolved = usual ? fs_resolve(usual) : NULL;
+    /* The usual folder has one window, whether or not it is named. */
+    if (g_strcmp0(resolved, usual_resolved) == 0)
+        *resolved = '\0';
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, resolved, -1);
     g_autofree char *name = g_strdup_printf("window-%.12s", hash);
     return g_build_filename(state, launcher_profile(launcher)->id, name, NULL);

@@ -12,6 +12,7 @@
 
 struct Launcher {
     Profile *profile;
+    char *profile_path;
     Clock clock;
     Http *http;
     Accounts *accounts;
@@ -126,6 +127,7 @@ Launcher *launcher_new(const char *profile_path, const char *dir, Clock clock, G
     Launcher *launcher = g_atomic_rc_box_new0(Launcher);
     g_mutex_init(&launcher->mutex);
     launcher->profile = profile;
+    launcher->profile_path = fs_resolve(path);
     launcher->clock = clock;
     launcher->http = http_new();
     launcher->unsaved =
@@ -162,6 +164,7 @@ static void launcher_clear(gpointer data)
     for (Setting setting = 0; setting < SETTING_COUNT; setting++)
         g_free(launcher->settings[setting]);
     g_clear_pointer(&launcher->warnings, g_ptr_array_unref);
+    g_free(launcher->profile_path);
     g_free(launcher->witnesses);
     g_free(launcher->given_dir);
     g_free(launcher->dir);
@@ -176,6 +179,11 @@ void launcher_unref(Launcher *launcher)
 const Profile *launcher_profile(const Launcher *launcher)
 {
     return launcher->profile;
+}
+
+const char *launcher_profile_path(const Launcher *launcher)
+{
+    return launcher->profile_path;
 }
 
 const GPtrArray *launcher_warnings(const Launcher *launcher)
@@ -369,19 +377,26 @@ gboolean launcher_save_setting(Launcher *launcher, Setting setting, const char *
            settings_save_value(path, setting, value, error);
 }
 
+char *launcher_usual_dir(Launcher *launcher)
+{
+    g_autofree char *path = settings_path(launcher);
+    g_autoptr(Settings) saved = settings_load(path, NULL);
+    if (saved && !saved->folder)
+        return launcher_user_path(launcher, USER_FOLDER_DATA, "game");
+    return saved ? g_steal_pointer(&saved->folder) : NULL;
+}
+
 /* A second install, named by --dir, must not take the place of the user's usual one. */
 static gboolean uses_usual_dir(Launcher *launcher)
 {
     if (!launcher->given_dir)
         return TRUE;
-    g_autofree char *path = settings_path(launcher);
-    g_autoptr(Settings) saved = settings_load(path, NULL);
-    if (!saved)
-        return FALSE;
-    g_autofree char *usual = g_steal_pointer(&saved->folder);
-    gboolean unplugged = usual && !folder_witness_check(launcher->witnesses, usual, NULL);
+    g_autofree char *usual = launcher_usual_dir(launcher);
     if (!usual)
-        usual = launcher_user_path(launcher, USER_FOLDER_DATA, "game");
+        return FALSE;
+    g_autofree char *by_default = launcher_user_path(launcher, USER_FOLDER_DATA, "game");
+    gboolean unplugged =
+        !g_str_equal(usual, by_default) && !folder_witness_check(launcher->witnesses, usual, NULL);
     g_autofree char *dir = launcher_dir(launcher);
     return g_str_equal(dir, usual) || (fs_type(usual) == FS_ABSENT && !unplugged);
 }

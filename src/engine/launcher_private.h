@@ -10,6 +10,11 @@
 /* A path in one of this game's per-user folders, which may not exist. A NULL name is the folder. */
 char *launcher_user_path(const Launcher *launcher, UserFolder kind, const char *name);
 
+/* Absolute, with links resolved. */
+const char *launcher_profile_path(const Launcher *launcher);
+/* The game's folder when the command line names none. NULL if the settings cannot be read. */
+char *launcher_usual_dir(Launcher *launcher);
+
 Install *launcher_open_install(Launcher *launcher, InstallMode mode, Progress *progress,
                                GError **error);
 /* Takes the lock if it is free, and else only looks. */

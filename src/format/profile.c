@@ -56,7 +56,7 @@ const ProfileKey profile_keys[] = {
      "https://example.com/forgot"},
 
     {"launch", "token_argument", VALUE_ARGUMENT, AT(token_argument), NULL, "--token={token}"},
-    {"launch", "token_file", VALUE_FLAG, AT(token_file), NULL, "false"},
+    {"launch", "token_file", VALUE_FLAG, AT(token_file), "true"},
 
     {"look", "logo", VALUE_FILES, AT(logo), NULL, "logo.png"},
     {"look", "art", VALUE_FILES, AT(art), NULL, "art.png"},
@@ -132,7 +132,9 @@ Profile *profile_new(const char *id)
 {
     Profile *profile = g_new0(Profile, 1);
     for (const ProfileKey *key = profile_keys; key->name; key++)
-        if (key->fallback)
+        if (key->fallback && key->kind == VALUE_FLAG)
+            *(gboolean *)profile_member(profile, key) = TRUE;
+        else if (key->fallback)
             *(char **)profile_member(profile, key) = g_strdup(key->fallback);
     profile->id = g_strdup(id);
     texts_set(&profile->name, TEXTS_FALLBACK, id);

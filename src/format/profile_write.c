@@ -25,8 +25,10 @@ static void put_texts(GString *out, const char *name, const Texts *texts)
 static char *single_value(const Profile *profile, const ProfileKey *key)
 {
     const void *member = profile_member(profile, key);
+    if (key->kind == VALUE_FLAG && !*(const gboolean *)member == !key->fallback)
+        return NULL;
     if (key->kind == VALUE_FLAG)
-        return *(const gboolean *)member ? g_strdup("true") : NULL;
+        return g_strdup(key->fallback ? "false" : "true");
     if (key->kind == VALUE_MIRRORS)
         return profile->mirrors ? g_strjoinv(" ", profile->mirrors) : NULL;
     if (key->kind == VALUE_ROOT)

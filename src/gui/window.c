@@ -18,7 +18,6 @@ struct _OutriderWindow {
     gboolean enter_held;
     gboolean playing;
     gboolean stepped_aside; /* hidden or minimized for the game */
-    guint leave_source;
     GtkOverlay *layers;
     OutriderBackdrop *backdrop;
 };
@@ -49,10 +48,8 @@ static void make_view(OutriderWindow *self)
         outrider_view_take_focus(self->view);
 }
 
-static void close_if_hidden(gpointer data)
+static void close_if_hidden(OutriderWindow *self)
 {
-    OutriderWindow *self = data;
-    g_clear_handle_id(&self->leave_source, g_source_remove);
     if (!gtk_widget_get_visible(GTK_WIDGET(self)))
         model_stop(outrider_controller_edit(self->controller));
 }
@@ -72,19 +69,15 @@ static void on_game_started(OutriderWindow *self)
     self->stepped_aside = wish && !g_str_equal(wish, "stay");
     if (g_strcmp0(wish, "minimize") == 0)
         gtk_window_minimize(GTK_WINDOW(self));
-    if (g_strcmp0(wish, "close") != 0)
-        return;
-    /* The process stays, unseen, to catch an early crash, or to keep the token file fresh. */
-    gtk_widget_hide(GTK_WIDGET(self));
-    if (!outrider_controller_profile(self->controller)->token_file)
-        self->leave_source =
-            g_timeout_add_once(MODEL_EARLY_EXIT_SECONDS * 1000, close_if_hidden, self);
+    /* The process stays, unseen, to catch an early crash and to keep the game's files fresh. */
+    if (g_strcmp0(wish, "close") == 0)
+        gtk_widget_hide(GTK_WIDGET(self));
 }
 
 static void on_game_ended(OutriderWindow *self, const Model *model)
 {
     gboolean hidden = !gtk_widget_get_visible(GTK_WIDGET(self));
-    if (model->dialog == DIALOG_CRASH || (self->stepped_aside && !hidden)) {
+    if (model->dialog == DIALOG_CRASH || model->restarting || (self->stepped_aside && !hidden)) {
         gtk_window_unminimize(GTK_WINDOW(self));
         gtk_window_present(GTK_WINDOW(self));
     }
@@ -162,8 +155,13 @@ static void on_height(OutriderWindow *self)
 
 static gboolean outrider_window_close_request(GtkWindow *window)
 {
+    OutriderWindow *self = OUTRIDER_WINDOW(window);
+    const Model *model = outrider_controller_model(self->controller);
     gtk_widget_hide(GTK_WIDGET(window));
-    close_if_hidden(window);
+    /* A match must not lose its token, so the process then stays until the game ends. */
+    if (!model->games || !model_user(model) ||
+        !outrider_controller_profile(self->controller)->token_file)
+        close_if_hidden(self);
     return TRUE;
 }
 
@@ -194,7 +192,6 @@ GtkWindow *outrider_window_new(OutriderController *controller)
 static void outrider_window_finalize(GObject *object)
 {
     OutriderWindow *self = OUTRIDER_WINDOW(object);
-    g_clear_handle_id(&self->leave_source, g_source_remove);
     g_clear_object(&self->controller);
     G_OBJECT_CLASS(outrider_window_parent_class)->finalize(object);
 }

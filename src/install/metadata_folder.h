@@ -18,8 +18,9 @@
 #define METADATA_DISPLACED "displaced"
 #define METADATA_UNTOLD "untold"
 #define METADATA_KEEP "keep"
-#define METADATA_MIXED "journal.torn" /* says that the folder may be a mix of two releases */
-#define METADATA_DRAFT "draft-"       /* begins the names of files that the next opening removes */
+#define METADATA_LAUNCHER "launcher.json" /* has no wrapper, as games read it */
+#define METADATA_MIXED "journal.torn"     /* says that the folder may be a mix of two releases */
+#define METADATA_DRAFT "draft-" /* begins the names of files that the next opening removes */
 
 /* Slots lie in folders of this many, as FAT searches a folder from its start. */
 #define SLOTS_A_FOLDER 1024

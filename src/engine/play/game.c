@@ -2,10 +2,14 @@
 
 #include "account/token.h"
 #include "engine/counting_send.h"
+#include "engine/play/game_file.h"
 #include "engine/play/launch_command.h"
 #include "engine/play/launch_option.h"
+#include "engine/play/status_file.h"
 #include "engine/play/token_file.h"
+#include "engine/play/update_watch.h"
 #include "engine/remote.h"
+#include "engine/window_command.h"
 #include "platform/fs.h"
 #include "platform/process.h"
 #include "platform/running.h"
@@ -14,6 +18,8 @@
 
 #define TOKEN_RETRY_MICROSECONDS (G_GINT64_CONSTANT(20) * G_USEC_PER_SEC)
 #define WAIT_STEP_MS 250
+#define STEPS_A_SEARCH 8   /* for a program that is not our child, which takes longer to look for */
+#define STRAGGLER_STEPS 40 /* for a crash handler or the like, which would hold up the update */
 
 struct Game {
     Launcher *launcher;
@@ -21,6 +27,9 @@ struct Game {
     char *server;
     AccessToken *token; /* or NULL */
     char *token_file;   /* or NULL */
+    StatusFile *status; /* or NULL */
+    gboolean watches_updates, follows_script;
+    gboolean wants_restart;
     Counting *counting;
     gint64 started_at; /* on the monotonic clock */
 };
@@ -59,8 +68,7 @@ static gboolean get_token(Game *game, const Remote *remote, const GameOptions *o
 
 static gboolean save_token(const Game *game, GError **error)
 {
-    return fs_save_private(game->token_file, game->token->text, strlen(game->token->text), FALSE,
-                           error);
+    return game_file_write(game->token_file, game->token->text, strlen(game->token->text), error);
 }
 
 /* The variable carries the same token, so a full disk need not keep the game from starting. */
@@ -75,6 +83,13 @@ static void make_token_file(Game *game, Progress *progress)
     g_clear_pointer(&game->token_file, g_free);
     progress_notice(progress, "no-token-file",
                     _("Your sign-in cannot be kept fresh while you play. %s"), cause->message);
+}
+
+static void remove_files(const Game *game)
+{
+    if (game->token_file)
+        game_file_remove(game->token_file);
+    status_file_remove(game->status);
 }
 
 static gboolean start(Game *game, const LaunchCommand *launch, const GameOptions *options,
@@ -94,8 +109,8 @@ static gboolean start(Game *game, const LaunchCommand *launch, const GameOptions
     game->process = command ? process_start(&process, error) : NULL;
     if (game->process)
         g_info("started %s of %s", launch->release->version, launch->release->channel);
-    else if (game->token_file)
-        token_file_remove(game->token_file);
+    else
+        remove_files(game);
     return game->process != NULL;
 }
 
@@ -140,6 +155,10 @@ Game *game_start(Launcher *launcher, const GameOptions *options, gint64 timeout_
         !get_token(game, remote, options, timeout_ms, progress, error))
         return NULL;
     make_token_file(game, progress);
+    game->status = status_file_new(launcher);
+    game->watches_updates = options->watch_for_updates;
+    game->follows_script = options->follow_start_script;
+    window_command_note(launcher, install);
     const LaunchCommand launch = {.dir = install_dir(install),
                                   .manifest = manifest,
                                   .option = option,
@@ -147,7 +166,8 @@ Game *game_start(Launcher *launcher, const GameOptions *options, gint64 timeout_
                                   .settings = &settings,
                                   .arguments = options->arguments,
                                   .token = game->token,
-                                  .token_file = game->token_file};
+                                  .token_file = game->token_file,
+                                  .status_file = status_file_path(game->status)};
     return start(game, &launch, options, error) ? g_steal_pointer(&game) : NULL;
 }
 
@@ -169,6 +189,11 @@ static void renew_token_file(Game *game, Progress *progress)
         game->token->renew_at = now + TOKEN_RETRY_MICROSECONDS;
 }
 
+static gboolean is_early(const Game *game)
+{
+    return g_get_monotonic_time() - game->started_at < GAME_EARLY_EXIT_SECONDS * G_TIME_SPAN_SECOND;
+}
+
 /* A hang-up, Ctrl-C or a request to end is the player's doing. */
 static gboolean is_early_crash(const Game *game, int exit_code)
 {
@@ -178,30 +203,64 @@ static gboolean is_early_crash(const Game *game, int exit_code)
         TERMINATED = 143
     };
     return exit_code != 0 && exit_code != HUNG_UP && exit_code != INTERRUPTED &&
-           exit_code != TERMINATED &&
-           g_get_monotonic_time() - game->started_at < GAME_EARLY_EXIT_SECONDS * G_TIME_SPAN_SECOND;
+           exit_code != TERMINATED && is_early(game);
+}
+
+static gboolean tend(Game *game, Progress *progress, GError **error)
+{
+    if (!progress_check(progress, error))
+        return FALSE;
+    status_file_tend(game->status);
+    if (game->token_file && g_get_monotonic_time() >= game->token->renew_at)
+        renew_token_file(game, progress);
+    return TRUE;
+}
+
+static gboolean has_successor(const Game *game)
+{
+    g_autofree char *dir = launcher_dir(game->launcher);
+    g_autofree char *program = process_find_running(dir);
+    return program != NULL;
+}
+
+/* Until nothing runs from the game's folder, for at most that many steps. */
+static gboolean wait_for_successors(Game *game, guint steps, Progress *progress, GError **error)
+{
+    for (guint step = 0; step < steps && (step % STEPS_A_SEARCH || has_successor(game)); step++)
+        if (!progress_sleep(progress, WAIT_STEP_MS, error) || !tend(game, progress, error))
+            return FALSE;
+    return TRUE;
 }
 
 gboolean game_wait(Game *game, int *exit_code, Progress *progress, GError **error)
 {
     launcher_send_counts(game->launcher);
-    while (!process_wait(game->process, WAIT_STEP_MS, exit_code)) {
-        if (!progress_check(progress, error))
+    G_GNUC_UNUSED g_autoptr(UpdateWatch) watch =
+        game->watches_updates ? update_watch_start(game->launcher) : NULL;
+    while (!process_wait(game->process, WAIT_STEP_MS, exit_code))
+        if (!tend(game, progress, error))
             return FALSE;
-        if (game->token_file && g_get_monotonic_time() >= game->token->renew_at)
-            renew_token_file(game, progress);
-    }
     g_info("the game exited with %d", *exit_code);
-    /* A start script may have left the real game running, which has yet to read its token. */
-    g_autofree char *dir = launcher_dir(game->launcher);
-    g_autofree char *successor = game->token_file ? process_find_running(dir) : NULL;
-    if (game->token_file && !successor)
-        token_file_remove(game->token_file);
-    if (is_early_crash(game, *exit_code) && !progress_is_cancelled(progress)) {
+    if (game->follows_script && *exit_code == 0 && is_early(game) &&
+        !wait_for_successors(game, G_MAXUINT, progress, error))
+        return FALSE;
+    game->wants_restart = status_file_asks_restart(game->status);
+    if (game->wants_restart && !wait_for_successors(game, STRAGGLER_STEPS, progress, error))
+        return FALSE;
+    /* A start script may have left the real game running, which has yet to read its files. */
+    if (!has_successor(game))
+        remove_files(game);
+    if (!game->wants_restart && is_early_crash(game, *exit_code) &&
+        !progress_is_cancelled(progress)) {
         counting_note_crash(game->counting);
         launcher_send_counts(game->launcher);
     }
     return TRUE;
+}
+
+gboolean game_wants_restart(const Game *game)
+{
+    return game->wants_restart;
 }
 
 void game_free(Game *game)
@@ -210,6 +269,7 @@ void game_free(Game *game)
         return;
     g_clear_pointer(&game->process, process_free);
     g_clear_pointer(&game->token, access_token_free);
+    status_file_free(game->status);
     counting_free(game->counting);
     launcher_unref(game->launcher);
     g_free(game->server);

@@ -18,8 +18,10 @@ typedef struct {
     const char *option;     /* a launch option to start and remember; NULL for the remembered one */
     const char *user;       /* whose session; NULL for the current account */
     gboolean without_token; /* do not ask the account server at all */
-    gboolean token_optional;   /* when the server or the disk fails, say so and start anyway */
-    gboolean output_to_stderr; /* the game's standard output */
+    gboolean token_optional;      /* when the server or the disk fails, say so and start anyway */
+    gboolean output_to_stderr;    /* the game's standard output */
+    gboolean watch_for_updates;   /* check and download while it runs; see update_watch.h */
+    gboolean follow_start_script; /* wait also for what a start script leaves running */
 } GameOptions;
 
 typedef struct Game Game;
@@ -33,9 +35,11 @@ typedef struct Game Game;
 Game *game_start(Launcher *launcher, const GameOptions *options, gint64 timeout_ms,
                  Progress *progress, GError **error);
 /*
- * Waits for the exit, and keeps the token file fresh meanwhile. A game that a signal ended gives
+ * Waits for the exit, and keeps the game's files fresh meanwhile. A game that a signal ended gives
  * 128 plus its number. A cancel stops the waiting, not the game.
  */
 MUST_CHECK gboolean game_wait(Game *game, int *exit_code, Progress *progress, GError **error);
+/* After game_wait: whether the game has quit in order to be updated and started again. */
+gboolean game_wants_restart(const Game *game);
 void game_free(Game *game);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Game, game_free)

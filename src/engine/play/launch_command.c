@@ -135,6 +135,7 @@ GStrv launch_command_environment(Launcher *launcher, const LaunchCommand *launch
     environment = set(environment, "OUTRIDER_TOKEN", token ? token->text : NULL);
     environment = set(environment, "OUTRIDER_TOKEN_EXPIRES", expires);
     environment = set(environment, "OUTRIDER_TOKEN_FILE", launch->token_file);
+    environment = set(environment, "OUTRIDER_STATUS_FILE", launch->status_file);
     environment = set(environment, "OUTRIDER_LANG", launcher_language(launcher));
     environment = set(environment, "OUTRIDER_CHANNEL", launch->release->channel);
     environment = set(environment, "OUTRIDER_VERSION", launch->release->version);

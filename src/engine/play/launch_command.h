@@ -13,6 +13,7 @@ typedef struct {
     const char *const *arguments; /* the caller's, or NULL */
     const AccessToken *token;     /* or NULL */
     const char *token_file;       /* or NULL */
+    const char *status_file;      /* or NULL */
 } LaunchCommand;
 
 /* FAIL_USAGE when the user's wrapper is not to be found. */

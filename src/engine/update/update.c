@@ -7,6 +7,7 @@
 #include "engine/update/staging.h"
 #include "engine/update/update_private.h"
 #include "engine/update/upgrade.h"
+#include "engine/window_command.h"
 #include "fetch/documents.h"
 #include "install/commit/commit.h"
 #include "install/neighbours.h"
@@ -94,6 +95,7 @@ static gboolean commit(UpdateRun *run, Stage *stage, const Target *target, const
         return FALSE;
     }
     g_info("%s of %s is installed", target->release.version, target->release.channel);
+    window_command_note(run->launcher, run->install);
 
     g_autoptr(GError) cause = NULL;
     guint64 budget =

@@ -128,7 +128,9 @@ static gboolean update_launcher(Job *job, Launcher *launcher, GError **error)
 static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
 {
     Progress *progress = job->progress;
-    PlayOptions play = {job->mode, {.without_token = job->without_token}, .hold = &job->hold};
+    PlayOptions play = {job->mode,
+                        {.without_token = job->without_token, .follow_start_script = TRUE},
+                        .hold = &job->hold};
     FeedDepth depth = job->kind == JOB_FEED ? FEED_NOTES : FEED_CACHED;
 
     /* First, so that a download that is killed does not come back as paused. */
@@ -173,7 +175,10 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
     case JOB_LAUNCH:
         return (job->game = launcher_play(launcher, &play, progress, error)) != NULL;
     case JOB_WAIT_FOR_GAME:
-        return game_wait(job->game, &job->exit_code, progress, error);
+        if (!game_wait(job->game, &job->exit_code, progress, error))
+            return FALSE;
+        job->restart = game_wants_restart(job->game);
+        return TRUE;
     case JOB_CACHED_FEED:
     case JOB_FEED:
         return (job->feed = launcher_feed(launcher, depth, progress, error)) != NULL;

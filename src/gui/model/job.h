@@ -88,6 +88,7 @@ typedef struct {
     GPtrArray *set_aside;
     Game *game; /* JOB_LAUNCH gives it, and JOB_WAIT_FOR_GAME takes it */
     int exit_code;
+    gboolean restart; /* the game has quit to be updated and started again */
     gboolean needs_code;
     WebSignIn *web;          /* JOB_BEGIN_WEB_SIGN_IN gives it, and the next job takes it */
     const WebPrompt *prompt; /* the same; widgets may read it while JOB_FINISH_WEB_SIGN_IN runs */

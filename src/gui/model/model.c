@@ -1,4 +1,5 @@
 /* The model's state, and what the player can ask of it. */
+#include "engine/play/update_watch.h"
 #include "gui/model/model_private.h"
 
 Model *model_new(const char *default_channel, gint64 now)
@@ -6,6 +7,7 @@ Model *model_new(const char *default_channel, gint64 now)
     Model *model = g_new0(Model, 1);
     model->default_channel = default_channel;
     model->now = now;
+    model->check_seconds = update_watch_interval();
     model->jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
     model->heard = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     progress_estimate_start(&model->estimate, PHASE_DOWNLOAD);

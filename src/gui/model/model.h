@@ -90,12 +90,14 @@ typedef struct {
     gboolean pause_saved; /* the install's note holds a pause, and no older one */
     ProgressEstimate estimate;
     gint64 checked_at, watched_at;
+    guint check_seconds; /* from one check to the next, when nothing is awaited */
     gboolean offline;
     gboolean pressed_early; /* the button was pressed, and waits for the check to end */
     gboolean play_when_ready;
     gint64 play_requested_at;  /* by `outrider --play`; 0 once that has been acted on */
     gboolean play_awaits_exit; /* that request found the game running */
     gboolean opened_to_play;   /* the window itself was opened by it */
+    gboolean restarting;       /* the game that ended last has asked to be started again */
     gboolean update_waits;     /* downloaded, but the game has to close first */
     gboolean notice_stale;     /* the status was read in another language */
     gboolean game_expected;    /* the player said that the folder holds the game */

@@ -3,7 +3,6 @@
 #include "gui/model/model_messages.h"
 #include "gui/model/model_private.h"
 
-#define CHECK_SECONDS 600
 #define URGENT_CHECK_SECONDS 30 /* while offline, or while a release or the servers are awaited */
 #define WATCH_SECONDS 3         /* for a game that another program started */
 
@@ -28,10 +27,10 @@ static gint64 next_check(const Model *model)
     gboolean unreachable = fail_is(model->failure, FAIL_NETWORK);
     if (model->work || (model->failure && !unreachable))
         return 0;
-    gint64 soon = model->checked_at + URGENT_CHECK_SECONDS;
+    gint64 soon = model->checked_at + MIN(URGENT_CHECK_SECONDS, model->check_seconds);
     if (model->offline || unreachable || model_in_maintenance(model))
         return soon;
-    gint64 due = model->checked_at + CHECK_SECONDS;
+    gint64 due = model->checked_at + model->check_seconds;
     /* The server's clock decides, so the start may seem to have passed before it has. */
     if (model->outcome && model->outcome->next_version) {
         gint64 start = model->outcome->next_start;

@@ -250,7 +250,11 @@ static void after_game(Model *model, Job *job)
     model->game_running = FALSE;
     if (model->halted && model->halted->kind == JOB_LAUNCH)
         model_clear_halt(model);
-    if (!job->error && job->exit_code != 0 && model->now - job->began < MODEL_EARLY_EXIT_SECONDS) {
+    if (job->restart)
+        model_request_play(model);
+    model->restarting = job->restart;
+    if (!job->error && !job->restart && job->exit_code != 0 &&
+        model->now - job->began < MODEL_EARLY_EXIT_SECONDS) {
         model->crash_code = job->exit_code;
         model_show_dialog(model, DIALOG_CRASH);
     }

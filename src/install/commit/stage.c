@@ -69,10 +69,9 @@ void stage_free(Stage *stage)
     g_free(stage);
 }
 
-static char *seal_path(const Survey *survey)
+static char *seal_path(const Install *install, const Digest *target)
 {
-    g_autofree char *folder =
-        metadata_stage_path(install_dir(survey->install), &survey->target->manifest->id);
+    g_autofree char *folder = metadata_stage_path(install_dir(install), target);
     return tree_path(folder, SEAL);
 }
 
@@ -103,7 +102,7 @@ static gboolean finish_slot(const char *slot, const ManifestEntry *entry, FsInfo
 
 static gboolean save_seal(const Survey *survey, Hasher *seal, GError **error)
 {
-    g_autofree char *path = seal_path(survey);
+    g_autofree char *path = seal_path(survey->install, &survey->target->manifest->id);
     g_autoptr(GByteArray) document = metadata_document_new();
     Digest digest = hasher_finish(seal);
     wire_put_digest(document, &digest);
@@ -174,7 +173,7 @@ static guint64 bookkeeping_bytes(const Survey *survey)
 
 static gboolean seal_is(const Survey *survey, Hasher *seal)
 {
-    g_autofree char *path = seal_path(survey);
+    g_autofree char *path = seal_path(survey->install, &survey->target->manifest->id);
     g_autoptr(GBytes) payload = metadata_load(path, NULL);
     if (!payload)
         return FALSE;
@@ -210,6 +209,12 @@ StageStatus stage_status(const Survey *survey)
     }
     status.complete = begun && seal_is(survey, seal);
     return status;
+}
+
+gboolean stage_is_sealed(const Install *install, const Digest *target)
+{
+    g_autofree char *path = seal_path(install, target);
+    return fs_type(path) == FS_FILE;
 }
 
 gboolean stage_any(const Install *install)

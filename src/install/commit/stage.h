@@ -35,6 +35,8 @@ typedef struct {
 
 StageStatus stage_status(const Survey *survey);
 
+/* Whether a stage for that target has been sealed. Looks at no slot, and needs no lock. */
+gboolean stage_is_sealed(const Install *install, const Digest *target);
 /* Whether anything is being staged, for whatever target. Needs no lock. */
 gboolean stage_any(const Install *install);
 /* Removes the stages of all manifests but these. Needs the lock. */

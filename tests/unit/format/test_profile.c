@@ -27,7 +27,7 @@ static void assert_is_sample(const Profile *profile)
                      ((const char *[]){"https://a.example/g", "file:///mnt/LAN share/g", NULL}));
     g_assert_cmpmem(g_bytes_get_data(profile->root, NULL), g_bytes_get_size(profile->root), "root",
                     4);
-    g_assert_true(profile->strict && !profile->token_file);
+    g_assert_true(profile->strict && profile->token_file);
     g_assert_cmpstr(profile->account.login_path, ==, "/login");
     g_assert_null(profile->account.refresh_path);
     g_assert_cmpstr(profile->account.token_field, ==, "data.token");
@@ -88,12 +88,12 @@ static void test_encodings_that_would_be_misread(void)
 static void test_any_case_and_spacing(void)
 {
     g_autoptr(Profile) profile = parse(LEAST "MIRRORS = https://b.example;\n"
-                                             "[ Launch ] ; how\nToken File=TRUE\n"
+                                             "[ Launch ] ; how\nToken File=FALSE\n"
                                              "[GAME]\nName [RU_ru] = Игра\nchannel =\n",
                                        NULL);
     g_assert_cmpuint(g_strv_length(profile->mirrors), ==, 2);
     g_assert_cmpstr(profile->mirrors[1], ==, "https://b.example");
-    g_assert_true(profile->token_file);
+    g_assert_false(profile->token_file);
     g_assert_cmpstr(texts_language_at(profile->name, 0), ==, "ru");
     g_assert_cmpstr(profile->channel, ==, "stable");
 }
