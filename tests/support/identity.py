@@ -53,6 +53,17 @@ class Dotnet:
         return f'exec {shlex.join(self.build("game"))} "$@"'
 
 
+def build_with_mono(project: str, work: Path) -> list[str]:
+    """The same with Mono's compiler, and the package as a library of its own, as Unity has it."""
+    package, program = work / "Outrider.dll", work / f"{project}.exe"
+    for arguments in (
+        ["-target:library", f"-out:{package}", *CHECKOUT.glob("packaging/unity/*.cs")],
+        [f"-r:{package}", f"-out:{program}", *Path(__file__).parent.glob(f"dotnet/{project}/*.cs")],
+    ):
+        subprocess.run(["mcs", "-warnaserror", *map(str, arguments)], check=True)
+    return ["mono", str(program)]
+
+
 def authenticator_code(key: str) -> str:
     """RFC 6238, as an authenticator on a phone works it out."""
     step = int(time.time()) // 30

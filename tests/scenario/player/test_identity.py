@@ -66,9 +66,7 @@ def test_the_game_reads_its_token_and_language(identity, user, player):
     assert play(player, identity, "--no-sign-in")["owner"] is None
 
 
-def test_the_game_reads_the_token_file(identity, user, bare_studio, player):
-    profile = bare_studio.profile
-    profile.write_text(profile.read_text().replace("[launch]\n", "[launch]\ntoken_file = true\n"))
+def test_the_game_reads_the_token_file(identity, user, player):
     player.run("settings", "wrapper", "env -u OUTRIDER_TOKEN")
     player.login(user, PASSWORD)
     assert play(player, identity)["owner"] == user

@@ -54,7 +54,7 @@ def test_each_start_gets_a_fresh_token_until_logout(server, player):
     assert first["TOKEN"] != second["TOKEN"]
     assert int(first["TOKEN_EXPIRES"]) == pytest.approx(time.time() + 3600, abs=120)
     assert (first["LANG"], first["CHANNEL"], first["VERSION"]) == ("en", "stable", "1")
-    assert first["ARGUMENTS"] == "" and "TOKEN_FILE" not in first
+    assert first["ARGUMENTS"] == ""
 
     player.run("logout")
     player.run("play", expect=8)
@@ -211,8 +211,14 @@ def test_the_token_is_an_argument_only_on_request(server, bare_studio, player):
     assert given["ARGUMENTS"] == "-session " + given["TOKEN"]
 
 
-def test_the_token_file_is_private_kept_fresh_and_removed(server, bare_studio, player):
-    add_to_profile(bare_studio, "launch", token_file="true")
+def test_a_profile_can_do_without_the_token_file(server, bare_studio, player):
+    add_to_profile(bare_studio, "launch", token_file="false")
+    player.login(ANN, PASSWORD)
+    given = handed(player.run("play"))
+    assert server.owner(given["TOKEN"]) == ANN and "TOKEN_FILE" not in given
+
+
+def test_the_token_file_is_private_kept_fresh_and_removed(server, player):
     server.token_life = 2
     player.login(ANN, PASSWORD)
     running = player.start("play", "--", "--wait")
@@ -230,7 +236,6 @@ def test_the_token_file_is_private_kept_fresh_and_removed(server, bare_studio, p
 
 
 def test_a_token_file_outlasts_a_start_script_but_not_its_account(server, bare_studio, player):
-    add_to_profile(bare_studio, "launch", token_file="true")
     forking = "(until [ -e quit ]; do sleep 0.05; done) >/dev/null 2>&1 &\nenv | grep ^OUTRIDER_"
     bare_studio.push(game("2", script=forking), "2")
     server.add(BOB, PASSWORD)
@@ -249,8 +254,7 @@ def test_a_token_file_outlasts_a_start_script_but_not_its_account(server, bare_s
     (".local/state/outrider/test-game/tokens", "no-token-file"),
     (".local/share/outrider/test-game/accounts/accounts.lock", "no-token"),
 ])
-def test_a_home_that_cannot_be_written_stops_no_game(server, bare_studio, player, blocked, notice):
-    add_to_profile(bare_studio, "launch", token_file="true")
+def test_a_home_that_cannot_be_written_stops_no_game(server, player, blocked, notice):
     player.login(ANN, PASSWORD)
     path = player.machine.home / blocked
     path.unlink(missing_ok=True)

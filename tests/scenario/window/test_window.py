@@ -301,8 +301,6 @@ def test_a_second_launch_raises_the_hidden_window(studio, player, display, open_
     studio.push(game("1", script=LINGER), "1")
     player.run("update")
     player.run("settings", "while-playing", "close")
-    with studio.profile.open("a") as profile:
-        profile.write("[launch]\ntoken_file = true\n")  # so that hiding never turns into leaving
     window = open_window()
     window.press("Play")
     wait_until(lambda: not window.on_screen(), "the window to hide")

@@ -5,6 +5,7 @@
  *   probe exit N       the same, with N
  *   probe hold FILE    opens FILE and shares nothing, prints "holding", and waits to be killed
  *   probe scan FILE    the same, but lets others read it
+ *   probe keep NAME    the same with the file that a variable names, as fopen shares it
  *   probe wait         prints "waiting", and waits to be killed
  */
 #include <stdio.h>
@@ -28,6 +29,8 @@ int main(int argc, char **argv, char **environment)
         HANDLE file = CreateFileA(argv[2], GENERIC_READ, shared, NULL, OPEN_EXISTING, 0, NULL);
         return file == INVALID_HANDLE_VALUE ? 1 : wait_after("holding");
     }
+    if (argc == 3 && strcmp(argv[1], "keep") == 0)
+        return getenv(argv[2]) && fopen(getenv(argv[2]), "rb") ? wait_after("holding") : 1;
     if (argc == 2 && strcmp(argv[1], "wait") == 0)
         return wait_after("waiting");
 
