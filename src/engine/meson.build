@@ -5,6 +5,7 @@ configure_file(output: 'config.h',
   configuration: {'SELF_UPDATE_ENABLED': get_option('self_update').to_int()})
 
 engine_sources = files(
+  'bundle_home.c',
   'changed_files.c',
   'channel_selection.c',
   'channels.c',

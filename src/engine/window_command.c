@@ -1,29 +1,29 @@
 #include "engine/window_command.h"
 
-#include "engine/selfupdate/slots.h"
+#include "engine/bundle_home.h"
 #include "format/fields.h"
 #include "install/metadata_folder.h"
 #include "platform/common.h"
 #include "platform/fs.h"
 
 /* In a bundle it is the stub, as a version's own folder goes when a later one has come. */
-static char *window_program(const Launcher *launcher, const Slots *slots)
+static char *window_program(const Launcher *launcher, const char *versions)
 {
-    g_autofree char *own = slots ? g_strdup(slots->folder) : system_executable();
+    g_autofree char *own = versions ? g_strdup(versions) : system_executable();
     g_autofree char *folder = g_path_get_dirname(own);
-    g_autofree char *name = g_strconcat(slots ? launcher_profile(launcher)->id : "outrider",
-                                        slots ? "-launcher" : "", system_program_suffix(), NULL);
+    g_autofree char *name = g_strconcat(versions ? launcher_profile(launcher)->id : "outrider",
+                                        versions ? "-launcher" : "", system_program_suffix(), NULL);
     return g_build_filename(folder, name, NULL);
 }
 
 GStrv window_command(Launcher *launcher)
 {
-    g_autoptr(Slots) slots = slots_find();
-    g_autofree char *program = window_program(launcher, slots);
+    g_autofree char *versions = bundle_versions_folder(NULL);
+    g_autofree char *program = window_program(launcher, versions);
     if (fs_type(program) == FS_ABSENT)
         return NULL;
     const char *profile = launcher_profile_path(launcher);
-    gboolean bundled = slots && path_is_within(profile, slots->folder);
+    gboolean bundled = versions && path_is_within(profile, versions);
     return g_strdupv((char *[]){program, bundled ? NULL : "--profile", (char *)profile, NULL});
 }
 

@@ -1,6 +1,7 @@
 #include "engine/selfupdate/slots.h"
 
 #include "base/home.h"
+#include "engine/bundle_home.h"
 #include "platform/fs.h"
 #include "platform/process.h"
 #include "platform/running.h"
@@ -12,27 +13,11 @@
 #define TRASH "trash-"
 #define BUILD_DIGITS 16 /* of a manifest's id in a folder's name; paths on Windows are short */
 
-static int number_of(const char *name)
-{
-    guint64 number = 0;
-    return g_ascii_string_to_unsigned(name, 10, 1, G_MAXINT - 2, &number, NULL) ? (int)number : 0;
-}
-
 Slots *slots_find(void)
 {
-    g_autofree char *executable = system_executable();
-    g_autofree char *own = g_path_get_dirname(executable);
-    g_autofree char *own_name = g_path_get_basename(own);
-    g_autofree char *folder = g_path_get_dirname(own);
-    g_autofree char *folder_name = g_path_get_basename(folder);
-    g_autofree char *mark = g_build_filename(own, HOME_VERSION_NAME, NULL);
-    if (!number_of(own_name) || !g_str_equal(folder_name, HOME_VERSIONS) ||
-        fs_type(mark) != FS_FILE)
-        return NULL;
-    Slots *slots = g_new0(Slots, 1);
-    slots->folder = g_steal_pointer(&folder);
-    slots->own = number_of(own_name);
-    return slots;
+    Slots slots = {0};
+    slots.folder = bundle_versions_folder(&slots.own);
+    return slots.folder ? g_memdup2(&slots, sizeof slots) : NULL;
 }
 
 void slots_free(Slots *slots)
@@ -54,7 +39,7 @@ static int highest_below(const Slots *slots, int limit, const char *file)
     g_auto(GStrv) names = fs_list(slots->folder, NULL);
     int best = 0;
     for (char **name = names; name && *name; name++) {
-        int number = number_of(*name);
+        int number = bundle_version_number(*name);
         g_autofree char *path = slots_path(slots, number, file);
         if (number > best && number < limit && fs_type(path) != FS_ABSENT)
             best = number;
@@ -155,7 +140,7 @@ void slots_tidy(const Slots *slots, const Digest *offered)
     g_auto(GStrv) names = fs_list(slots->folder, NULL);
     for (char **name = names; name && *name; name++) {
         g_autofree char *path = g_build_filename(slots->folder, *name, NULL);
-        int number = number_of(*name);
+        int number = bundle_version_number(*name);
         gboolean spent = g_str_has_prefix(*name, INCOMING) || g_str_has_prefix(*name, REFUSED) ||
                          g_str_has_prefix(*name, TRASH);
         if (number && number != newest && number != fallback && number != slots->own)
