@@ -17,6 +17,7 @@
     <file>ui/settings.ui</file>
     <file>ui/dialog.ui</file>
     <file>ui/sign_in.ui</file>
+    <file>ui/toast.ui</file>
     <file>ui/view.ui</file>
     <file>ui/web_prompt.ui</file>
     <file>ui/window.ui</file>

@@ -9,6 +9,7 @@ base_sources = files(
   'relpath.c',
   'spelling.c',
   'units.c',
+  'when.c',
   'wire.c',
 )
 

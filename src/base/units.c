@@ -6,7 +6,7 @@
 
 #define LAST_SECOND G_GINT64_CONSTANT(253402128000) /* GDateTime ends with the year 9999 */
 
-G_GNUC_PRINTF(1, 2) static UnitsText print(const char *format, ...)
+UnitsText units_print(const char *format, ...)
 {
     UnitsText result;
     va_list arguments;
@@ -20,22 +20,22 @@ UnitsText units_size(guint64 bytes)
 {
     static const char *const units[] = {N_("kB"), N_("MB"), N_("GB"), N_("TB")};
     if (bytes < 1000)
-        return print(_("%u B"), (guint)bytes);
+        return units_print(_("%u B"), (guint)bytes);
 
     gsize unit = 0;
     double amount = (double)bytes / 1000;
     for (; amount >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
         amount /= 1000;
     if (amount >= 99.95)
-        return print("%u %s", (guint)(amount + 0.5), _(units[unit]));
+        return units_print("%u %s", (guint)(amount + 0.5), _(units[unit]));
     guint tenths = (guint)(amount * 10 + 0.5);
     /* Translators: a size with one decimal place and its unit, as in "7.7 MB". */
-    return print(_("%u.%u %s"), tenths / 10, tenths % 10, _(units[unit]));
+    return units_print(_("%u.%u %s"), tenths / 10, tenths % 10, _(units[unit]));
 }
 
 UnitsText units_speed(double per_second)
 {
-    return print(_("%s/s"), units_size((guint64)per_second).text);
+    return units_print(_("%s/s"), units_size((guint64)per_second).text);
 }
 
 UnitsText units_duration(gint64 seconds)
@@ -43,13 +43,18 @@ UnitsText units_duration(gint64 seconds)
     guint whole = (guint)CLAMP(seconds, 0, G_MAXINT32);
     guint minutes = (whole + 30) / 60;
     if (whole < 60)
-        return print(_("%u s"), whole);
+        return units_print(_("%u s"), whole);
     if (minutes < 60)
-        return print(_("%u min"), minutes);
+        return units_print(_("%u min"), minutes);
     if (minutes < 48 * 60)
-        return print(_("%u h %u min"), minutes / 60, minutes % 60);
+        return units_print(_("%u h %u min"), minutes / 60, minutes % 60);
     guint days = (minutes / 60 + 12) / 24;
-    return print(P_("%u day", "%u days", days), days);
+    return units_print(P_("%u day", "%u days", days), days);
+}
+
+GDateTime *units_local_time(gint64 unix_time)
+{
+    return g_date_time_new_from_unix_local(CLAMP(unix_time, 0, LAST_SECOND));
 }
 
 UnitsText units_date(gint64 unix_time)
@@ -60,23 +65,23 @@ UnitsText units_date(gint64 unix_time)
         N_("May"),       N_("June"),     N_("July"),     N_("August"),
         N_("September"), N_("October"),  N_("November"), N_("December"),
     };
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(CLAMP(unix_time, 0, LAST_SECOND));
-    return print("%d %s %d", g_date_time_get_day_of_month(time),
-                 _(months[g_date_time_get_month(time) - 1]), g_date_time_get_year(time));
+    g_autoptr(GDateTime) time = units_local_time(unix_time);
+    return units_print("%d %s %d", g_date_time_get_day_of_month(time),
+                       _(months[g_date_time_get_month(time) - 1]), g_date_time_get_year(time));
 }
 
 UnitsText units_moment(gint64 unix_time)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(CLAMP(unix_time, 0, LAST_SECOND));
-    return print("%s, %02d:%02d", units_date(unix_time).text, g_date_time_get_hour(time),
-                 g_date_time_get_minute(time));
+    g_autoptr(GDateTime) time = units_local_time(unix_time);
+    return units_print("%s, %02d:%02d", units_date(unix_time).text, g_date_time_get_hour(time),
+                       g_date_time_get_minute(time));
 }
 
 UnitsText units_iso(gint64 unix_time)
 {
     g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(CLAMP(unix_time, 0, LAST_SECOND));
     g_autofree char *text = g_date_time_format(time, "%Y-%m-%dT%H:%M:%SZ");
-    return print("%s", text);
+    return units_print("%s", text);
 }
 
 gboolean units_parse_size(const char *text, guint64 *bytes)

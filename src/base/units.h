@@ -18,5 +18,9 @@ UnitsText units_moment(gint64 unix_time); /* "25 December 2026, 18:00", in local
 UnitsText units_date(gint64 unix_time);   /* "25 December 2026" */
 UnitsText units_iso(gint64 unix_time);    /* "2026-12-25T18:00:00Z", for documents and scripts */
 
+UnitsText units_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Never NULL: a time outside the calendar gives its nearest end. */
+GDateTime *units_local_time(gint64 unix_time);
+
 /* Takes "500000", "500k", "1.5M" or "2 GB"; the factors are powers of 1000. */
 gboolean units_parse_size(const char *text, guint64 *bytes);

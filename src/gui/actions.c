@@ -56,7 +56,7 @@ static void on_dismiss(GSimpleAction *action, GVariant *value, gpointer data)
     model_leave_dialog(edit(data));
 }
 
-static void on_dismiss_banner(GSimpleAction *action, GVariant *value, gpointer data)
+static void on_dismiss_message(GSimpleAction *action, GVariant *value, gpointer data)
 {
     model_close_message(edit(data));
 }
@@ -180,7 +180,7 @@ static const GActionEntry entries[] = {
     {"repair", on_repair},
     {"unpin", on_unpin},
     {"dismiss", on_dismiss},
-    {"dismiss-banner", on_dismiss_banner},
+    {"dismiss-message", on_dismiss_message},
     {"account", on_account},
     {"article", on_article, "u"},
     {"open-link", on_open_link, "s"},

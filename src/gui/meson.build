@@ -24,6 +24,7 @@ gui_sources = files(
   'widgets/row.c',
   'widgets/scale.c',
   'widgets/set_aside_list.c',
+  'widgets/toast.c',
   'widgets/widgets.c',
 )
 

@@ -6,11 +6,13 @@
 #include "gui/dialogs/question.h"
 #include "gui/dialogs/settings.h"
 #include "gui/dialogs/sign_in.h"
+#include "gui/model/notice_links.h"
 #include "gui/pages/home.h"
 #include "gui/pages/notes.h"
 #include "gui/widgets/icon.h"
 #include "gui/widgets/play_bar.h"
 #include "gui/widgets/scale.h"
+#include "gui/widgets/toast.h"
 #include "gui/widgets/widgets.h"
 
 #define LOGO_HEIGHT 34
@@ -23,13 +25,15 @@ struct _OutriderView {
     GtkWidget *dialog; /* NULL for DIALOG_NONE */
     GtkWidget *opener; /* had the keyboard's focus before the dialog; weak */
     GtkWidget *notes;  /* NULL until its tab is first opened */
+    GtkWidget *toast;  /* NULL until the first message */
     GtkWidget *play_bar;
     GtkBox *content, *dialog_slot, *play_bar_slot;
     GtkStack *pages;
     GtkPicture *logo;
-    GtkWidget *account, *stripe, *unpin, *leave_channel, *banner, *banner_list, *banner_repair,
-        *banner_close;
-    GtkLabel *name, *user, *stripe_text, *banner_text, *disclaimer;
+    GtkWidget *account, *stripe, *unpin, *leave_channel, *banner;
+    GtkOverlay *page_layers;
+    char *notice; /* as the label has it */
+    GtkLabel *name, *user, *stripe_text, *banner_text, *notice_text, *disclaimer;
     OutriderIcon *banner_icon;
 };
 
@@ -86,6 +90,22 @@ static void update_dialog(OutriderView *self, Dialog wanted)
         outrider_view_take_focus(self);
 }
 
+static void update_banner(OutriderView *self, const ViewState *view_state)
+{
+    gtk_widget_set_visible(self->banner, view_state->banner || view_state->notice);
+    widget_show_long_text(self->banner_text, view_state->banner);
+    widget_set_class(self->banner, "warning", view_state->banner != NULL);
+    outrider_icon_set_shape(self->banner_icon, view_state->banner ? "warning" : "info");
+    /* Setting the same text again would take the focus from its link. */
+    if (g_strcmp0(view_state->notice, self->notice) == 0)
+        return;
+    g_free(self->notice);
+    self->notice = g_strdup(view_state->notice);
+    widget_show_long_text(self->notice_text, self->notice);
+    g_autofree char *markup = notice_links_markup(gtk_label_get_text(self->notice_text));
+    gtk_label_set_markup(self->notice_text, markup);
+}
+
 static void update(OutriderView *self)
 {
     const Model *model = outrider_controller_model(self->controller);
@@ -103,13 +123,11 @@ static void update(OutriderView *self)
     gtk_widget_set_visible(self->unpin, status && status->pin);
     gtk_widget_set_visible(self->leave_channel, status && !status->pin);
 
-    gtk_widget_set_visible(self->banner, view_state->banner != NULL);
-    widget_show_long_text(self->banner_text, view_state->banner);
-    widget_set_class(self->banner, "warning", view_state->banner_warns);
-    outrider_icon_set_shape(self->banner_icon, view_state->banner_warns ? "warning" : "info");
-    gtk_widget_set_visible(self->banner_list, view_state->banner_leads_to == DIALOG_SET_ASIDE);
-    gtk_widget_set_visible(self->banner_repair, view_state->banner_leads_to == DIALOG_REPAIR);
-    gtk_widget_set_visible(self->banner_close, view_state->banner_closes);
+    update_banner(self, view_state);
+    if (view_state->message && !self->toast) {
+        self->toast = outrider_toast_new(self->controller);
+        gtk_overlay_add_overlay(self->page_layers, self->toast);
+    }
     update_dialog(self, model->dialog);
 }
 
@@ -170,6 +188,7 @@ GtkWidget *outrider_view_new(OutriderController *controller)
     self->play_bar = outrider_play_bar_new(controller);
     gtk_box_append(self->play_bar_slot, self->play_bar);
     gtk_stack_add_named(self->pages, outrider_home_new(controller), "game");
+    widget_open_links(self->notice_text);
     show_brand(self, outrider_controller_profile(controller));
     outrider_controller_watch(controller, self, G_CALLBACK(update));
     return GTK_WIDGET(self);
@@ -178,6 +197,7 @@ GtkWidget *outrider_view_new(OutriderController *controller)
 static void outrider_view_finalize(GObject *object)
 {
     g_clear_weak_pointer(&OUTRIDER_VIEW(object)->opener);
+    g_free(OUTRIDER_VIEW(object)->notice);
     G_OBJECT_CLASS(outrider_view_parent_class)->finalize(object);
 }
 
@@ -200,9 +220,8 @@ static void outrider_view_class_init(OutriderViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderView, banner);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, banner_icon);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, banner_text);
-    gtk_widget_class_bind_template_child(widget_class, OutriderView, banner_list);
-    gtk_widget_class_bind_template_child(widget_class, OutriderView, banner_repair);
-    gtk_widget_class_bind_template_child(widget_class, OutriderView, banner_close);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, notice_text);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, page_layers);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, pages);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, play_bar_slot);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, disclaimer);

@@ -14,6 +14,7 @@ gui_model_sources = files(
   'model_play_request.c',
   'model_results.c',
   'model_set_aside.c',
+  'notice_links.c',
   'progress_estimate.c',
   'view_state.c',
 )

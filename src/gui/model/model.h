@@ -48,11 +48,12 @@ typedef enum {
     DIALOG_UNINSTALL,
 } Dialog;
 
-/* Something to tell the player once, in the banner. */
+/* Something to tell the player once, in the toast. */
 typedef struct {
     char *text;
     gboolean warning;
     Dialog leads_to; /* what its link opens; DIALOG_NONE for no link */
+    gboolean offers_menu_entry;
 } Message;
 
 /* The dialog's request to a server, and the answer. */

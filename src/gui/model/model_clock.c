@@ -1,5 +1,6 @@
 #include "gui/model/model_clock.h"
 
+#include "base/when.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_private.h"
 
@@ -59,6 +60,10 @@ gint64 model_next_wake(const Model *model)
         gboolean begun = status->maintenance_start <= model->now;
         wake = earlier(wake, begun ? status->maintenance_end : status->maintenance_start);
     }
+    /* "Tomorrow" becomes "today". */
+    if ((status && status->maintenance_end > model->now) ||
+        (model->outcome && model->outcome->next_version))
+        wake = earlier(wake, when_midnight(model->now));
     return wake;
 }
 

@@ -3,6 +3,9 @@
 #include "gui/model/model_private.h"
 
 #define MAX_MESSAGES 20
+#define NOTICING_SECONDS 5
+#define DECIDING_SECONDS 15 /* more, for a warning or an offer */
+#define CHARACTERS_A_SECOND 12
 
 void model_tell(Model *model, gboolean warning, const char *format, ...)
 {
@@ -18,6 +21,13 @@ void model_tell(Model *model, gboolean warning, const char *format, ...)
     if (shown && (!shown->warning || model->messages.length >= MAX_MESSAGES))
         model_dismiss_message(model);
     g_queue_push_head(&model->messages, message);
+}
+
+guint message_seconds(const Message *message)
+{
+    guint reading = (guint)g_utf8_strlen(message->text, -1) / CHARACTERS_A_SECOND;
+    gboolean asks = message->warning || message->offers_menu_entry;
+    return NOTICING_SECONDS + reading + (asks ? DECIDING_SECONDS : 0);
 }
 
 void model_dismiss_message(Model *model)

@@ -194,7 +194,7 @@ static void after_change(Model *model, Job *job)
     go_on_after_change(model, job);
 }
 
-/* The settings cover the banner, so their own page says why a file is still there. */
+/* The settings cover the toast, so their own page says why a file is still there. */
 static void after_delete(Model *model, Job *job)
 {
     if (job->error && model->dialog == DIALOG_SET_ASIDE) {

@@ -1,6 +1,8 @@
 #include "gui/model/view_state.h"
 
 #include "base/units.h"
+#include "base/when.h"
+#include "gui/model/model_messages.h"
 
 #define DOT "  ·  "
 
@@ -175,17 +177,18 @@ static void show_ready(ViewState *view_state, const Model *model)
     }
     if (!outcome || !outcome->next_version)
         return;
-    UnitsText start = units_moment(outcome->next_start);
+    UnitsText start = when_at(outcome->next_start, model->now);
     if (outcome->next_late)
         append(&view_state->detail, "\n",
                outcome->next_ready ? _("Version %s is downloaded and starts soon")
                                    : _("Version %s starts soon"),
                outcome->next_version);
     else if (outcome->next_ready)
-        append(&view_state->detail, "\n", _("Version %s is downloaded and starts on %s"),
+        /* Translators: here and in the next, the last %s is such as "today at 18:00". */
+        append(&view_state->detail, "\n", _("Version %s is downloaded and starts %s"),
                outcome->next_version, start.text);
     else
-        append(&view_state->detail, "\n", _("Version %s starts on %s"), outcome->next_version,
+        append(&view_state->detail, "\n", _("Version %s starts %s"), outcome->next_version,
                start.text);
 }
 
@@ -195,8 +198,10 @@ static void show_maintenance(ViewState *view_state, const Model *model)
     view_state->tone = TONE_WARNING;
     view_state->offers = model_is_playable(model) ? OFFER_PLAY_INSTALLED : 0;
     view_state->title = g_strdup(_("The servers are down for maintenance"));
-    view_state->detail = g_strdup_printf(_("Until %s, your time. Updates still download."),
-                                         units_moment(model->status->maintenance_end).text);
+    /* Translators: %s is such as "until 07:55". */
+    view_state->detail =
+        g_strdup_printf(_("It lasts %s, your time. Updates still download."),
+                        when_until(model->status->maintenance_end, model->now).text);
 }
 
 static void show_running(ViewState *view_state, const Model *model)
@@ -260,32 +265,36 @@ static void show_failed(ViewState *view_state, const Model *model)
         view_state->offers |= OFFER_CANCEL_INSTALL;
 }
 
+static void show_message(ViewState *view_state, const Model *model)
+{
+    const Message *message = model->messages.head ? model->messages.head->data : NULL;
+    if (!message)
+        return;
+    view_state->message = g_strdup(message->text);
+    view_state->message_warns = message->warning;
+    view_state->message_leads_to = message->leads_to;
+    view_state->message_offers_menu_entry = message->offers_menu_entry;
+    view_state->message_seconds = message_seconds(message);
+}
+
 static void show_banner(ViewState *view_state, const Model *model)
 {
     const Status *status = model->status;
-    if (model->messages.head) {
-        const Message *message = model->messages.head->data;
-        view_state->banner = g_strdup(message->text);
-        view_state->banner_warns = message->warning;
-        view_state->banner_closes = TRUE;
-        view_state->banner_leads_to = message->leads_to;
-        return;
-    }
     if (!status)
         return;
+    if (model_in_maintenance(model) && view_state->state != STATE_MAINTENANCE)
+        /* Translators: %s is such as "until 07:55". */
+        append(&view_state->banner, " ", _("Maintenance %s."),
+               when_until(status->maintenance_end, model->now).text);
+    else if (model->now < status->maintenance_start && status->maintenance_end)
+        /* Translators: %s is such as "today, 05:55–07:55". */
+        append(&view_state->banner, " ", _("Planned maintenance: %s."),
+               when_span(status->maintenance_start, status->maintenance_end, model->now).text);
     if (status->expired)
         append(&view_state->banner, " ", "%s",
                _("The update server's information is out of date, so there may be a newer "
                  "version. Check your computer's clock."));
-    UnitsText end = units_moment(status->maintenance_end);
-    if (model_in_maintenance(model) && view_state->state != STATE_MAINTENANCE)
-        append(&view_state->banner, " ", _("Maintenance until %s."), end.text);
-    else if (model->now < status->maintenance_start && status->maintenance_end)
-        append(&view_state->banner, " ", _("Maintenance is planned from %s to %s."),
-               units_moment(status->maintenance_start).text, end.text);
-    view_state->banner_warns = view_state->banner != NULL;
-    if (status->notice)
-        append(&view_state->banner, " ", "%s", status->notice);
+    view_state->notice = g_strdup(status->notice);
 }
 
 static void show_stripe(ViewState *view_state, const Model *model)
@@ -330,6 +339,7 @@ ViewState *view_state_new(const Model *model)
     view_state->bar = -1;
     show[view_state->state](view_state, model);
     show_banner(view_state, model);
+    show_message(view_state, model);
     show_stripe(view_state, model);
     show_invitation(view_state, model);
     return view_state;
@@ -342,6 +352,8 @@ void view_state_free(ViewState *view_state)
     g_free(view_state->title);
     g_free(view_state->detail);
     g_free(view_state->banner);
+    g_free(view_state->notice);
+    g_free(view_state->message);
     g_free(view_state->stripe);
     g_free(view_state);
 }

@@ -33,9 +33,15 @@ typedef struct {
     double bar; /* negative for none */
     guint offers;
 
-    char *banner;
-    gboolean banner_warns, banner_closes;
-    Dialog banner_leads_to;
+    /* The banner holds these two for as long as they last. */
+    char *banner; /* maintenance, or an expired channel file */
+    char *notice; /* the studio's */
+
+    char *message; /* the launcher's own, in the toast */
+    gboolean message_warns, message_offers_menu_entry;
+    Dialog message_leads_to;
+    guint message_seconds;
+
     char *stripe;
     const char *invitation, *invitation_reason; /* to sign in */
 } ViewState;

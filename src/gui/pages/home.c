@@ -96,8 +96,9 @@ static void update(OutriderHome *self)
                            !view_state->invitation);
     gtk_widget_set_visible(GTK_WIDGET(self->cards), self->card_count > 0 || view_state->invitation);
     /* The banner takes the tagline's room, so that the smallest window still holds everything. */
-    gtk_widget_set_visible(GTK_WIDGET(self->tagline),
-                           *gtk_label_get_text(self->tagline) && !view_state->banner);
+    gtk_widget_set_visible(GTK_WIDGET(self->tagline), *gtk_label_get_text(self->tagline) &&
+                                                          !view_state->banner &&
+                                                          !view_state->notice);
 }
 
 static void add_link(OutriderHome *self, GtkWidget *row, const ProfileLink *link)

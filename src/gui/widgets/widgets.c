@@ -54,6 +54,24 @@ void widget_empty_box(GtkBox *box)
         gtk_box_remove(box, gtk_widget_get_first_child(GTK_WIDGET(box)));
 }
 
+static gboolean on_link(GtkWidget *label, const char *address)
+{
+    gtk_widget_activate_action(label, "win.open-link", "s", address);
+    return TRUE;
+}
+
+void widget_open_links(GtkLabel *label)
+{
+    g_signal_connect(label, "activate-link", G_CALLBACK(on_link), NULL);
+    /* Enter belongs to the main button, so Space follows the link that has the focus. */
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(keys),
+        gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_space, 0),
+                         gtk_signal_action_new("activate-current-link")));
+    gtk_widget_add_controller(GTK_WIDGET(label), keys);
+}
+
 static gboolean act_alike(GtkActionable *one, GtkActionable *other)
 {
     const char *action = gtk_actionable_get_action_name(one);

@@ -15,6 +15,8 @@ void widget_show_progress(GtkProgressBar *bar, double fraction);
 void widget_set_class(gpointer widget, const char *css_class, gboolean set);
 void widget_set_accessible_name(gpointer widget, const char *name);
 void widget_empty_box(GtkBox *box);
+/* Makes a label's links open in the browser, by a click or by Space. */
+void widget_open_links(GtkLabel *label);
 /* The first button on show in `tree` that does what `button` does, or NULL. */
 GtkWidget *widget_find_alike(GtkWidget *tree, GtkWidget *button);
 /* A left-aligned label of plain text that gives way, with an ellipsis, to its container. */

@@ -146,7 +146,7 @@ def test_an_open_window_takes_a_locked_release_when_it_opens(installed, studio, 
     season = game("2", {"cards": noise(500_000)})
     studio.push(season, "2", "--at", "+10d", "--encrypt")
     window = open_window()
-    window.see("Version 2 is downloaded and starts on")
+    window.see("Version 2 is downloaded and starts ")
     nginx.forget()
     studio.sign("unlock", "--force")
     wait_until((player.dir / "cards").exists, "the window's next check", timeout=120)

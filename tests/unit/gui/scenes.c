@@ -353,6 +353,17 @@ static void device_code(Model *model)
     model_finish(model, job);
 }
 
+static void notices(Model *model)
+{
+    ready(model);
+    model->status->maintenance_start = model->now + DAY / 12;
+    model->status->maintenance_end = model->now + DAY / 6;
+    script_set(&model->status->notice,
+               in_language("Ranked play is paused. Follow https://status.example.com for news.",
+                           "Рейтинговые бои приостановлены. Новости: https://status.example.com."));
+    model_tell(model, FALSE, P_("%u file was repaired.", "%u files were repaired.", 1), 1U);
+}
+
 /* What a studio or a server writes may be of any length, and must move nothing. */
 static void long_texts(Model *model)
 {
@@ -397,6 +408,7 @@ const Scene scenes[] = {
     {"offline", offline},
     {"scheduled", scheduled},
     {"maintenance", maintenance},
+    {"notices", notices},
     {"pinned", pinned_on_beta},
     {"long-texts", long_texts},
     {"long-news", long_news},

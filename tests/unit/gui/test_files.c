@@ -27,11 +27,11 @@ static void test_changed_files_are_named_and_repaired(void)
     script_change_files(repair->status, "");
     progress_notice(repair->progress, "displaced", "Yours were set aside.");
     model_finish(model, repair);
-    assert_shows(model, banner, "2 files were repaired. Yours were set aside.");
+    assert_shows(model, message, "2 files were repaired. Yours were set aside.");
     g_assert_cmpuint(script_offers(model), ==, 0);
     g_assert_true(model_has_message(model, DIALOG_SET_ASIDE));
     model_show_dialog(model, DIALOG_SET_ASIDE);
-    assert_shows(model, banner, NULL);
+    assert_shows(model, message, NULL);
 }
 
 static void test_deleting_asks_and_lets_a_download_go_on(void)
@@ -86,7 +86,7 @@ static void test_an_uninstall_claims_only_what_it_left(void)
         if (left)
             progress_notice(script_job(model, JOB_UNINSTALL)->progress, "kept", "Saves stay.");
         script_succeed(model, JOB_UNINSTALL);
-        assert_shows(model, banner,
+        assert_shows(model, message,
                      left ? "The game was uninstalled. Saves stay." : "The game was uninstalled.");
     }
 }

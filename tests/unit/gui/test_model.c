@@ -133,7 +133,7 @@ static void test_reconnecting(void)
     model_poll(model, 0);
     assert_shows(model, button, "Cancel");
     assert_shows(model, title, "Reconnecting…");
-    assert_shows(model, banner, NULL);
+    assert_shows(model, message, NULL);
 
     model_press(model);
     g_assert_cmpint(model_state(model), ==, STATE_PAUSED);
@@ -192,14 +192,13 @@ static void test_maintenance_comes_and_goes(void)
     model->status->maintenance_start = SCRIPT_NOW + 60;
     model->status->maintenance_end = SCRIPT_NOW + 3600;
     assert_shows(model, button, "Play");
-    assert_shows(model, banner,
-                 "Maintenance is planned from 25 December 2026, 12:01 to 25 December 2026, 13:00.");
+    assert_shows(model, banner, "Planned maintenance: today, 12:01–13:00.");
 
     pass_time(model);
     assert_shows(model, button, "Maintenance");
     model_finish(model, script_outcome(model, JOB_CHECK, "2"));
     assert_shows(model, button, "Pause");
-    assert_shows(model, banner, "Maintenance until 25 December 2026, 13:00.");
+    assert_shows(model, banner, "Maintenance until 13:00.");
     model_set_play_when_ready(model, TRUE);
     model_finish(model, script_outcome(model, JOB_UPDATE, "2"));
     g_assert_null(script_find(model, JOB_LAUNCH));
@@ -220,8 +219,7 @@ static void test_a_scheduled_release_downloads_behind_play(void)
         model_finish(model, job);
         g_assert_cmpint(model_state(model), ==, STATE_READY);
     }
-    assert_shows(model, detail,
-                 "Version 1\nVersion 2 is downloaded and starts on 25 December 2026, 12:02");
+    assert_shows(model, detail, "Version 1\nVersion 2 is downloaded and starts today at 12:02");
     g_assert_cmpint(model_next_wake(model), ==, SCRIPT_NOW + 120);
     model->outcome->next_locked = TRUE;
     g_assert_cmpint(model_next_wake(model), ==, SCRIPT_NOW + 30);
@@ -261,7 +259,8 @@ static void test_a_notice_is_told_once(void)
         Job *check = script_outcome(model, JOB_CHECK, "1");
         progress_notice(check->progress, "displaced", "A file was moved.");
         model_finish(model, check);
-        assert_shows(model, banner, round == 0 ? "A file was moved." : "Welcome!");
+        assert_shows(model, message, round == 0 ? "A file was moved." : NULL);
+        assert_shows(model, notice, "Welcome!");
         model_dismiss_message(model);
     }
 }
@@ -311,7 +310,7 @@ static void test_a_language_switch_during_a_download(void)
 
     script_set(&script_job(model, JOB_NOTICE)->notice, "Привет");
     script_succeed(model, JOB_NOTICE);
-    assert_shows(model, banner, "Привет");
+    assert_shows(model, notice, "Привет");
     g_assert_cmpint(model_state(model), ==, STATE_WORKING);
 }
 

@@ -109,7 +109,7 @@ static void test_a_refused_start_keeps_it(void)
     end_download(model);
     g_assert_cmpint(script_job(model, JOB_LAUNCH)->mode, ==, PLAY_AS_INSTALLED);
     script_fail(model, JOB_LAUNCH, FAIL_TOO_OLD, "Too old.");
-    assert_shows(model, banner, "Too old.");
+    assert_shows(model, message, "Too old.");
     assert_shows(model, detail, FIGURES);
 }
 
@@ -140,7 +140,8 @@ static void test_a_first_install_goes_elsewhere(void)
             script_fail(model, JOB_MOVE, FAIL_USAGE, "Not there.");
         else
             script_succeed(model, JOB_MOVE);
-        assert_shows(model, banner, refused ? "Not there." : "The game will be installed in /big.");
+        assert_shows(model, message,
+                     refused ? "Not there." : "The game will be installed in /big.");
         g_assert_cmpint(model_state(model), ==, paused ? STATE_PAUSED : STATE_WORKING);
         if (paused)
             assert_shows(model, detail, FIGURES);

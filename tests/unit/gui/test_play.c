@@ -190,7 +190,7 @@ static void test_play_finds_an_update_and_starts_after_it(void)
     model_finish(model, check);
     model_finish(model, script_outcome(model, JOB_UPDATE, "2"));
     g_assert_cmpint(script_job(model, JOB_LAUNCH)->mode, ==, PLAY_JUST_CHECKED);
-    assert_shows(model, banner, NULL);
+    assert_shows(model, message, NULL);
 }
 
 static void test_play_finds_maintenance(void)
