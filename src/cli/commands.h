@@ -13,6 +13,7 @@ extern const Command cli_command_rollback;
 extern const Command cli_command_channel;
 extern const Command cli_command_versions;
 extern const Command cli_command_news;
+extern const Command cli_command_components;
 extern const Command cli_command_login;
 extern const Command cli_command_logout;
 extern const Command cli_command_settings;

@@ -11,6 +11,7 @@ static const Command *const commands[] = {
     &cli_command_repair,
     &cli_command_rollback,
     &cli_command_channel,
+    &cli_command_components,
     &cli_command_versions,
     &cli_command_news,
     &cli_command_login,

@@ -1,6 +1,7 @@
 cli_sources = files(
   'channel.c',
   'check.c',
+  'components.c',
   'login.c',
   'logout.c',
   'move.c',

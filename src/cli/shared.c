@@ -44,6 +44,39 @@ Launcher *cli_launcher(Call *call, GError **error)
     return g_steal_pointer(&launcher);
 }
 
+void cli_set_components(Call *call, const GPtrArray *states, const char *language)
+{
+    json_t *list = json_array();
+    for (guint i = 0; states && i < states->len; i++) {
+        const ComponentState *state = states->pdata[i];
+        json_array_append_new(list, json_pack("{ss ss ss? sI sI sb sb}", "name", state->name,
+                                              "title", component_state_title(state, language),
+                                              "language", *state->language ? state->language : NULL,
+                                              "size", (json_int_t)state->size, "download",
+                                              (json_int_t)state->download, "installed",
+                                              state->installed, "chosen", state->chosen));
+    }
+    json_object_set_new(call_result(call), "components", list);
+}
+
+void cli_say_components(Call *call, const Outcome *outcome)
+{
+    for (guint i = 0; outcome->components && i < outcome->components->len; i++) {
+        const ComponentState *state = outcome->components->pdata[i];
+        UnitsText size = units_size(state->size);
+        if (state->chosen && !state->installed)
+            call_say(call,
+                     outcome->committed ? _("Added the component %s (%s).")
+                                        : _("The component %s (%s) is to be added."),
+                     state->name, size.text);
+        else if (state->installed && !state->chosen)
+            call_say(call,
+                     outcome->committed ? _("Removed the component %s (%s).")
+                                        : _("The component %s (%s) is to be removed."),
+                     state->name, size.text);
+    }
+}
+
 void cli_set_outcome(Call *call, const Outcome *outcome)
 {
     static const char *const routes[] = {[ROUTE_NONE] = "none",
@@ -81,12 +114,13 @@ void cli_say_plan(Call *call, const Outcome *outcome)
     gboolean same_version = g_strcmp0(outcome->from, outcome->version) == 0;
     if (!outcome->from || (same_version && !outcome->files))
         call_say(call, _("Version %s on %s can be installed."), outcome->version, outcome->channel);
-    else if (same_version)
+    else if (same_version && !component_states_change(outcome->components))
         call_say(call, _("Some files of version %s on %s need to be restored."), outcome->version,
                  outcome->channel);
-    else
+    else if (!same_version)
         call_say(call, _("Version %s on %s is available; %s is installed."), outcome->version,
                  outcome->channel, outcome->from);
+    cli_say_components(call, outcome);
     call_say(call,
              outcome->route == ROUTE_CHUNKS
                  ? _("To download: at most %s. Disk space needed: %s; free: %s.")

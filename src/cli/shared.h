@@ -10,6 +10,10 @@ Launcher *cli_launcher(Call *call, GError **error);
 
 /* Puts an outcome into the result. */
 void cli_set_outcome(Call *call, const Outcome *outcome);
+/* Puts ComponentState, which may be NULL, into the result. */
+void cli_set_components(Call *call, const GPtrArray *states, const char *language);
+/* Says which components an update adds and removes, or has. */
+void cli_say_components(Call *call, const Outcome *outcome);
 /* Says what an update would do, or that there is nothing to do. */
 void cli_say_plan(Call *call, const Outcome *outcome);
 /* Says what has been downloaded so far, beside the build's size. */

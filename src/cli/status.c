@@ -23,6 +23,13 @@ static void say_status(Call *call, const char *game, const Status *status, const
     add_row(rows, _("Folder"), status->dir);
     add_row(rows, _("Version"), status->version ? status->version : _("not installed"));
     add_row(rows, _("Size"), status->version ? units_size(status->size).text : NULL);
+    for (guint i = 0, shown = 0; status->components && i < status->components->len; i++) {
+        const ComponentState *state = status->components->pdata[i];
+        g_autofree char *text =
+            g_strdup_printf("%s (%s)", state->name, units_size(state->size).text);
+        if (state->installed)
+            add_row(rows, shown++ ? "" : _("Components"), text);
+    }
     add_row(rows, _("Channel"), status->channel);
     add_row(rows, _("Installed from"), switching ? status->installed_channel : NULL);
     add_row(rows, _("Pinned to"), status->pin);
@@ -97,6 +104,7 @@ static gboolean run(Call *call, GError **error)
     call_set_flag(call, "unsupported", status->unsupported);
     call_set_flag(call, "expired", status->expired);
     call_set_texts(call, "changed", (const char *const *)status->changed);
+    cli_set_components(call, status->components, launcher_language(launcher));
     call_set_text(call, "user", accounts[0]);
     call_set_texts(call, "accounts", (const char *const *)accounts);
     say_status(call, texts_get(profile->name, launcher_language(launcher)), status, accounts[0]);

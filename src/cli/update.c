@@ -18,6 +18,7 @@ static void say_done(Call *call, const Outcome *outcome)
                  outcome->channel);
     else
         call_say(call, _("Installed version %s on %s."), outcome->version, outcome->channel);
+    cli_say_components(call, outcome);
     cli_say_download(call, outcome);
 }
 

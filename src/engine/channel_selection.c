@@ -20,16 +20,37 @@ static void read_codes(ChannelSelection *selection, Fields *in)
     }
 }
 
+static void read_components(ChannelSelection *selection, Fields *in)
+{
+    const char *name = NULL;
+    json_t *added = NULL, *all = field_object(in, in->top, "components", FIELD_OPTIONAL);
+    json_object_foreach (all, name, added)
+        g_hash_table_insert(selection->components, g_strdup(name),
+                            GINT_TO_POINTER(json_is_true(added)));
+}
+
+static void put_components(json_t *top, const ChannelSelection *selection)
+{
+    g_autoptr(GList) names =
+        g_list_sort(g_hash_table_get_keys(selection->components), (GCompareFunc)strcmp);
+    json_t *all = names ? field_put_object(top, "components") : NULL;
+    for (GList *name = names; name; name = name->next)
+        json_object_set_new(all, name->data,
+                            json_boolean(g_hash_table_lookup(selection->components, name->data)));
+}
+
 ChannelSelection *channel_selection_load(Launcher *launcher, const Install *install)
 {
     ChannelSelection *selection = g_new0(ChannelSelection, 1);
     selection->codes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    selection->components = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GBytes) bytes = launcher_metadata(launcher, install, METADATA_NAME);
     g_auto(Fields) in = {0};
     if (bytes && fields_open(&in, bytes, SELECTION_MAX_SIZE, METADATA_NAME, NULL)) {
         selection->channel = field_name(&in, in.top, "channel", NAME_CHANNEL, FIELD_OPTIONAL);
         selection->pin = field_name(&in, in.top, "pin", NAME_VERSION, FIELD_OPTIONAL);
         read_codes(selection, &in);
+        read_components(selection, &in);
     }
     const Installed *current = install_current(install);
     if (!selection->channel)
@@ -51,6 +72,7 @@ gboolean channel_selection_save(const ChannelSelection *selection, Launcher *lau
         field_put_text(item, "channel", name->data);
         field_put_text(item, "code", channel_selection_code(selection, name->data));
     }
+    put_components(top, selection);
     g_autoptr(GBytes) bytes = fields_write(top);
     return launcher_save_metadata(launcher, install, METADATA_NAME, bytes, error);
 }
@@ -68,6 +90,7 @@ void channel_selection_free(ChannelSelection *selection)
     g_free(selection->channel);
     g_free(selection->pin);
     g_hash_table_unref(selection->codes);
+    g_hash_table_unref(selection->components);
     g_free(selection);
 }
 

@@ -1,4 +1,4 @@
-/* What the user chose for one install: a channel, a pin, and the private channels joined. */
+/* What the user chose for one install: a channel, a pin, private channels, and components. */
 #pragma once
 
 #include "engine/launcher_private.h"
@@ -9,8 +9,9 @@
 
 typedef struct {
     char *channel;
-    char *pin;         /* a version, or NULL */
-    GHashTable *codes; /* a private channel's name to its access code */
+    char *pin;              /* a version, or NULL */
+    GHashTable *codes;      /* a private channel's name to its access code */
+    GHashTable *components; /* a name to whether it was added or removed, as GINT_TO_POINTER */
 } ChannelSelection;
 
 /* Without a stored choice, the installed release's channel or else the profile's. */

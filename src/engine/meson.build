@@ -9,6 +9,8 @@ engine_sources = files(
   'changed_files.c',
   'channel_selection.c',
   'channels.c',
+  'component_choice.c',
+  'components.c',
   'counting.c',
   'counting_send.c',
   'desktop.c',
@@ -48,6 +50,7 @@ engine_sources = files(
   'update/route.c',
   'update/staging.c',
   'update/target.c',
+  'update/target_select.c',
   'update/update.c',
   'update/upgrade.c',
 )

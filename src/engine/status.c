@@ -1,6 +1,7 @@
 #include "engine/status.h"
 
 #include "engine/changed_files.h"
+#include "engine/component_choice.h"
 #include "engine/remote.h"
 #include "format/record.h"
 #include "install/commit/stage.h"
@@ -42,6 +43,17 @@ static void describe_channel(Status *status, const Remote *remote)
     status->expired = remote_is_expired(remote);
 }
 
+static void describe_components(Status *status, Launcher *launcher, const Install *install,
+                                const ChannelSelection *selection, Record *record)
+{
+    g_autoptr(Manifest) manifest = install_manifest(install, &record->manifest_id);
+    if (manifest)
+        status->components = component_choice_describe(
+            install, record, manifest,
+            component_choice_omitted(launcher, install, selection, manifest));
+    record_omit(record, install_current(install)->omitted);
+}
+
 static void describe_game(Status *status, Launcher *launcher, Install *install,
                           const ChannelSelection *selection)
 {
@@ -56,6 +68,8 @@ static void describe_game(Status *status, Launcher *launcher, Install *install,
     status->version = g_strdup(current->version);
     status->installed_channel = g_strdup(current->channel);
     status->manifest = g_strdup(digest_hex(&current->manifest).text);
+    if (record && record->components->len)
+        describe_components(status, launcher, install, selection, record);
     status->size = record ? record->size : 0;
     status->previous = previous ? g_strdup(previous->version) : NULL;
     status->unsupported = remote_rules_out(source, install, current);
@@ -103,6 +117,7 @@ void status_free(Status *status)
     g_free(status->previous);
     g_strfreev(status->changed);
     launch_table_free(status->launch);
+    g_clear_pointer(&status->components, g_ptr_array_unref);
     g_free(status->notice);
     g_free(status);
 }

@@ -1,6 +1,7 @@
 /* What is installed, what the channel last said, and the choice of channel. */
 #pragma once
 
+#include "engine/components.h"
 #include "engine/launcher.h"
 #include "format/launch_table.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     GStrv changed;
 
     LaunchTable *launch; /* the installed release's; NULL without one */
+    GPtrArray *components; /* the installed release's ComponentState; NULL when it has none */
 
     gboolean partial; /* a first install was begun, and is not finished */
     guint64 free_space;

@@ -233,7 +233,8 @@ gboolean assembly_fill_from_chunks(Assembly *assembly, const Record *record, con
         .progress = progress,
         .chunks = chunks,
         .earlier = earlier,
-        .stored_ratio = MIN(1.0, (double)record->install_bytes / (double)index->size),
+        .stored_ratio = MIN(1.0, (double)record->install_bytes /
+                                     (double)MAX(1, MIN(index->size, record->size))),
     };
     return run_rounds(&fill, error);
 }

@@ -5,6 +5,7 @@
 #include "delta/apply.h"
 #include "fetch/assembly_private.h"
 #include "fetch/documents.h"
+#include "fetch/group_spaces.h"
 #include "fetch/layout_reader.h"
 
 /* Threads that only wait for the network while every core is patching. */
@@ -24,6 +25,7 @@ typedef struct {
     Progress *progress;
     Layout *old, *new;
     LayoutReader *old_reader, *new_reader;
+    GPtrArray *spaces;     /* GroupSpaces */
     SegmentPlan *plans;    /* one for each segment */
     gboolean second_pass;  /* for the segments that read new output */
     GAsyncQueue *appliers; /* one for each core, which bounds both the CPU and the memory used */
@@ -31,6 +33,7 @@ typedef struct {
 
 static void patching_clear(PatchFill *fill)
 {
+    g_ptr_array_unref(fill->spaces);
     layout_reader_free(fill->old_reader);
     layout_reader_free(fill->new_reader);
     layout_free(fill->old);
@@ -173,13 +176,14 @@ static gboolean apply_payload(gpointer user, guint index, const guint8 *payload,
 {
     Application *application = user;
     PatchFill *fill = application->fill;
+    const GroupSpaces *spaces = group_spaces_at(fill->spaces, application->segment->offset);
     const DeltaJob job = {
         .kind = application->segment->kind,
         .size = application->segment->size,
         .payload = payload,
         .payload_size = application->segment->payload.size,
-        .old = layout_reader_input(fill->old_reader),
-        .new = layout_reader_input(fill->new_reader),
+        .old = &spaces->old.input,
+        .new = &spaces->new.input,
         .write = write_output,
         .user = application,
         .proofs = fill->assembly->proofs,
@@ -266,6 +270,8 @@ gboolean assembly_apply_patch(Assembly *assembly, const PatchTable *table, const
     fill.new_reader = layout_reader_new(fill.new, locate_new, &fill);
     layout_reader_tolerate_gaps(fill.old_reader);
     layout_reader_tolerate_gaps(fill.new_reader);
+    fill.spaces = group_spaces_list(fill.old, layout_reader_input(fill.old_reader), fill.new,
+                                    layout_reader_input(fill.new_reader));
 
     assembly_begin_pass(assembly);
     return parallel_run(table->contents->len, parallel_cores(), choose_segment, &fill, progress,

@@ -7,6 +7,7 @@ fetch_sources = files(
   'documents.c',
   'from_chunks.c',
   'from_patch.c',
+  'group_spaces.c',
   'layout.c',
   'layout_reader.c',
   'locked_objects.c',

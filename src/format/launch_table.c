@@ -93,10 +93,7 @@ static gboolean read_entry(GPtrArray *list, Wire in)
     if (!name_is_valid(NAME_KEY, name) || launch_list_find(list, name))
         return FALSE;
     LaunchEntry *entry = launch_list_add(list, name);
-    for (guint64 left = wire_number_to(&in, TEXTS_MAX_LANGUAGES); left > 0; left--) {
-        const char *language = read_text(&in);
-        texts_set(&entry->title, language, read_text(&in));
-    }
+    entry->title = table_texts(&in);
     entry->executable = g_strdup(table_string(&in));
     guint64 count = wire_number_to(&in, MANIFEST_MAX_ARGUMENTS);
     entry->arguments = g_new0(char *, count + 1);
@@ -137,11 +134,7 @@ static void put_codes(GByteArray *out, const GArray *codes)
 static void put_entry(GByteArray *out, const LaunchEntry *entry)
 {
     table_put_string(out, entry->name);
-    wire_put_number(out, texts_count(entry->title));
-    for (guint i = 0; i < texts_count(entry->title); i++) {
-        table_put_string(out, texts_language_at(entry->title, i));
-        table_put_string(out, texts_text_at(entry->title, i));
-    }
+    table_put_texts(out, entry->title);
     table_put_string(out, entry->executable);
     wire_put_number(out, g_strv_length(entry->arguments));
     for (GStrv argument = entry->arguments; *argument; argument++)

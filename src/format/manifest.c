@@ -64,6 +64,8 @@ static gboolean read_entry(Manifest *manifest, Wire record, ManifestEntry *entry
         manifest->size += entry->size;
         manifest->files++;
     }
+    entry->component = wire_left(&record) ? (guint)wire_number_to(&record, MAX_COMPONENTS) : 0;
+    entry->number = (guint)(entry - manifest->entries);
     return !record.bad;
 }
 
@@ -80,6 +82,19 @@ static gboolean launch_table_fits(const Manifest *manifest)
         const ManifestEntry *file = manifest_find(manifest, entry->executable);
         if (!file || !file->executable || file->keep ||
             !is_folder(manifest->entries, manifest->count, entry->workdir))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean read_components(Manifest *manifest, Wire *in)
+{
+    if (wire_left(in) && !component_list_read(in, (GArray *)manifest->components))
+        return FALSE;
+    for (guint i = 0; i < manifest->count; i++) {
+        const ManifestEntry *entry = &manifest->entries[i];
+        if (entry->component > manifest->components->len ||
+            (entry->component && entry->executable && manifest_is_program(manifest, entry->path)))
             return FALSE;
     }
     return TRUE;
@@ -102,8 +117,8 @@ static gboolean read_all(Manifest *manifest, GError **error)
     g_autofree char *problem = tree_problem(entries, manifest->count, manifest->executable);
     if (problem)
         return refuse_damaged(error, _(kind.title), problem);
-    return (is_folder(entries, manifest->count, manifest->workdir) &&
-            launch_table_fits(manifest)) ||
+    return (is_folder(entries, manifest->count, manifest->workdir) && launch_table_fits(manifest) &&
+            read_components(manifest, &in)) ||
            refuse_malformed(error, _(kind.title));
 }
 
@@ -112,6 +127,8 @@ static Manifest *parse_known(GBytes *plain, Digest id, GError **error)
     g_autoptr(Manifest) manifest = g_atomic_rc_box_new0(Manifest);
     manifest->id = id;
     manifest->plain = g_bytes_ref(plain);
+    manifest->components = component_list_new();
+    manifest->whole = manifest;
     return read_all(manifest, error) ? g_steal_pointer(&manifest) : NULL;
 }
 
@@ -128,10 +145,15 @@ Manifest *manifest_ref(const Manifest *manifest)
 static void manifest_clear(gpointer data)
 {
     Manifest *manifest = data;
+    g_free((gpointer)manifest->entries);
+    if (manifest->whole != manifest) {
+        manifest_unref((Manifest *)manifest->whole);
+        return;
+    }
     g_free((gpointer)manifest->arguments);
     g_free((gpointer)manifest->executables);
     launch_table_free((LaunchTable *)manifest->launch);
-    g_free((gpointer)manifest->entries);
+    g_array_unref((GArray *)manifest->components);
     g_bytes_unref(manifest->plain);
 }
 
@@ -193,7 +215,8 @@ Manifest *manifest_unpack(GBytes *packed, const Digest *id, guint64 size, GError
 }
 
 struct ManifestBuilder {
-    GArray *entries; /* ManifestEntry */
+    GArray *entries;    /* ManifestEntry */
+    GArray *components; /* Component */
     GStringChunk *strings;
     const char *workdir;
     const LaunchTable *launch; /* NULL when it would be empty */
@@ -203,6 +226,7 @@ ManifestBuilder *manifest_builder_new(void)
 {
     ManifestBuilder *builder = g_new0(ManifestBuilder, 1);
     builder->entries = g_array_new(FALSE, FALSE, sizeof(ManifestEntry));
+    builder->components = component_list_new();
     builder->strings = g_string_chunk_new(1 << 16);
     builder->workdir = "";
     return builder;
@@ -218,9 +242,18 @@ void manifest_builder_set_launch(ManifestBuilder *builder, const LaunchTable *la
     builder->launch = launch_table_count(launch) ? launch : NULL;
 }
 
+void manifest_builder_add_component(ManifestBuilder *builder, const Component *component)
+{
+    Component copy = {
+        g_string_chunk_insert(builder->strings, component->name), texts_copy(component->title),
+        g_string_chunk_insert(builder->strings, component->language), component->by_default};
+    g_array_append_val(builder->components, copy);
+}
+
 void manifest_builder_add(ManifestBuilder *builder, const ManifestEntry *entry)
 {
     ManifestEntry copy = entry->type == ENTRY_FILE ? *entry : (ManifestEntry){.type = entry->type};
+    copy.component = entry->component;
     copy.path = g_string_chunk_insert(builder->strings, entry->path);
     copy.target =
         entry->type == ENTRY_LINK ? g_string_chunk_insert(builder->strings, entry->target) : NULL;
@@ -263,6 +296,8 @@ static void put_entry(GByteArray *record, const ManifestEntry *entry)
         wire_put_number(record, entry->size);
         wire_put_digest(record, &entry->hash);
     }
+    if (entry->component)
+        wire_put_number(record, entry->component);
 }
 
 static GBytes *write_all(const ManifestBuilder *builder, const char *executable,
@@ -286,6 +321,8 @@ static GBytes *write_all(const ManifestBuilder *builder, const char *executable,
         put_entry(record, &g_array_index(entries, ManifestEntry, i));
         table_put_record(out, record);
     }
+    if (builder->components->len)
+        component_list_put(out, builder->components);
     return g_byte_array_free_to_bytes(out);
 }
 
@@ -296,6 +333,7 @@ static void mark_program(ManifestBuilder *builder, const char *path)
     if (program && program->type == ENTRY_FILE) {
         program->executable = TRUE;
         program->keep = FALSE;
+        program->component = 0;
     }
 }
 
@@ -335,6 +373,7 @@ void manifest_builder_free(ManifestBuilder *builder)
     if (!builder)
         return;
     g_array_unref(builder->entries);
+    g_array_unref(builder->components);
     g_string_chunk_free(builder->strings);
     g_free(builder);
 }

@@ -4,7 +4,7 @@
  * - paths pass relpath_problem, are sorted by bytes, and differ even when case is ignored;
  * - every parent of an entry is a folder entry, so nothing lies under a link;
  * - no link leads out of the tree or into .outrider, by itself or through other links;
- * - each program is a file entry with the exec bit and without the keep flag;
+ * - each program is a file entry of the base game, with the exec bit and without the keep flag;
  * - files of one hash have one size.
  */
 #pragma once
@@ -14,7 +14,7 @@
 #include "format/launch_table.h"
 #include "format/manifest_entry.h"
 
-typedef struct {
+typedef struct Manifest {
     Digest id;     /* the SHA-256 of `plain` */
     GBytes *plain; /* the strings point into it */
     const char *executable;
@@ -26,6 +26,10 @@ typedef struct {
     guint count;
     guint files;  /* how many of the entries are files */
     guint64 size; /* of all files */
+
+    const GArray *components;     /* Component; never NULL */
+    ComponentSet omitted;         /* those whose entries a selection leaves out; see selection.h */
+    const struct Manifest *whole; /* itself, unless it is a selection */
 } Manifest;
 
 /* Keeps a reference to `plain`. FAIL_DAMAGED, or FAIL_TOO_OLD. */
@@ -33,6 +37,11 @@ Manifest *manifest_parse(GBytes *plain, GError **error);
 Manifest *manifest_ref(const Manifest *manifest);
 void manifest_unref(Manifest *manifest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_unref)
+
+static inline const Component *manifest_component(const Manifest *manifest, guint index)
+{
+    return &g_array_index(manifest->components, Component, index);
+}
 
 /* The entry with exactly this path, or NULL. Its index is `entry - manifest->entries`. */
 const ManifestEntry *manifest_find(const Manifest *manifest, const char *path);
@@ -51,10 +60,12 @@ ManifestBuilder *manifest_builder_new(void);
 void manifest_builder_set_workdir(ManifestBuilder *builder, const char *workdir);
 /* `launch` must outlive the builder. */
 void manifest_builder_set_launch(ManifestBuilder *builder, const LaunchTable *launch);
+/* Copies it. Entries name components by the order in which they were added. */
+void manifest_builder_add_component(ManifestBuilder *builder, const Component *component);
 void manifest_builder_add(ManifestBuilder *builder, const ManifestEntry *entry);
 /*
- * Gives each program its exec bit and takes its keep flag. `arguments` may be NULL. FAIL_USAGE,
- * naming the path, for a build that breaks a rule above.
+ * Gives each program its exec bit, and takes its keep flag and its component. `arguments` may be
+ * NULL. FAIL_USAGE, naming the path, for a build that breaks a rule above.
  */
 Manifest *manifest_builder_finish(ManifestBuilder *builder, const char *executable,
                                   const char *const *arguments, GError **error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/digest.h"
+#include "format/component.h"
 
 #define MANIFEST_MAX_SIZE (256u << 20)
 #define MANIFEST_MAX_ENTRIES 2000000
@@ -21,4 +22,11 @@ typedef struct {
     gboolean executable, keep; /* these four are zero but for files */
     guint64 size;
     Digest hash;
+    guint component; /* 0 for the base game, or the component's index plus 1 */
+    guint number;    /* its index in the whole manifest, which no selection changes */
 } ManifestEntry;
+
+static inline ComponentSet entry_components(const ManifestEntry *entry)
+{
+    return entry->component ? component_bit(entry->component - 1) : 0;
+}

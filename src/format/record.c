@@ -16,6 +16,7 @@ Record *record_new(const char *version)
     Record *record = g_new0(Record, 1);
     record->version = g_strdup(version);
     record->patches = g_ptr_array_new_with_free_func(record_patch_free);
+    record->components = g_array_new(FALSE, TRUE, sizeof(RecordComponent));
     return record;
 }
 
@@ -25,6 +26,50 @@ RecordPatch *record_add_patch(Record *record, const Digest *from)
     patch->from = *from;
     g_ptr_array_add(record->patches, patch);
     return patch;
+}
+
+static void subtract(guint64 *total, guint64 part)
+{
+    *total -= MIN(*total, part);
+}
+
+guint64 record_patch_base_bytes(const RecordPatch *patch)
+{
+    guint64 bytes = patch->bytes;
+    for (guint i = 0; i < MAX_COMPONENTS; i++)
+        subtract(&bytes, patch->component_bytes[i]);
+    return bytes;
+}
+
+void record_omit(Record *record, ComponentSet omitted)
+{
+    for (guint i = 0; i < record->components->len; i++) {
+        if (!(omitted & component_bit(i)))
+            continue;
+        const RecordComponent *component = &g_array_index(record->components, RecordComponent, i);
+        subtract(&record->size, component->size);
+        subtract(&record->install_bytes, component->install_bytes);
+        for (guint p = 0; p < record->patches->len; p++) {
+            RecordPatch *patch = record->patches->pdata[p];
+            subtract(&patch->bytes, patch->component_bytes[i]);
+        }
+    }
+}
+
+static void read_component(Fields *in, const json_t *object, Record *record)
+{
+    g_autofree char *name = field_name(in, object, "name", NAME_KEY, FIELD_REQUIRED);
+    RecordComponent component = {
+        .size = field_number(in, object, "size", MANIFEST_MAX_BUILD_SIZE, FIELD_REQUIRED),
+        .install_bytes = field_number(in, object, "bytes", FIELD_MAX_NUMBER, FIELD_REQUIRED),
+    };
+    g_strlcpy(component.name, name ? name : "", sizeof component.name);
+    g_array_append_val(record->components, component);
+}
+
+static const char *component_name(const Record *record, guint index)
+{
+    return g_array_index(record->components, RecordComponent, index).name;
 }
 
 static void read_patch(Fields *in, const json_t *object, Record *record)
@@ -38,6 +83,10 @@ static void read_patch(Fields *in, const json_t *object, Record *record)
     patch->table = field_blob(in, object, "table", FIELD_REQUIRED);
     patch->bytes = field_number(in, object, "bytes", FIELD_MAX_NUMBER, FIELD_REQUIRED);
     patch->work = field_number(in, object, "work", FIELD_MAX_NUMBER, FIELD_OPTIONAL);
+    const json_t *parts = field_object(in, object, "components", FIELD_OPTIONAL);
+    for (guint i = 0; i < record->components->len; i++)
+        patch->component_bytes[i] =
+            field_number(in, parts, component_name(record, i), FIELD_MAX_NUMBER, FIELD_OPTIONAL);
 }
 
 Record *record_parse(GBytes *bytes, GError **error)
@@ -62,13 +111,23 @@ Record *record_parse(GBytes *bytes, GError **error)
     record->install_bytes =
         field_number(&in, top, "install_bytes", FIELD_MAX_NUMBER, FIELD_REQUIRED);
     record->chunk_index = field_blob(&in, top, "chunk_index", FIELD_REQUIRED);
+    const json_t *components = field_array(&in, top, "components", MAX_COMPONENTS);
+    for (gsize i = 0; i < json_array_size(components); i++)
+        read_component(&in, json_array_get(components, i), record);
     const json_t *patches = field_array(&in, top, "patches", RECORD_MAX_PATCHES);
     for (gsize i = 0; i < json_array_size(patches); i++)
         read_patch(&in, json_array_get(patches, i), record);
     return fields_check(&in, error) ? g_steal_pointer(&record) : NULL;
 }
 
-static void put_patch(json_t *object, const RecordPatch *patch)
+static void put_component(json_t *object, const RecordComponent *component)
+{
+    field_put_text(object, "name", component->name);
+    field_put_number(object, "size", component->size);
+    field_put_number(object, "bytes", component->install_bytes);
+}
+
+static void put_patch(json_t *object, const Record *record, const RecordPatch *patch)
 {
     field_put_text(object, "kind", PATCH_KIND_SEGMENTS);
     field_put_digest(object, "from", &patch->from);
@@ -76,6 +135,13 @@ static void put_patch(json_t *object, const RecordPatch *patch)
     field_put_blob(object, "table", &patch->table);
     field_put_number(object, "bytes", patch->bytes);
     field_put_number(object, "work", patch->work);
+    json_t *parts = NULL;
+    for (guint i = 0; i < record->components->len; i++) {
+        if (!patch->component_bytes[i])
+            continue;
+        parts = parts ? parts : field_put_object(object, "components");
+        field_put_number(parts, component_name(record, i), patch->component_bytes[i]);
+    }
 }
 
 GBytes *record_write(const Record *record)
@@ -95,8 +161,11 @@ GBytes *record_write(const Record *record)
     field_put_number(top, "files", record->files);
     field_put_number(top, "install_bytes", record->install_bytes);
     field_put_blob(top, "chunk_index", &record->chunk_index);
+    for (guint i = 0; i < record->components->len; i++)
+        put_component(field_append_object(top, "components"),
+                      &g_array_index(record->components, RecordComponent, i));
     for (guint i = 0; i < record->patches->len; i++)
-        put_patch(field_append_object(top, "patches"), record->patches->pdata[i]);
+        put_patch(field_append_object(top, "patches"), record, record->patches->pdata[i]);
     return fields_write(top);
 }
 
@@ -110,5 +179,6 @@ void record_free(Record *record)
     blob_clear(&record->manifest);
     blob_clear(&record->chunk_index);
     g_ptr_array_unref(record->patches);
+    g_array_unref(record->components);
     g_free(record);
 }

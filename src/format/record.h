@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/blob.h"
+#include "format/component.h"
 #include "format/names.h"
 #include "format/texts.h"
 
@@ -16,7 +17,15 @@ typedef struct {
     Blob table;    /* a PatchTable */
     guint64 bytes; /* the table and all payloads */
     guint64 work;  /* CPU milliseconds to apply, estimated */
+    /* For each of the record's components, the part of `bytes` that only its players download. */
+    guint64 component_bytes[MAX_COMPONENTS];
 } RecordPatch;
+
+/* What one component adds to the record's figures. */
+typedef struct {
+    char name[NAME_MAX_BYTES + 1];
+    guint64 size, install_bytes;
+} RecordComponent;
 
 typedef struct {
     char *version;
@@ -32,11 +41,17 @@ typedef struct {
     guint64 install_bytes; /* what a first install downloads */
     Blob chunk_index;
     GPtrArray *patches; /* RecordPatch; those of unknown kinds are left out */
+    GArray *components; /* RecordComponent, in the manifest's order */
 } Record;
 
 Record *record_new(const char *version);
 /* Appends a patch, for the caller to fill in. */
 RecordPatch *record_add_patch(Record *record, const Digest *from);
+
+/* What a player with no component downloads of it. */
+guint64 record_patch_base_bytes(const RecordPatch *patch);
+/* Takes these components out of the sizes and the costs, for a player who goes without them. */
+void record_omit(Record *record, ComponentSet omitted);
 
 Record *record_parse(GBytes *bytes, GError **error);
 GBytes *record_write(const Record *record);

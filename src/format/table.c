@@ -64,6 +64,27 @@ void table_put_string(GByteArray *out, const char *text)
     g_byte_array_append(out, (const guint8 *)text, (guint)strlen(text) + 1);
 }
 
+Texts *table_texts(Wire *in)
+{
+    Texts *texts = NULL;
+    for (guint64 left = wire_number_to(in, TEXTS_MAX_LANGUAGES); left > 0; left--) {
+        const char *language = table_string(in);
+        const char *text = table_string(in);
+        in->bad |= !g_utf8_validate(language, -1, NULL) || !g_utf8_validate(text, -1, NULL);
+        texts_set(&texts, language, text);
+    }
+    return texts;
+}
+
+void table_put_texts(GByteArray *out, const Texts *texts)
+{
+    wire_put_number(out, texts_count(texts));
+    for (guint i = 0; i < texts_count(texts); i++) {
+        table_put_string(out, texts_language_at(texts, i));
+        table_put_string(out, texts_text_at(texts, i));
+    }
+}
+
 typedef struct {
     Digest hash;
     guint number; /* from 1; 0 announces a new object */

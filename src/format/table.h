@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/wire.h"
+#include "format/texts.h"
 
 #define TABLE_FORMAT 1
 #define TABLE_MAGIC_SIZE 4
@@ -29,6 +30,9 @@ void table_put_record(GByteArray *out, GByteArray *record);
 /* Ends with a zero byte, so it can be used in place. "" once the reader is bad. */
 const char *table_string(Wire *in);
 void table_put_string(GByteArray *out, const char *text);
+/* A list of languages and texts. Turns `in` bad for one that is not UTF-8. */
+Texts *table_texts(Wire *in);
+void table_put_texts(GByteArray *out, const Texts *texts);
 
 /*
  * Pieces in sequence: an object is spelt out once and numbered from then on, and an offset counts

@@ -1,4 +1,5 @@
 #include "install/install.h"
+#include "format/selection.h"
 #include "install/commit/transaction.h"
 #include "install/manifests.h"
 #include "install/metadata_folder.h"
@@ -330,6 +331,19 @@ gboolean install_game_running(Install *install)
     return install_current(install) && !install_require_idle(install, NULL);
 }
 
+static gboolean load_as_held(const Install *install, const Digest *id, Manifest **manifest,
+                             GError **error)
+{
+    g_autoptr(Manifest) whole = NULL;
+    if (!manifests_load(install->dir, id, &whole, error))
+        return FALSE;
+    const Installed *held = NULL;
+    for (guint i = 0; (held = release_at(install, i)) && !digest_equal(&held->manifest, id);)
+        i++;
+    *manifest = whole ? manifest_select(whole, held ? held->omitted : 0) : NULL;
+    return TRUE;
+}
+
 gboolean install_load_manifest(Install *install, const Digest *id, Manifest **manifest,
                                GError **error)
 {
@@ -337,7 +351,7 @@ gboolean install_load_manifest(Install *install, const Digest *id, Manifest **ma
         *manifest = manifest_ref(install->manifest);
         return TRUE;
     }
-    if (!manifests_load(install->dir, id, manifest, error))
+    if (!load_as_held(install, id, manifest, error))
         return FALSE;
 
     const Installed *current = install_current(install);
@@ -348,11 +362,12 @@ gboolean install_load_manifest(Install *install, const Digest *id, Manifest **ma
     return TRUE;
 }
 
-Manifest *install_manifest(Install *install, const Digest *id)
+Manifest *install_manifest(const Install *install, const Digest *id)
 {
     Manifest *manifest = NULL;
     g_autoptr(GError) error = NULL;
-    log_and_ignore(install_load_manifest(install, id, &manifest, &error), &error);
+    /* Only a cache changes. */
+    log_and_ignore(install_load_manifest((Install *)install, id, &manifest, &error), &error);
     return manifest;
 }
 

@@ -47,8 +47,11 @@ const Installed *install_previous(const Install *install);
 /* The releases that the store keeps for switching back, from 0, the latest; NULL past the last. */
 const Installed *install_earlier(const Install *install, guint index);
 
-/* A new reference to an installed, earlier or staged release's manifest; NULL when we lack it. */
-Manifest *install_manifest(Install *install, const Digest *id);
+/*
+ * A new reference to an installed, earlier or staged release's manifest; NULL when we lack it. Of
+ * the first two it is the selection that the folder has or had.
+ */
+Manifest *install_manifest(const Install *install, const Digest *id);
 /*
  * Puts back the manifest of install_current when install_manifest lacks it. Without it, an update
  * to another build has to take the old build's files for the player's.

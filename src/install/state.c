@@ -41,6 +41,8 @@ static void put_held(GByteArray *out, const Held *held)
     wire_put_digest(block, &release->manifest);
     wire_put_number(block, held->rolled_back ? FLAG_ROLLED_BACK : 0);
     wire_put_block(block, size ? record : "", size);
+    if (release->omitted)
+        wire_put_number(block, release->omitted);
     wire_put_block(out, block->data, block->len);
 }
 
@@ -53,6 +55,7 @@ static Held *parse_held(Wire block)
     release.manifest = wire_digest(&block);
     guint64 flags = wire_number(&block);
     Wire record = wire_block(&block);
+    release.omitted = wire_left(&block) ? wire_number(&block) : 0;
     if (block.bad)
         return NULL;
     g_autoptr(GBytes) bytes = g_bytes_new(record.at, wire_left(&record));

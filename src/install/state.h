@@ -8,13 +8,15 @@
 
 #include "base/digest.h"
 #include "base/fail.h"
+#include "format/component.h"
 
 /* A release that the folder holds, or once held. */
 typedef struct {
     char *version, *channel;
     guint64 serial;
     Digest manifest;
-    GBytes *record; /* the caller's own, kept unread; may be NULL */
+    GBytes *record;       /* the caller's own, kept unread; may be NULL */
+    ComponentSet omitted; /* the manifest's components that the folder goes without */
 } Installed;
 
 typedef enum {

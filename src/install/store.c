@@ -1,6 +1,7 @@
 #include "install/store.h"
 
 #include "base/units.h"
+#include "format/selection.h"
 #include "install/keep_history.h"
 #include "install/manifests.h"
 #include "install/metadata_folder.h"
@@ -328,15 +329,22 @@ gboolean store_rescue(const char *dir, const GPtrArray *releases, Progress *prog
 static gboolean weigh_releases(const char *dir, const GPtrArray *releases, Manifest *installed,
                                GArray *items, guint64 *budget, guint *held, GError **error)
 {
+    g_autoptr(Manifest) current = NULL;
     for (*held = 0; *held < releases->len; (*held)++) {
         const Held *release = releases->pdata[*held];
-        g_autoptr(Manifest) manifest = !*held && installed ? manifest_ref(installed) : NULL;
-        if (!manifest && !manifests_load(dir, &release->installed.manifest, &manifest, error))
+        g_autoptr(Manifest) whole = !*held && installed ? manifest_ref(installed->whole) : NULL;
+        if (!whole && !manifests_load(dir, &release->installed.manifest, &whole, error))
             return FALSE;
-        if (!manifest && *held > 1)
+        if (!whole && *held > 1)
             break;
-        if (!manifest)
+        if (!whole)
             continue;
+        /* No release keeps a component that the player has removed, so that frees its space. */
+        g_autoptr(Manifest) manifest = manifest_select(
+            whole, current ? manifest_map_components(current, current->omitted, whole)
+                           : release->installed.omitted);
+        if (!*held)
+            current = manifest_ref(manifest);
         if (*held <= 1) {
             /* The installed release's contents are in the folder, and come here when they leave. */
             change_fate(items, manifest, FATE_OPEN, *held ? FATE_KEEP : FATE_DROP);

@@ -14,6 +14,10 @@ void fuzz_seed(GPtrArray *seeds)
         if (i % 2)
             g_array_append_val(numbers, i);
     }
+    LockGroup *group = lock_table_add_group(table, &pack);
+    g_array_append_vals(group->preload.numbers, numbers->data, numbers->len);
+    group->known = group->reads = 2;
+    group->languages[0] = g_strdup("ru");
     g_array_append_val(table->shared, build);
     const LockedObject objects[] = {{.object = pack, .count = 2}, {.object = build, .count = 3}};
     g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(LockedObject));
@@ -31,6 +35,8 @@ void fuzz_one(GBytes *input)
         const LockedObject *object = &g_array_index(objects, LockedObject, i);
         g_assert_cmpuint(object->first + object->count, <=, parsed->parts->len);
     }
+    for (guint i = 0; parsed && i < parsed->groups->len; i++)
+        lock_table_take_group(parsed, parsed->groups->pdata[i]);
     for (guint i = 0; parsed && i < parsed->preloads->len; i++) {
         const GArray *numbers = ((const LockPreload *)parsed->preloads->pdata[i])->numbers;
         for (guint n = 0; n < numbers->len; n++)

@@ -2,6 +2,7 @@
 
 #include "engine/desktop.h"
 #include "engine/launch_line.h"
+#include "format/selection.h"
 #include "platform/environment.h"
 #include "platform/process.h"
 
@@ -139,5 +140,8 @@ GStrv launch_command_environment(Launcher *launcher, const LaunchCommand *launch
     environment = set(environment, "OUTRIDER_LANG", launcher_language(launcher));
     environment = set(environment, "OUTRIDER_CHANNEL", launch->release->channel);
     environment = set(environment, "OUTRIDER_VERSION", launch->release->version);
+    g_auto(GStrv) components = manifest_component_names(launch->manifest);
+    g_autofree char *names = g_strjoinv(",", components);
+    environment = set(environment, "OUTRIDER_COMPONENTS", names);
     return set_wrappers_variables(environment, launcher);
 }

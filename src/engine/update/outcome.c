@@ -8,6 +8,7 @@ void outcome_free(Outcome *outcome)
     g_free(outcome->version);
     g_free(outcome->from);
     g_strfreev(outcome->changed);
+    g_clear_pointer(&outcome->components, g_ptr_array_unref);
     g_free(outcome->next_version);
     g_free(outcome);
 }

@@ -24,6 +24,7 @@ typedef struct {
     guint64 download_size; /* as planned; the most that it takes, where chunks are the route */
     guint64 space_needed, space_free;
     GStrv changed; /* shipped files that the player has changed, and that stay as they are */
+    GPtrArray *components; /* the target's ComponentState; may be NULL */
 
     /* A release that is scheduled for this install; NULL for none. */
     char *next_version;

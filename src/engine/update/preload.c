@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/units.h"
+#include "engine/component_choice.h"
 #include "fetch/documents.h"
 #include "fetch/locked_objects.h"
 #include "format/refuse.h"
@@ -81,11 +82,15 @@ void preload_free(Preload *preload)
     g_free(preload);
 }
 
-static LockTable *read_table(const Preload *preload, const ReleaseLock *lock, Progress *progress,
-                             GError **error)
+static LockTable *read_table(const Preload *preload, const Install *install,
+                             const ReleaseLock *lock, Progress *progress, GError **error)
 {
     g_autoptr(Decryptor) decryptor = decryptor_new(&preload->stored, preload->remote->secret);
-    return locked_objects_read_table(decryptor_source(decryptor), lock, progress, error);
+    LockTable *table =
+        locked_objects_read_table(decryptor_source(decryptor), lock, progress, error);
+    if (table)
+        component_choice_take_groups(preload->remote->launcher, install, table);
+    return table;
 }
 
 static Piece stored_part(const LockTable *table, guint number)
@@ -208,7 +213,7 @@ gboolean preload_download(const Remote *remote, const Install *install, const Di
     preload->saves = wanted && preload->may_spool;
     if (!preload->saves && fs_type(preload->folder) != FS_FOLDER)
         return TRUE;
-    g_autoptr(LockTable) table = read_table(preload, lock, progress, error);
+    g_autoptr(LockTable) table = read_table(preload, install, lock, progress, error);
     if (!table)
         return FALSE;
     const LockPreload *parts = choose(preload, table, install, from);
@@ -248,7 +253,7 @@ gboolean preload_open(const Remote *remote, const Install *install, const char *
     if (!opened->is_only_way && fs_type(opened->folder) != FS_FOLDER)
         return TRUE;
     g_autoptr(GError) cause = NULL;
-    LockTable *table = read_table(opened, lock, progress, &cause);
+    LockTable *table = read_table(opened, install, lock, progress, &cause);
     opened->objects = table ? locked_objects_new(table, &key, &opened->stored, &cause) : NULL;
     if (opened->objects)
         *preload = g_steal_pointer(&opened);

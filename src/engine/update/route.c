@@ -6,7 +6,7 @@
 static gboolean is_usable(const RecordPatch *patch, const Digest *from)
 {
     for (GStrv name = patch->uses; name && *name; name++)
-        if (!delta_transform_is_known(*name))
+        if (!delta_transform_is_known(*name) && !g_str_equal(*name, PATCH_USES_COMPONENTS))
             return FALSE;
     return digest_equal(&patch->from, from);
 }

@@ -2,9 +2,11 @@
 
 #include "base/units.h"
 #include "engine/changed_files.h"
+#include "engine/component_choice.h"
 #include "engine/counting_send.h"
 #include "engine/left_files.h"
 #include "engine/update/staging.h"
+#include "engine/update/target_select.h"
 #include "engine/update/update_private.h"
 #include "engine/update/upgrade.h"
 #include "engine/window_command.h"
@@ -63,7 +65,7 @@ static void update_run_use_channel(UpdateRun *run, const char *channel)
 static gboolean is_named_alike(const Installed *a, const Installed *b)
 {
     return a && g_str_equal(a->version, b->version) && g_str_equal(a->channel, b->channel) &&
-           digest_equal(&a->manifest, &b->manifest);
+           digest_equal(&a->manifest, &b->manifest) && a->omitted == b->omitted;
 }
 
 static gboolean is_recorded_alike(const Installed *a, const Installed *b)
@@ -114,6 +116,9 @@ static void describe(UpdateRun *run, const Target *target, const Survey *survey)
     g_free(outcome->version);
     g_free(outcome->from);
     g_strfreev(outcome->changed);
+    g_clear_pointer(&outcome->components, g_ptr_array_unref);
+    outcome->components = component_choice_describe(run->install, target->record, target->manifest,
+                                                    target->release.omitted);
     outcome->channel = g_strdup(target->release.channel);
     outcome->version = g_strdup(target->release.version);
     outcome->from = current ? g_strdup(current->version) : NULL;
@@ -122,6 +127,15 @@ static void describe(UpdateRun *run, const Target *target, const Survey *survey)
     outcome->route = outcome->needed ? ROUTE_LOCAL : ROUTE_NONE;
     outcome->pinned = run->selection->pin != NULL;
     staging_estimate(run->install, target, survey, outcome);
+}
+
+static void select_components(const UpdateRun *run, Target *target)
+{
+    const Install *install = run->install;
+    target_select(target, install,
+                  run->restoring ? install_current(install)->omitted
+                                 : component_choice_omitted(run->launcher, install, run->selection,
+                                                            target->manifest));
 }
 
 /* Empties the store if need be: an update matters more than an offline rollback. */
@@ -149,6 +163,7 @@ static gboolean find_room(UpdateRun *run, const Target *target, GError **error)
 static gboolean update_run_apply(UpdateRun *run, Target *target, const char *pin, GError **error)
 {
     Install *install = run->install;
+    select_components(run, target);
     g_autoptr(Survey) survey =
         survey_take(install, target->manifest, run->depth, run->progress, error);
     if (!survey)
@@ -331,11 +346,15 @@ static gboolean stage_upcoming(UpdateRun *run, const ReleaseRef *upcoming, GErro
     if (run->outcome->next_locked)
         return preload_download(run->remote, install, &run->remote->file->current.manifest, wanted,
                                 &run->outcome->next_ready, run->progress, error);
-    g_autoptr(Manifest) begun = install_manifest(install, &upcoming->manifest);
+    g_autoptr(Manifest) held = install_manifest(install, &upcoming->manifest);
+    g_autoptr(Manifest) begun =
+        held ? component_choice_select(run->launcher, install, run->selection, held) : NULL;
     if (!wanted && !begun)
         return TRUE;
     g_autoptr(Target) target =
         wanted ? target_of_offer(run->remote, install, upcoming, TRUE, run->progress, error) : NULL;
+    if (target)
+        select_components(run, target);
     g_autoptr(Survey) survey = wanted && !target
                                    ? NULL
                                    : survey_take(install, target ? target->manifest : begun,
@@ -489,7 +508,10 @@ static gboolean return_to(UpdateRun *run, const Installed *release, const char *
 
 gboolean update_run_restore(UpdateRun *run, GError **error)
 {
-    return return_to(run, install_current(run->install), run->selection->pin, error);
+    run->restoring = TRUE;
+    gboolean restored = return_to(run, install_current(run->install), run->selection->pin, error);
+    run->restoring = FALSE;
+    return restored;
 }
 
 Outcome *launcher_repair(Launcher *launcher, UpdateWait wait, Progress *progress, GError **error)

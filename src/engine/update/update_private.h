@@ -19,7 +19,8 @@ typedef struct {
     ChannelSelection *selection;
     Remote *remote;
     Outcome *outcome;
-    char *wanted; /* the version that following the channel chose, or NULL */
+    gboolean restoring; /* the components stay as they are, whatever is chosen */
+    char *wanted;       /* the version that following the channel chose, or NULL */
     GError
         *disk_full; /* the disk was too full to keep the channel file, which no commit may skip */
 } UpdateRun;

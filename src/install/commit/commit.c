@@ -33,11 +33,12 @@ static gboolean flush_names(const Stage *stage, GError **error)
     folder_sync_touch_with_parents(sync, manifest);
     guint last_folder = G_MAXUINT;
     for (guint t = 0; t < stage->target->count; t++) {
-        if (!stage->survey->incoming[t] || t / SLOTS_A_FOLDER == last_folder)
+        guint folder = stage->target->entries[t].number / SLOTS_A_FOLDER;
+        if (!stage->survey->incoming[t] || folder == last_folder)
             continue;
         g_autofree char *slot = stage_slot(stage, t);
         folder_sync_touch_with_parents(sync, slot);
-        last_folder = t / SLOTS_A_FOLDER;
+        last_folder = folder;
     }
     return folder_sync_flush(sync, error);
 }
@@ -113,7 +114,8 @@ gboolean stage_commit(Stage *stage, const Installed *release, CommitKind kind, P
                       GError **error)
 {
     Install *install = stage->survey->install;
-    g_assert(stage->slots && digest_equal(&release->manifest, &stage->target->id));
+    g_assert(stage->slots && digest_equal(&release->manifest, &stage->target->id) &&
+             release->omitted == stage->target->omitted);
     if (!install_may_write(install, error) || !save_keep_history(stage, error))
         return FALSE;
     g_autoptr(GPtrArray) releases = state_after(install_releases(install), release, kind);

@@ -19,7 +19,7 @@ static gboolean is_incoming_as(const Survey *survey, guint t, EntryType type)
 
 char *stage_slot(const Stage *stage, guint entry)
 {
-    return metadata_slot_path(stage->dir, &stage->target->id, entry);
+    return metadata_slot_path(stage->dir, &stage->target->id, stage->target->entries[entry].number);
 }
 
 /* Made before any download, as this is where a volume without links says so. */
@@ -33,7 +33,7 @@ static gboolean make_slots(const Stage *stage, GError **error)
     guint last_folder = G_MAXUINT;
     for (guint t = 0; t < stage->target->count; t++) {
         const ManifestEntry *entry = &stage->target->entries[t];
-        gboolean needs_folder = t / SLOTS_A_FOLDER != last_folder;
+        gboolean needs_folder = entry->number / SLOTS_A_FOLDER != last_folder;
         if (!stage->survey->incoming[t] || entry->type == ENTRY_FOLDER ||
             (entry->type == ENTRY_FILE && !needs_folder))
             continue;
@@ -42,7 +42,7 @@ static gboolean make_slots(const Stage *stage, GError **error)
         if ((needs_folder && !fs_make_folders(folder, error)) ||
             (entry->type == ENTRY_LINK && !make_link(slot, entry, error)))
             return FALSE;
-        last_folder = t / SLOTS_A_FOLDER;
+        last_folder = entry->number / SLOTS_A_FOLDER;
     }
     return TRUE;
 }
@@ -141,7 +141,7 @@ gboolean stage_seal(Stage *stage, Progress *progress, GError **error)
             !finish_slot(slot, &stage->target->entries[t], &info, error))
             return FALSE;
         slots[t] = stamp_of(&info);
-        hash_slot(seal, t, &info);
+        hash_slot(seal, stage->target->entries[t].number, &info);
     }
     if (!flush_slots(stage, progress, error) || !save_seal(stage->survey, seal, error))
         return FALSE;
@@ -196,13 +196,14 @@ StageStatus stage_status(const Survey *survey)
     for (guint t = 0; t < target->count; t++) {
         if (!is_incoming_as(survey, t, ENTRY_FILE))
             continue;
+        guint number = target->entries[t].number;
         g_autofree char *slot =
-            begun ? metadata_slot_path(install_dir(survey->install), &target->id, t) : NULL;
+            begun ? metadata_slot_path(install_dir(survey->install), &target->id, number) : NULL;
         FsInfo info = {0};
         guint64 held = 0;
         if (slot && fs_stat(slot, &info, NULL) && info.type == FS_FILE) {
             held = MIN(MIN(info.size, info.allocated), target->entries[t].size);
-            hash_slot(seal, t, &info);
+            hash_slot(seal, number, &info);
         }
         status.staged += held;
         status.needed += in_blocks(target->entries[t].size) - in_blocks(held);
@@ -215,6 +216,13 @@ gboolean stage_is_sealed(const Install *install, const Digest *target)
 {
     g_autofree char *path = seal_path(install, target);
     return fs_type(path) == FS_FILE;
+}
+
+gboolean stage_drop(Install *install, const Digest *manifest, GError **error)
+{
+    g_autofree char *folder = metadata_stage_path(install_dir(install), manifest);
+    return fs_type(folder) == FS_ABSENT ||
+           (install_may_write(install, error) && fs_remove_tree(folder, error));
 }
 
 gboolean stage_any(const Install *install)

@@ -39,6 +39,8 @@ StageStatus stage_status(const Survey *survey);
 gboolean stage_is_sealed(const Install *install, const Digest *target);
 /* Whether anything is being staged, for whatever target. Needs no lock. */
 gboolean stage_any(const Install *install);
+/* Removes the stage of this manifest, if there is one. Needs the lock. */
+MUST_CHECK gboolean stage_drop(Install *install, const Digest *manifest, GError **error);
 /* Removes the stages of all manifests but these. Needs the lock. */
 MUST_CHECK gboolean stage_drop_others(Install *install, const Digest *manifests, guint count,
                                       GError **error);

@@ -197,7 +197,7 @@ static void add_arrival(StepLists *lists, guint t)
                .hash = hash_of(entry),
                .size = entry->size,
                .stamp = lists->slots[t],
-               .slot = t});
+               .slot = entry->number});
 }
 
 /* A missing parent must be one that this commit makes, or a rename could follow a link. */

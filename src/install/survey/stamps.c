@@ -43,9 +43,10 @@ Stamp *stamps_load(const char *dir, const Manifest *manifest)
     Digest id = wire_digest(&wire);
     if (!digest_equal(&id, &manifest->id))
         return stamps;
-    for (guint i = 0; i < manifest->count; i++) {
+    for (guint number = 0, i = 0; i < manifest->count; number++) {
         Stamp stamp = wire_number(&wire);
-        stamps[i] = is_racy(stamp, &saved) ? 0 : stamp;
+        if (manifest->entries[i].number == number)
+            stamps[i++] = is_racy(stamp, &saved) ? 0 : stamp;
     }
     return stamps;
 }
@@ -55,8 +56,10 @@ void stamps_save(const char *dir, const Manifest *manifest, const Stamp *stamps)
     g_autofree char *path = stamps_path(dir, manifest);
     g_autoptr(GByteArray) document = metadata_document_new();
     wire_put_digest(document, &manifest->id);
-    for (guint i = 0; i < manifest->count; i++)
-        wire_put_number(document, stamps[i]);
+    for (guint number = 0, i = 0; number < manifest->whole->count; number++) {
+        gboolean is_selected = i < manifest->count && manifest->entries[i].number == number;
+        wire_put_number(document, is_selected ? stamps[i++] : 0);
+    }
     g_autoptr(GError) error = NULL;
     log_and_ignore(metadata_save(path, document, FS_SAVE_NO_FLUSH, &error), &error);
 }

@@ -1,4 +1,5 @@
 #include "base/relpath.h"
+#include "format/selection.h"
 #include "install/metadata_folder.h"
 #include "install/survey/survey_private.h"
 
@@ -391,7 +392,7 @@ static gboolean load_installed(Install *install, Manifest *target, Manifest **ol
         return FALSE;
     if (*old || !digest_equal(&current->manifest, &target->id))
         return TRUE;
-    *old = manifest_ref(target);
+    *old = manifest_select(target, current->omitted);
     return !install_is_locked(install) || install_save_manifest(install, target, error);
 }
 
@@ -409,7 +410,7 @@ static gboolean scan_both(Survey *survey, Manifest *target, SurveyDepth depth, P
     survey->outgoing = g_new0(guint8, old->count);
     if (!scan_installed(survey, old, depth, progress, error))
         return FALSE;
-    if (digest_equal(&old->id, &target->id)) {
+    if (digest_equal(&old->id, &target->id) && old->omitted == target->omitted) {
         pair_exactly(survey, old, old);
         survey->target = survey->old;
         return TRUE;

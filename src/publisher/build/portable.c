@@ -31,6 +31,8 @@ static Manifest *rebuild(const Manifest *from, const ExecutableKind *kinds, gboo
                          GError **error)
 {
     g_autoptr(ManifestBuilder) builder = manifest_builder_new();
+    for (guint i = 0; i < from->components->len; i++)
+        manifest_builder_add_component(builder, manifest_component(from, i));
     for (guint i = 0; i < from->count; i++) {
         ManifestEntry entry = from->entries[i];
         g_autofree char *path = spelling_compose(entry.path);

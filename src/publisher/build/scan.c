@@ -7,6 +7,7 @@
 #include "platform/fs.h"
 #include "publisher/build/advice.h"
 #include "publisher/build/archive_kind.h"
+#include "publisher/build/components.h"
 #include "publisher/build/globs.h"
 #include "publisher/build/launch_sections.h"
 
@@ -190,13 +191,15 @@ Manifest *build_scan(const Build *build, const Recipe *recipe, const Recipe *bef
     if (!walk(&scan, "", FALSE, error) || !check_executable(&scan, executable, error))
         return NULL;
     g_autoptr(LaunchTable) launch = launch_sections_resolve(build, recipe, scan.entries, error);
-    if (!launch)
+    g_autoptr(ManifestBuilder) builder = manifest_builder_new();
+    const BuildPrograms programs = {executable, launch};
+    if (!launch ||
+        !build_assign_components(scan.entries, recipe, before, &programs, builder, progress, error))
         return NULL;
     progress_begin(progress, PHASE_SCAN, scan.size);
     if (!parallel_run(scan.entries->len, parallel_cores(), hash_entry, &scan, progress, error))
         return NULL;
 
-    g_autoptr(ManifestBuilder) builder = manifest_builder_new();
     for (guint i = 0; i < scan.entries->len; i++)
         manifest_builder_add(builder, &g_array_index(scan.entries, ManifestEntry, i));
     g_autofree char *workdir = build_path(build, recipe_value(recipe, RECIPE_WORKDIR));

@@ -4,6 +4,7 @@
 #include "publisher/cli/common.h"
 #include "publisher/cli/describe_audience.h"
 #include "publisher/cli/describe_changes.h"
+#include "publisher/cli/describe_components.h"
 #include "publisher/ops/publish.h"
 
 void put_text(json_t *object, const char *key, const char *text)
@@ -122,8 +123,13 @@ void describe_downloads(Call *call, const Downloads *downloads, json_t *object)
 
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     add_row(rows, _("first install"), downloads->install_bytes, "");
-    for (guint i = 0; i < downloads->routes->len; i++)
-        describe_route(downloads->routes->pdata[i], rows, field_append_object(object, "updates"));
+    describe_component_costs(downloads, downloads->install_bytes, NULL, rows, object);
+    for (guint i = 0; i < downloads->routes->len; i++) {
+        const UpdateCost *route = downloads->routes->pdata[i];
+        json_t *update = field_append_object(object, "updates");
+        describe_route(route, rows, update);
+        describe_component_costs(downloads, route->bytes, route->component_bytes, rows, update);
+    }
     call_say_table(call, 4, rows);
 }
 

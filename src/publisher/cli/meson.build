@@ -7,6 +7,7 @@ publish_sources = files(
   'describe_audience.c',
   'describe_changes.c',
   'describe_channel.c',
+  'describe_components.c',
   'diff.c',
   'export.c',
   'init.c',

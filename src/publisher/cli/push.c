@@ -1,6 +1,7 @@
 /* `push` and `release`, which differ only in where their builds are named. */
 #include "publisher/ops/push.h"
 #include "format/ini.h"
+#include "publisher/build/components.h"
 #include "publisher/build/project_file.h"
 #include "publisher/cli/commands.h"
 #include "publisher/cli/common.h"
@@ -19,6 +20,8 @@
      OPTION_REPEATS}, \
     {"exclude", "GLOB", N_("Leave these paths out"), OPTION_REPEATS}, \
     {"include", "GLOB", N_("Ship these paths, though they are left out by default"), \
+     OPTION_REPEATS}, \
+    {"component", "NAME=GLOB", N_("Make these files a component, which players may leave out"), \
      OPTION_REPEATS}, \
     {"no-default-excludes", NULL, N_("Ship all that is left out by default, such as .env")}, \
     {"code-page", "CP", N_("The encoding of an archive's names, such as 866 or 850")}, \
@@ -58,6 +61,9 @@ static gboolean publish(Call *call, const Project *project, const char *location
         !read_text_files(call, "notes", &notes, error))
         return FALSE;
     g_autoptr(Recipe) given = read_recipe(call);
+    for (const char *const *value = call_values(call, "component"); *value; value++)
+        if (!recipe_add_component(given, *value, error))
+            return FALSE;
     push.recipe = (RecipeSources){given, project, call_has(call, "fresh")};
     Encrypt choice = push.rollout.encrypt ? push.rollout.encrypt : push.rollout.usual_encrypt;
     push.recipe.is_secret = push.rollout.start && choice == ENCRYPT_YES;

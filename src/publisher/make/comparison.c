@@ -10,9 +10,17 @@ static const ManifestEntry *find_file(const Manifest *manifest, const char *path
     return entry && entry->type != ENTRY_FOLDER ? entry : NULL;
 }
 
-static gboolean differs(const ManifestEntry *a, const ManifestEntry *b)
+const char *comparison_component_of(const Manifest *manifest, const ManifestEntry *entry)
 {
-    return a->type != b->type || !digest_equal(&a->hash, &b->hash) ||
+    return entry->component ? manifest_component(manifest, entry->component - 1)->name : NULL;
+}
+
+static gboolean differs(const Comparison *comparison, const ManifestEntry *a,
+                        const ManifestEntry *b)
+{
+    return g_strcmp0(comparison_component_of(comparison->old, a),
+                     comparison_component_of(comparison->new, b)) != 0 ||
+           a->type != b->type || !digest_equal(&a->hash, &b->hash) ||
            a->executable != b->executable || a->keep != b->keep ||
            g_strcmp0(a->target, b->target) != 0;
 }
@@ -49,7 +57,7 @@ static void list_changes(Comparison *comparison)
             continue;
         const ManifestEntry *before = find_file(comparison->old, entry->path);
         GQueue *origins = entry->size ? g_hash_table_lookup(gone, &entry->hash) : NULL;
-        if (before && differs(before, entry))
+        if (before && differs(comparison, before, entry))
             add_change(comparison, FILE_CHANGED, entry, before);
         else if (!before && origins && origins->length)
             add_change(comparison, FILE_MOVED, entry, g_queue_pop_head(origins));
@@ -97,6 +105,8 @@ static int largest_first(gconstpointer left, gconstpointer right)
 static void charge_files(Comparison *comparison, const Layout *whole, guint64 *costs)
 {
     comparison->overhead = comparison->download;
+    memset(comparison->component_bytes, 0, sizeof comparison->component_bytes);
+    costs_of_components(whole, costs, comparison->component_bytes);
     g_array_sort(comparison->files, by_path);
     for (guint i = 0; i < comparison->files->len; i++) {
         FileChange *change = &g_array_index(comparison->files, FileChange, i);

@@ -23,13 +23,17 @@ typedef struct {
 } FileChange;
 
 typedef struct {
-    char *from, *to;     /* versions */
-    Manifest *old, *new; /* the entries point into them */
-    GArray *files;       /* FileChange, the largest download first */
-    gboolean is_patch;   /* else chunks */
-    guint64 download;    /* the whole update */
-    guint64 overhead;    /* the part of it that goes to none of `files` */
+    char *from, *to;                         /* versions */
+    Manifest *old, *new;                     /* the entries point into them */
+    GArray *files;                           /* FileChange, the largest download first */
+    gboolean is_patch;                       /* else chunks */
+    guint64 download;                        /* the whole update */
+    guint64 overhead;                        /* the part of it that goes to none of `files` */
+    guint64 component_bytes[MAX_COMPONENTS]; /* the part that goes to each component of `new` */
 } Comparison;
+
+/* The name of the component that has this entry of the manifest; NULL for the base game. */
+const char *comparison_component_of(const Manifest *manifest, const ManifestEntry *entry);
 
 /* Priced for a player who gets chunks. Reads nothing. */
 Comparison *comparison_new(const Release *old, const Release *release);

@@ -31,6 +31,13 @@ guint64 costs_of_chunks(const Release *release, const Release *old, const Layout
     return bytes;
 }
 
+void costs_of_components(const Layout *whole, const guint64 *costs, guint64 *parts)
+{
+    for (guint i = 0; i < whole->count; i++)
+        if (components_sole(whole->contents[i].components) >= 0)
+            parts[components_sole(whole->contents[i].components)] += costs[i];
+}
+
 typedef struct {
     const ObjectStore *store;
     const GArray *segments;

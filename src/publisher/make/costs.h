@@ -14,6 +14,9 @@
 guint64 costs_of_chunks(const Release *release, const Release *old, const Layout *whole,
                         const gboolean *wanted, guint64 *costs);
 
+/* Sums `costs` into `parts`, which has a place for each component: what only its players pay. */
+void costs_of_components(const Layout *whole, const guint64 *costs, guint64 *parts);
+
 typedef struct {
     const ObjectStore *store; /* that holds the patch */
     const RecordPatch *patch;

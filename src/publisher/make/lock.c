@@ -1,6 +1,8 @@
 #include "publisher/make/lock.h"
 
 #include "fetch/documents.h"
+#include "fetch/layout.h"
+#include "format/selection.h"
 #include "publisher/make/pack_writer.h"
 #include "publisher/repository/locks.h"
 #include "publisher/repository/reachable.h"
@@ -61,6 +63,12 @@ static void append_blob(GArray *pieces, const Blob *blob)
     }
 }
 
+static void make_stored(const Locker *locker, GArray *pieces, guint first)
+{
+    for (Piece *piece = &g_array_index(pieces, Piece, first); first++ < pieces->len; piece++)
+        piece->size += piece->size ? object_store_overhead(locker->locked->view) : 0;
+}
+
 /* Appends the stored ranges of a patch's table and payloads. */
 static gboolean list_patch(const Locker *locker, const RecordPatch *patch, GArray *pieces,
                            GError **error)
@@ -69,8 +77,7 @@ static gboolean list_patch(const Locker *locker, const RecordPatch *patch, GArra
     append_blob(pieces, &patch->table);
     if (!release_list_payloads(locker->locked->view, patch, pieces, locker->progress, error))
         return FALSE;
-    for (Piece *piece = &g_array_index(pieces, Piece, first); first++ < pieces->len; piece++)
-        piece->size += piece->size ? object_store_overhead(locker->locked->view) : 0;
+    make_stored(locker, pieces, first);
     return TRUE;
 }
 
@@ -212,15 +219,11 @@ static const RecordPatch *smallest_patch(const Record *record, const Digest *fro
     return best;
 }
 
-static gboolean add_preload(const Locker *locker, const RecordPatch *patch, GError **error)
+/* Lists the parts that the stored ranges touch. */
+static void find_parts(const Locker *locker, GArray *pieces, GArray *numbers)
 {
-    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    append_blob(pieces, &locker->head->file->next->release.record);
-    if (!list_patch(locker, patch, pieces, error))
-        return FALSE;
     pieces_normalize(pieces);
     /* The objects are in the same order as the pieces, so the numbers ascend. */
-    GArray *numbers = lock_table_add_preload(locker->table, &patch->from)->numbers;
     for (guint i = 0, next = 0, index = 0; i < pieces->len; i++) {
         const Piece *piece = &g_array_index(pieces, Piece, i);
         if (!g_array_binary_search(locker->objects, &piece->object, digest_compare, &index))
@@ -231,6 +234,96 @@ static gboolean add_preload(const Locker *locker, const RecordPatch *patch, GErr
         for (next = MAX(next, run.first); next < run.first + run.count; next++)
             g_array_append_val(numbers, next);
     }
+}
+
+static void append_payloads(GArray *pieces, const GArray *segments, guint64 offset, guint64 size)
+{
+    for (guint i = 0; i < segments->len; i++) {
+        const PatchSegment *segment = &g_array_index(segments, PatchSegment, i);
+        if (segment->offset >= offset && segment->offset - offset < size)
+            g_array_append_val(pieces, segment->payload);
+    }
+}
+
+/* Empties `pieces`, which are not in their stored form yet. */
+static LockGroup *add_group(const Locker *locker, const Digest *from, GArray *pieces)
+{
+    LockGroup *group = lock_table_add_group(locker->table, from);
+    make_stored(locker, pieces, 0);
+    find_parts(locker, pieces, group->preload.numbers);
+    g_array_set_size(pieces, 0);
+    return group;
+}
+
+static void say_who_wants(LockGroup *group, const LayoutGroup *contents, const Manifest *manifest,
+                          const Manifest *old)
+{
+    group->reads = contents->reads;
+    group->known = manifest_map_components(manifest, contents->components, old);
+    group->by_default = !contents->components;
+    for (guint i = 0, languages = 0; i < manifest->components->len; i++) {
+        const Component *component = manifest_component(manifest, i);
+        if (!(contents->components & component_bit(i)) ||
+            manifest_find_component(old, component->name) >= 0)
+            continue;
+        group->by_default |= component->by_default;
+        if (*component->language)
+            group->languages[languages++] = g_strdup(component->language);
+    }
+}
+
+/* NULL when the channel no longer has that build. */
+static Manifest *read_old_manifest(const Locker *locker, const Digest *id)
+{
+    const RepoSource *source = &locker->head->store->source;
+    g_autoptr(GPtrArray) releases = channel_head_releases(locker->head);
+    for (guint i = 0; i < releases->len; i++) {
+        const ReleaseRef *release = releases->pdata[i];
+        g_autoptr(Record) record = digest_equal(&release->manifest, id)
+                                       ? repo_read_record(source, release, locker->progress, NULL)
+                                       : NULL;
+        if (record)
+            return repo_read_manifest(source, record, locker->progress, NULL);
+    }
+    return NULL;
+}
+
+/* The first group has the documents, which every install needs. */
+static gboolean add_groups(const Locker *locker, const RecordPatch *patch, GError **error)
+{
+    const RepoSource *view = &locker->locked->view->source;
+    g_autoptr(Manifest) manifest =
+        repo_read_manifest(view, locker->record, locker->progress, error);
+    g_autoptr(PatchTable) table =
+        manifest ? repo_read_patch_table(view, patch, locker->progress, error) : NULL;
+    g_autoptr(Manifest) old = table ? read_old_manifest(locker, &patch->from) : NULL;
+    if (!old)
+        return table != NULL;
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    append_blob(pieces, &locker->head->file->next->release.record);
+    append_blob(pieces, &patch->table);
+    append_payloads(pieces, table->manifest, 0, G_MAXUINT64);
+    add_group(locker, &patch->from, pieces)->by_default = TRUE;
+
+    g_autoptr(Layout) source = layout_patch_source(old);
+    g_autoptr(Layout) output = layout_patch_output(manifest, source);
+    for (guint i = 0; i < output->groups->len; i++) {
+        const LayoutGroup *contents = &g_array_index(output->groups, LayoutGroup, i);
+        append_payloads(pieces, table->contents, contents->offset, contents->size);
+        say_who_wants(add_group(locker, &patch->from, pieces), contents, manifest, old);
+    }
+    return TRUE;
+}
+
+static gboolean add_preload(const Locker *locker, const RecordPatch *patch, GError **error)
+{
+    if (patch->uses && g_strv_contains((const char *const *)patch->uses, PATCH_USES_COMPONENTS))
+        return add_groups(locker, patch, error);
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    append_blob(pieces, &locker->head->file->next->release.record);
+    if (!list_patch(locker, patch, pieces, error))
+        return FALSE;
+    find_parts(locker, pieces, lock_table_add_preload(locker->table, &patch->from)->numbers);
     return TRUE;
 }
 

@@ -6,6 +6,7 @@
 #include "fetch/documents.h"
 #include "fetch/layout_reader.h"
 #include "platform/fs.h"
+#include "publisher/make/pack_components.h"
 #include "publisher/make/pack_writer.h"
 
 #include <string.h>
@@ -237,11 +238,14 @@ static gboolean keep_good_runs(const ObjectStore *store, GHashTable *distinct, P
 
 /* Gives a codec and piece to those of `distinct` (hash -> Chunk) that a donor has. */
 static gboolean share_chunks(const ObjectStore *store, GHashTable *distinct,
-                             const GPtrArray *donors, Progress *progress, GError **error)
+                             const ChunkComponents *of, const GPtrArray *donors, Progress *progress,
+                             GError **error)
 {
     for (guint i = 0; i < donors->len; i++)
         if (!take_from(store, distinct, donors->pdata[i], progress, error))
             return FALSE;
+    g_autoptr(GPtrArray) shared = shared_in_stored_order(distinct);
+    chunk_components_unshare(of, shared);
     return keep_good_runs(store, distinct, progress, error);
 }
 
@@ -262,6 +266,8 @@ typedef struct {
     Progress *progress;
     PackWriter *writer;
     GPtrArray *codecs; /* one for each worker */
+    const ChunkComponents *of;
+    ComponentSet writing; /* whose pack the writer has open */
     ChunkBatch batches[ROUND_BATCHES];
 } Compressor;
 
@@ -297,12 +303,16 @@ static gboolean compress_batch(gpointer user, gsize index, guint worker, GError 
     return TRUE;
 }
 
-static gboolean write_batch(const Compressor *compressor, const ChunkBatch *batch, GError **error)
+static gboolean write_batch(Compressor *compressor, const ChunkBatch *batch, GError **error)
 {
     const guint8 *data = batch->stored->data;
-    for (guint i = 0; i < batch->count; data += batch->chunks[i++]->piece.size)
-        if (!pack_writer_add(compressor->writer, data, &batch->chunks[i]->piece, error))
+    for (guint i = 0; i < batch->count; data += batch->chunks[i++]->piece.size) {
+        ComponentSet set = chunk_components_of(compressor->of, batch->chunks[i]);
+        if ((set != compressor->writing && !pack_writer_flush(compressor->writer, error)) ||
+            !pack_writer_add(compressor->writer, data, &batch->chunks[i]->piece, error))
             return FALSE;
+        compressor->writing = set;
+    }
     return TRUE;
 }
 
@@ -328,7 +338,8 @@ static gboolean run_round(Compressor *compressor, const GPtrArray *fresh, guint 
 }
 
 static gboolean store_chunks(Release *release, const Layout *layout, ContentCache *cache,
-                             const GPtrArray *fresh, Progress *progress, GError **error)
+                             const ChunkComponents *of, const GPtrArray *fresh, Progress *progress,
+                             GError **error)
 {
     g_autoptr(LayoutReader) reader = layout_reader_new(layout, content_cache_locate, cache);
     g_autoptr(PackWriter) writer = pack_writer_new(release->store, progress);
@@ -340,8 +351,8 @@ static gboolean store_chunks(Release *release, const Layout *layout, ContentCach
         total += ((const Chunk *)fresh->pdata[i])->size;
     progress_begin(progress, PHASE_PACK, total);
 
-    Compressor compressor = {release,  layout, layout_reader_input(reader),
-                             progress, writer, codecs};
+    Compressor compressor = {release, layout, layout_reader_input(reader), progress, writer,
+                             codecs,  of};
     for (guint i = 0; i < ROUND_BATCHES; i++)
         compressor.batches[i].stored = g_byte_array_new();
     gboolean done = TRUE;
@@ -361,14 +372,16 @@ static gboolean place_chunks(Release *release, const Layout *layout, ContentCach
     for (guint i = 0; i < release->chunks->len; i++)
         if (!g_hash_table_contains(distinct, &chunks[i].hash))
             g_hash_table_insert(distinct, &chunks[i].hash, &chunks[i]);
-    if (!share_chunks(release->store, distinct, donors, progress, error))
+    g_auto(ChunkComponents) of = chunk_components_find(release, layout);
+    if (!share_chunks(release->store, distinct, &of, donors, progress, error))
         return FALSE;
 
     g_autoptr(GPtrArray) fresh = g_ptr_array_new();
     for (guint i = 0; i < release->chunks->len; i++)
         if (!chunks[i].piece.size && g_hash_table_lookup(distinct, &chunks[i].hash) == &chunks[i])
             g_ptr_array_add(fresh, &chunks[i]);
-    if (!store_chunks(release, layout, cache, fresh, progress, error))
+    chunk_components_sort(&of, fresh);
+    if (!store_chunks(release, layout, cache, &of, fresh, progress, error))
         return FALSE;
 
     for (guint i = 0; i < release->chunks->len; i++) {
@@ -395,12 +408,15 @@ gboolean pack_index(Release *release, Progress *progress, GError **error)
     release->record->install_bytes =
         blob_size(&release->record->manifest) + distinct_bytes(release->chunks);
     const Chunk *chunks = (const Chunk *)release->chunks->data;
-    guint count = release->chunks->len;
-    guint page_count = (count + CHUNK_PAGE_CHUNKS - 1) / CHUNK_PAGE_CHUNKS;
+    g_autoptr(Layout) whole = layout_whole(release->manifest);
+    pack_price_components(release, whole);
+    guint page_count = 0;
+    for (guint first = 0; first < release->chunks->len; page_count++)
+        first += pack_page_length(release, whole, first);
     g_autofree ChunkPage *pages = g_new0(ChunkPage, page_count);
     g_autoptr(PackWriter) writer = pack_writer_new(release->store, progress);
-    for (guint i = 0; i < page_count; i++) {
-        guint first = i * CHUNK_PAGE_CHUNKS, length = MIN(count - first, CHUNK_PAGE_CHUNKS);
+    for (guint i = 0, first = 0, length = 0; i < page_count; i++, first += length) {
+        length = pack_page_length(release, whole, first);
         const Chunk *last = &chunks[first + length - 1];
         pages[i].size = last->offset + last->size - chunks[first].offset;
         g_autoptr(GBytes) page = chunk_page_write(chunks + first, length);

@@ -2,14 +2,18 @@
 
 #include "delta/apply.h"
 #include "delta/make.h"
+#include "delta/ranges.h"
 #include "delta/transform/unity/proofs.h"
 #include "fetch/assembly.h"
 #include "fetch/documents.h"
 #include "fetch/from_patch.h"
+#include "fetch/group_spaces.h"
 #include "fetch/layout_reader.h"
 #include "platform/fs.h"
 #include "publisher/make/pack_writer.h"
 #include "publisher/storage/folder.h"
+
+#include <string.h>
 
 /* A variant that costs the player CPU time is published if it saves this part of the bytes. */
 #define WORTHWHILE_SAVING 50
@@ -19,6 +23,7 @@ typedef struct {
     DeltaVariant variants;
     guint64 work;
     gboolean of_manifest;
+    ComponentSet components; /* who downloads it */
 } MadeSegment;
 
 typedef struct {
@@ -28,6 +33,7 @@ typedef struct {
     Progress *progress;
     Layout *source, *output;
     LayoutReader *output_reader;
+    GPtrArray *spaces; /* GroupSpaces */
     DeltaProofs *proofs;
 
     char *folder;
@@ -37,7 +43,7 @@ typedef struct {
     /* Two packs, so that the plain variant is one run of bytes. */
     PackWriter *plain, *smallest;
     GPtrArray *made;
-    gboolean of_manifest;
+    const GroupSpaces *making; /* NULL while it is the manifest */
 } PatchMaker;
 
 static void made_free(gpointer data)
@@ -59,6 +65,7 @@ static void patch_maker_clear(PatchMaker *maker)
     g_ptr_array_unref(maker->made);
     record_free(maker->variants);
     delta_proofs_free(maker->proofs);
+    g_clear_pointer(&maker->spaces, g_ptr_array_unref);
     layout_reader_free(maker->output_reader);
     layout_free(maker->output);
     layout_free(maker->source);
@@ -70,20 +77,29 @@ static gboolean take_segment(gpointer user, const DeltaSegment *segment, GError 
     PatchMaker *maker = user;
     MadeSegment *made = g_new0(MadeSegment, 1);
     g_ptr_array_add(maker->made, made);
-    made->variants = maker->of_manifest ? DELTA_BOTH : segment->variants;
+    const GroupSpaces *spaces = maker->making;
+    made->variants = spaces ? segment->variants : DELTA_BOTH;
     made->work = segment->work;
-    made->of_manifest = maker->of_manifest;
+    made->of_manifest = !spaces;
+    made->components = spaces ? spaces->group->components : 0;
+    g_autoptr(GArray) sources = ranges_new();
+    for (guint i = 0; i < segment->source_count; i++)
+        if (spaces)
+            space_window_map(&spaces->old, segment->sources[i], sources);
+        else
+            g_array_append_val(sources, segment->sources[i]);
     made->segment = (PatchSegment){
         .kind = segment->kind,
-        .offset = segment->offset,
+        .offset = segment->offset + (spaces ? spaces->group->offset : 0),
         .size = segment->size,
         .hash = segment->hash,
-        .sources = g_new(PatchRange, segment->source_count),
-        .source_count = segment->source_count,
+        .sources = g_new(PatchRange, sources->len),
+        .source_count = sources->len,
     };
-    for (guint i = 0; i < segment->source_count; i++)
-        made->segment.sources[i] =
-            (PatchRange){segment->sources[i].offset, segment->sources[i].size};
+    for (guint i = 0; i < sources->len; i++) {
+        const DeltaRange *range = &g_array_index(sources, DeltaRange, i);
+        made->segment.sources[i] = (PatchRange){range->offset, range->size};
+    }
     PackWriter *writer = made->variants & DELTA_PLAIN ? maker->plain : maker->smallest;
     return pack_writer_add_bytes(writer, segment->payload, &made->segment.payload, error);
 }
@@ -94,25 +110,38 @@ static DeltaInput manifest_input(const Release *release)
     return delta_input_over(g_bytes_get_data(plain, NULL), g_bytes_get_size(plain));
 }
 
+static gboolean flush_payloads(const PatchMaker *maker, GError **error)
+{
+    return pack_writer_flush(maker->plain, error) && pack_writer_flush(maker->smallest, error);
+}
+
+/* Each component's payloads have packs of their own, so no request for others can span them. */
+static gboolean make_group(PatchMaker *maker, const GroupSpaces *spaces, GError **error)
+{
+    maker->making = spaces;
+    return (!spaces->group->components || flush_payloads(maker, error)) &&
+           delta_make(&spaces->old.input, &spaces->new.input, DELTA_BOTH, maker->proofs,
+                      take_segment, maker, maker->progress, error);
+}
+
 static gboolean make_segments(PatchMaker *maker, GError **error)
 {
     DeltaInput old_manifest = manifest_input(maker->old);
     DeltaInput new_manifest = manifest_input(maker->release);
     progress_begin(maker->progress, PHASE_DIFF, new_manifest.size + maker->output->size);
-    maker->of_manifest = TRUE;
     if (!delta_make(&old_manifest, &new_manifest, DELTA_PLAIN, NULL, take_segment, maker,
                     maker->progress, error))
         return FALSE;
 
-    maker->of_manifest = FALSE;
     g_autoptr(LayoutReader) old =
         layout_reader_new(maker->source, content_cache_locate, maker->cache);
     maker->output_reader = layout_reader_new(maker->output, content_cache_locate, maker->cache);
-    if (maker->output->size &&
-        !delta_make(layout_reader_input(old), layout_reader_input(maker->output_reader), DELTA_BOTH,
-                    maker->proofs, take_segment, maker, maker->progress, error))
-        return FALSE;
-    return pack_writer_flush(maker->plain, error) && pack_writer_flush(maker->smallest, error);
+    maker->spaces = group_spaces_list(maker->source, layout_reader_input(old), maker->output,
+                                      layout_reader_input(maker->output_reader));
+    for (guint i = 0; i < maker->spaces->len; i++)
+        if (!make_group(maker, maker->spaces->pdata[i], error))
+            return FALSE;
+    return flush_payloads(maker, error);
 }
 
 static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant, GError **error)
@@ -127,11 +156,15 @@ static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant,
             continue;
         patch_table_add(made->of_manifest ? table->manifest : table->contents, &made->segment);
         patch->bytes += made->segment.payload.size;
+        if (components_sole(made->components) >= 0)
+            patch->component_bytes[components_sole(made->components)] += made->segment.payload.size;
         microseconds += made->work;
         const char *transform = delta_kind_transform(made->segment.kind);
         if (transform && !g_ptr_array_find_with_equal_func(uses, transform, g_str_equal, NULL))
             g_ptr_array_add(uses, (gpointer)transform);
     }
+    if (layout_patch_uses_components(maker->source, maker->output))
+        g_ptr_array_add(uses, PATCH_USES_COMPONENTS);
     g_autoptr(GBytes) bytes = patch_table_write(table);
     patch->bytes += g_bytes_get_size(bytes);
     patch->work = microseconds / 1000;
@@ -217,6 +250,11 @@ static gboolean prepare(PatchMaker *maker, GError **error)
     return TRUE;
 }
 
+static gboolean saves_enough(guint64 bytes, guint64 to_beat)
+{
+    return bytes < to_beat - to_beat / WORTHWHILE_SAVING;
+}
+
 gboolean patch_make(Release *release, const Release *old, guint64 limit, ContentCache *cache,
                     Comparison *comparison, Progress *progress, GError **error)
 {
@@ -238,9 +276,12 @@ gboolean patch_make(Release *release, const Release *old, guint64 limit, Content
 
     if (plain->bytes < limit && !publish(&maker, plain, error))
         return FALSE;
-    guint64 to_beat = MIN(plain->bytes, limit);
-    if (smallest->bytes < to_beat - to_beat / WORTHWHILE_SAVING &&
-        !publish(&maker, smallest, error))
+    /* A large component must not hide what the variant saves those who lack it. */
+    gboolean is_worthwhile =
+        saves_enough(smallest->bytes, MIN(plain->bytes, limit)) ||
+        (smallest->bytes < limit &&
+         saves_enough(record_patch_base_bytes(smallest), record_patch_base_bytes(plain)));
+    if (is_worthwhile && !publish(&maker, smallest, error))
         return FALSE;
     return !comparison ||
            comparison_price_patch(comparison, release->record, maker.scratch, progress, error);
@@ -253,4 +294,5 @@ void patch_add_copy(Record *record, const RecordPatch *patch)
     copy->table = blob_copy(&patch->table);
     copy->bytes = patch->bytes;
     copy->work = patch->work;
+    memcpy(copy->component_bytes, patch->component_bytes, sizeof copy->component_bytes);
 }

@@ -4,6 +4,8 @@
 #include "publisher/make/costs.h"
 #include "publisher/make/patch.h"
 
+#include <string.h>
+
 typedef struct {
     Repository *repository;
     Release *release;
@@ -27,6 +29,7 @@ static Downloads *downloads_new(const Record *record)
     downloads->size = record->size;
     downloads->files = record->files;
     downloads->install_bytes = record->install_bytes;
+    downloads->components = g_array_copy(record->components);
     downloads->routes = g_ptr_array_new_with_free_func(route_free);
     return downloads;
 }
@@ -44,6 +47,8 @@ static gboolean add_patch_route(Downloads *downloads, const Record *record, cons
     for (guint i = 0; i < record->patches->len; i++) {
         const RecordPatch *patch = record->patches->pdata[i];
         if (digest_equal(&patch->from, &from->manifest)) {
+            if (patch->bytes > route.bytes)
+                memcpy(route.component_bytes, patch->component_bytes, sizeof route.component_bytes);
             route.bytes = MAX(route.bytes, patch->bytes);
             route.smallest = MIN(route.smallest, patch->bytes);
         }
@@ -72,14 +77,19 @@ void downloads_free(Downloads *downloads)
         return;
     comparison_free(downloads->changes);
     g_ptr_array_unref(downloads->routes);
+    g_array_unref(downloads->components);
     g_free(downloads->version);
     g_free(downloads);
 }
 
-static guint64 chunk_route_bytes(const Release *release, const Release *old)
+static UpdateCost chunk_route(const Release *release, const Release *old)
 {
     g_autoptr(Layout) whole = layout_whole(release->manifest);
-    return costs_of_chunks(release, old, whole, NULL, NULL);
+    g_autofree guint64 *costs = g_new0(guint64, whole->count + 1);
+    UpdateCost route = {0};
+    route.smallest = route.bytes = costs_of_chunks(release, old, whole, NULL, costs);
+    costs_of_components(whole, costs, route.component_bytes);
+    return route;
 }
 
 static gboolean is_intact(const ObjectStore *store, const RecordPatch *patch, Progress *progress)
@@ -130,17 +140,17 @@ static gboolean make_route(const SourceSearch *search, const ReleaseRef *from, G
     g_autoptr(Release) old = release_read(release->store, from, progress, error);
     if (!old)
         return FALSE;
-    guint64 chunks = chunk_route_bytes(release, old);
+    UpdateCost chunks = chunk_route(release, old);
     g_clear_pointer(&old->chunks, g_array_unref); /* the diff needs the memory */
     Comparison *changes = search->downloads->changes;
     if (changes && !digest_equal(&changes->old->id, &from->manifest))
         changes = NULL;
     gboolean is_needed = search->always && digest_equal(search->always, &from->manifest);
-    if (!patch_make(release, old, is_needed ? G_MAXUINT64 : chunks, search->cache, changes,
+    if (!patch_make(release, old, is_needed ? G_MAXUINT64 : chunks.bytes, search->cache, changes,
                     progress, error))
         return FALSE;
     if (!add_patch_route(search->downloads, release->record, from))
-        add_route(search->downloads, from, (UpdateCost){.bytes = chunks, .smallest = chunks});
+        add_route(search->downloads, from, chunks);
     return TRUE;
 }
 

@@ -9,10 +9,11 @@
 #define PATCH_SOURCES_MAX 100
 
 typedef struct {
-    char *from;        /* the installed version */
-    gboolean is_patch; /* else chunks */
-    guint64 bytes;     /* of the way that is quickest to apply */
-    guint64 smallest;  /* with `update --smallest` */
+    char *from;                              /* the installed version */
+    gboolean is_patch;                       /* else chunks */
+    guint64 bytes;                           /* of the way that is quickest to apply */
+    guint64 smallest;                        /* with `update --smallest` */
+    guint64 component_bytes[MAX_COMPONENTS]; /* each component's part of `bytes` */
 } UpdateCost;
 
 /* What players download to get one release. */
@@ -20,6 +21,7 @@ typedef struct {
     char *version;
     guint64 size, files; /* of the build */
     guint64 install_bytes;
+    GArray *components;  /* RecordComponent */
     GPtrArray *routes;   /* Route */
     Comparison *changes; /* from the release that was live when this one was offered; or NULL */
 } Downloads;

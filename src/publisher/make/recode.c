@@ -3,6 +3,7 @@
 #include "fetch/documents.h"
 #include "publisher/make/lock.h"
 #include "publisher/make/pack.h"
+#include "publisher/make/pack_components.h"
 #include "publisher/make/pack_writer.h"
 #include "publisher/repository/recipes.h"
 
@@ -75,12 +76,26 @@ static gboolean move_pieces(Recoder *recoder, const GPtrArray *pieces, GError **
     return TRUE;
 }
 
-static gboolean move_chunks(Recoder *recoder, GArray *chunks, GError **error)
+/* Each component's chunks get packs of their own again. */
+static gboolean move_chunks(Recoder *recoder, const Release *release, GError **error)
 {
-    g_autoptr(GPtrArray) pieces = g_ptr_array_new();
-    for (guint i = 0; i < chunks->len; i++)
-        g_ptr_array_add(pieces, &g_array_index(chunks, Chunk, i).piece);
-    return move_pieces(recoder, pieces, error);
+    g_autoptr(Layout) whole = layout_whole(release->manifest);
+    g_auto(ChunkComponents) of = chunk_components_find(release, whole);
+    g_autoptr(GPtrArray) chunks = g_ptr_array_new(), pieces = g_ptr_array_new();
+    for (guint i = 0; i < release->chunks->len; i++)
+        g_ptr_array_add(chunks, &g_array_index(release->chunks, Chunk, i));
+    chunk_components_sort(&of, chunks);
+    for (guint i = 0; i < chunks->len; i++) {
+        Chunk *chunk = chunks->pdata[i];
+        g_ptr_array_add(pieces, &chunk->piece);
+        if (i + 1 < chunks->len &&
+            chunk_components_of(&of, chunks->pdata[i + 1]) == chunk_components_of(&of, chunk))
+            continue;
+        if (!move_pieces(recoder, pieces, error))
+            return FALSE;
+        g_ptr_array_set_size(pieces, 0);
+    }
+    return TRUE;
 }
 
 static gboolean move_patch(Recoder *recoder, RecordPatch *patch, GError **error)
@@ -113,7 +128,7 @@ static gboolean move_release(Recoder *recoder, ChannelHead *head, const ReleaseR
 {
     Progress *progress = recoder->progress;
     g_autoptr(Release) release = release_read(recoder->from, reference, progress, error);
-    if (!release || !move_chunks(recoder, release->chunks, error) ||
+    if (!release || !move_chunks(recoder, release, error) ||
         !move_blob(recoder, &release->record->manifest, MANIFEST_MAX_SIZE, error))
         return FALSE;
     for (guint i = 0; i < release->record->patches->len; i++)

@@ -2,6 +2,7 @@
 
 #include "fetch/documents.h"
 #include "publisher/make/pack.h"
+#include "publisher/make/pack_components.h"
 #include "publisher/make/pack_writer.h"
 
 typedef struct {
@@ -12,12 +13,14 @@ typedef struct {
     Piece *moved;      /* the new place of each */
     GHashTable *moves; /* a Piece of `pieces` -> its new place */
     PackWriter *writer;
+    GHashTable *owners; /* a stored hash -> its ComponentSet, in the first release that has one */
 } Repacker;
 
 static void repacker_clear(Repacker *repacker)
 {
     pack_writer_free(repacker->writer);
     g_hash_table_unref(repacker->moves);
+    g_hash_table_unref(repacker->owners);
     g_free(repacker->moved);
     g_array_unref(repacker->pieces);
 }
@@ -56,8 +59,15 @@ static gboolean for_each_release(Repacker *repacker, ReleaseStep step, GError **
 
 static gboolean note_chunks(Repacker *repacker, ChannelHead *head, Release *release, GError **error)
 {
-    for (guint i = 0; i < release->chunks->len; i++)
-        g_array_append_val(repacker->pieces, g_array_index(release->chunks, Chunk, i).piece);
+    g_autoptr(Layout) whole = layout_whole(release->manifest);
+    g_auto(ChunkComponents) of = chunk_components_find(release, whole);
+    for (guint i = 0; i < release->chunks->len; i++) {
+        const Piece *piece = &g_array_index(release->chunks, Chunk, i).piece;
+        g_array_append_vals(repacker->pieces, piece, 1);
+        if (of.sets[i] && !g_hash_table_contains(repacker->owners, &piece->hash))
+            g_hash_table_insert(repacker->owners, g_memdup2(&piece->hash, sizeof(Digest)),
+                                g_memdup2(&of.sets[i], sizeof(ComponentSet)));
+    }
     pieces_normalize(repacker->pieces);
     return TRUE;
 }
@@ -84,10 +94,26 @@ static guint64 drop_full_packs(Repacker *repacker)
     return total;
 }
 
+static ComponentSet owner_of(const Repacker *repacker, const Piece *piece)
+{
+    const ComponentSet *set = g_hash_table_lookup(repacker->owners, &piece->hash);
+    return set ? *set : 0;
+}
+
+static int by_owner(gconstpointer left, gconstpointer right, gpointer repacker)
+{
+    ComponentSet a = owner_of(repacker, left), b = owner_of(repacker, right);
+    return (a > b) - (a < b);
+}
+
+/* Each component's chunks get packs of their own again. */
 static gboolean move_chunk(gpointer user, guint index, const guint8 *data, GError **error)
 {
     Repacker *repacker = user;
     Piece *piece = &g_array_index(repacker->pieces, Piece, index);
+    if (index && by_owner(piece - 1, piece, repacker) &&
+        !pack_writer_flush(repacker->writer, error))
+        return FALSE;
     repacker->moved[index] = *piece;
     g_hash_table_insert(repacker->moves, piece, &repacker->moved[index]);
     progress_add(repacker->progress, piece->size);
@@ -125,6 +151,7 @@ gboolean repack_store(Repository *repository, ObjectStore *store, GError **error
         .pieces = g_array_new(FALSE, FALSE, sizeof(Piece)),
         .moves = g_hash_table_new(place_hash, place_equal),
         .writer = pack_writer_new(store, progress),
+        .owners = g_hash_table_new_full(digest_hash, digest_equal, g_free, g_free),
     };
     if (!for_each_release(&repacker, note_chunks, error))
         return FALSE;
@@ -132,6 +159,7 @@ gboolean repack_store(Repository *repository, ObjectStore *store, GError **error
     if (!bytes)
         return TRUE;
     progress_begin(progress, PHASE_PACK, bytes);
+    g_array_sort_with_data(repacker.pieces, by_owner, &repacker);
     repacker.moved = g_new(Piece, repacker.pieces->len);
     return repo_read_pieces(&store->source, (const Piece *)repacker.pieces->data,
                             repacker.pieces->len, move_chunk, &repacker, progress, error) &&

@@ -2,6 +2,7 @@
 
 #include "fetch/documents.h"
 #include "publisher/build/advice.h"
+#include "publisher/build/components.h"
 #include "publisher/build/globs.h"
 #include "publisher/repository/locks.h"
 #include "publisher/repository/recipes.h"
@@ -165,6 +166,7 @@ Inherited *inherit_recipe(Repository *repository, const RecipeSources *sources, 
     }
     recipe_overlay(inherited->recipe, sources->project ? sources->project->recipe : NULL);
     recipe_overlay(inherited->recipe, stated ? stated->recipe : NULL);
+    recipe_replace_components(inherited->recipe, sources->given);
     recipe_overlay(inherited->recipe, sources->given);
     inherited->held_arguments = holds && !recipe_value(inherited->recipe, RECIPE_ARG);
     return g_steal_pointer(&inherited);

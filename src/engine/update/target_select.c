@@ -1,0 +1,74 @@
+#include "engine/update/target_select.h"
+
+#include "fetch/layout.h"
+#include "format/selection.h"
+
+/* About what `size` bytes of the component with this number, or of the base game, take as chunks.
+ */
+static guint64 as_chunks(const Record *record, guint number, guint64 size)
+{
+    RecordComponent part = {.size = record->size, .install_bytes = record->install_bytes};
+    if (number && number <= record->components->len)
+        part = g_array_index(record->components, RecordComponent, number - 1);
+    return (guint64)((double)size * (double)part.install_bytes / (double)MAX(part.size, 1));
+}
+
+/* What a patch would keep of, or make from, components that the player lacked. */
+static guint64 unpatched_bytes(const Target *target)
+{
+    g_autoptr(Layout) source = layout_patch_source(target->base);
+    g_autoptr(Layout) output = layout_patch_output(target->manifest, source);
+    guint64 bytes = 0;
+    for (guint i = 0; i < target->manifest->count; i++) {
+        const ManifestEntry *entry = &target->manifest->entries[i];
+        if (!entry->size)
+            continue;
+        const Content *kept = layout_find(source, &entry->hash);
+        ComponentSet needs = kept ? kept->components : layout_find(output, &entry->hash)->reads;
+        if (!components_are_needed(needs, target->base->omitted))
+            bytes += as_chunks(target->record, entry->component, entry->size);
+    }
+    return bytes;
+}
+
+static void price_patches(const Target *target)
+{
+    const Manifest *base = target->base;
+    ComponentSet added =
+        manifest_map_components(base, base->omitted, target->manifest) & ~target->manifest->omitted;
+    guint64 unpatched = unpatched_bytes(target);
+    for (guint p = 0; p < target->record->patches->len; p++) {
+        RecordPatch *patch = target->record->patches->pdata[p];
+        for (guint i = 0; i < MAX_COMPONENTS; i++)
+            if (added & component_bit(i))
+                patch->bytes -= MIN(patch->bytes, patch->component_bytes[i]);
+        patch->bytes += unpatched;
+    }
+}
+
+/* Chunks are estimated by the record's ratio, which for added components should be their own. */
+static void price_additions(Record *record, ComponentSet added)
+{
+    guint64 size = 0, bytes = 0;
+    for (guint i = 0; i < record->components->len; i++) {
+        const RecordComponent *component = &g_array_index(record->components, RecordComponent, i);
+        size += added & component_bit(i) ? component->size : 0;
+        bytes += added & component_bit(i) ? component->install_bytes : 0;
+    }
+    if (size)
+        record->install_bytes = (guint64)((double)record->size * (double)bytes / (double)size);
+}
+
+void target_select(Target *target, const Install *install, ComponentSet omitted)
+{
+    g_autoptr(Manifest) former = target->manifest;
+    target->manifest = manifest_select(former, omitted);
+    target->release.omitted = target->manifest->omitted;
+    record_omit(target->record, omitted);
+
+    const Installed *current = install_current(install);
+    if (target->base && target->base->omitted)
+        price_patches(target);
+    else if (current && digest_equal(&current->manifest, &target->release.manifest))
+        price_additions(target->record, current->omitted & ~omitted);
+}
