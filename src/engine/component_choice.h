@@ -7,7 +7,7 @@
 #pragma once
 
 #include "engine/channel_selection.h"
-#include "engine/components.h"
+#include "engine/component_state.h"
 #include "format/lock_table.h"
 #include "format/record.h"
 

@@ -10,6 +10,7 @@ engine_sources = files(
   'channel_selection.c',
   'channels.c',
   'component_choice.c',
+  'component_state.c',
   'components.c',
   'counting.c',
   'counting_send.c',
