@@ -7,6 +7,7 @@
     <file>ui/style.css</file>
     <file>ui/article.ui</file>
     <file>ui/play_bar.ui</file>
+    <file>ui/prerequisites.ui</file>
     <file>ui/failure.ui</file>
     <file>ui/home.ui</file>
     <file>ui/notes.ui</file>

@@ -7,6 +7,7 @@ extern const Command cli_command_status;
 extern const Command cli_command_check;
 extern const Command cli_command_update;
 extern const Command cli_command_play;
+extern const Command cli_command_prerequisites;
 extern const Command cli_command_verify;
 extern const Command cli_command_repair;
 extern const Command cli_command_rollback;

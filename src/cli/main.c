@@ -7,6 +7,7 @@ static const Command *const commands[] = {
     &cli_command_check,
     &cli_command_update,
     &cli_command_play,
+    &cli_command_prerequisites,
     &cli_command_verify,
     &cli_command_repair,
     &cli_command_rollback,

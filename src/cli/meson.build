@@ -7,6 +7,7 @@ cli_sources = files(
   'move.c',
   'news.c',
   'play.c',
+  'prerequisites.c',
   'repair.c',
   'report.c',
   'rollback.c',

@@ -1,6 +1,7 @@
 #include "engine/play/play.h"
 
 #include "cli/commands.h"
+#include "cli/prerequisites.h"
 #include "cli/shared.h"
 #include "engine/play/launch_option.h"
 #include "engine/status.h"
@@ -22,7 +23,8 @@ static gboolean before_start(Launcher *launcher, gpointer call, GError **error)
     cli_pass_on_notices(call, launcher);
     g_autoptr(Status) status = launcher_status(launcher, call_progress(call), NULL);
     if (status && status->launch) {
-        if (!launch_option_check(status->launch, call_value(call, "option"), error))
+        if (!launch_option_check(status->launch, call_value(call, "option"), error) ||
+            !cli_offer_prerequisites(call, launcher, status->prerequisites, error))
             return FALSE;
         tell_remembered(call, launcher, status->launch);
     }
@@ -68,6 +70,8 @@ const Command cli_command_play = {
         (const Option[]){
             {"option", "NAME",
              N_("Start this launch option, now and from now on; “default” is the usual start")},
+            {"install-prerequisites", NULL,
+             N_("Install the other programs that the game needs, without asking")},
             {"user", "NAME", N_("Play as this signed-in account, in place of the current one")},
             {"no-sign-in", NULL, N_("Start the game without a token")},
             {0},

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "cli/commands.h"
+#include "cli/prerequisites.h"
 #include "cli/shared.h"
 #include "engine/folder.h"
 #include "engine/play/launch_option.h"
@@ -109,6 +110,7 @@ static gboolean run(Call *call, GError **error)
     call_set_texts(call, "accounts", (const char *const *)accounts);
     say_status(call, texts_get(profile->name, launcher_language(launcher)), status, accounts[0]);
     report_options(call, launcher, status->launch);
+    cli_show_prerequisites(call, launcher, status->prerequisites);
     report_own_files(call, launcher, status);
     cli_pass_on_notices(call, launcher);
     return TRUE;

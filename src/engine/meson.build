@@ -23,6 +23,7 @@ engine_sources = files(
   'left_files.c',
   'log.c',
   'pause.c',
+  'prerequisite.c',
   'remote.c',
   'settings.c',
   'settings_file.c',

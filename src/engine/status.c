@@ -75,6 +75,7 @@ static void describe_game(Status *status, Launcher *launcher, Install *install,
     status->unsupported = remote_rules_out(source, install, current);
     g_autoptr(Manifest) manifest = install_manifest(install, &current->manifest);
     status->launch = manifest ? launch_table_copy(manifest->launch) : NULL;
+    status->prerequisites = manifest ? prerequisites_list(launcher, manifest) : NULL;
 }
 
 Status *launcher_status(Launcher *launcher, Progress *progress, GError **error)
@@ -118,6 +119,7 @@ void status_free(Status *status)
     g_strfreev(status->changed);
     launch_table_free(status->launch);
     g_clear_pointer(&status->components, g_ptr_array_unref);
+    g_clear_pointer(&status->prerequisites, g_ptr_array_unref);
     g_free(status->notice);
     g_free(status);
 }

@@ -3,7 +3,7 @@
 
 #include "engine/components.h"
 #include "engine/launcher.h"
-#include "format/launch_table.h"
+#include "engine/prerequisite.h"
 
 typedef struct {
     char *dir;
@@ -22,8 +22,11 @@ typedef struct {
     /* Shipped paths that the player has changed, as the last check or update found; never NULL. */
     GStrv changed;
 
-    LaunchTable *launch; /* the installed release's; NULL without one */
     GPtrArray *components; /* the installed release's ComponentState; NULL when it has none */
+
+    /* The installed release's; both are NULL without one. */
+    LaunchTable *launch;
+    GPtrArray *prerequisites; /* Prerequisite */
 
     gboolean partial; /* a first install was begun, and is not finished */
     guint64 free_space;

@@ -5,7 +5,9 @@
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_messages.h"
+#include "gui/model/model_prerequisites.h"
 #include "gui/model/model_set_aside.h"
+#include "gui/widgets/launch_options.h"
 
 typedef struct {
     GtkWindow *window;
@@ -162,6 +164,26 @@ static void on_while_playing(GSimpleAction *action, GVariant *value, gpointer da
     save(data, SETTING_WHILE_PLAYING, g_variant_get_string(value, NULL));
 }
 
+static void on_launch_option(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    const char *name = g_variant_get_string(value, NULL);
+    save(data, SETTING_LAUNCH_OPTION, g_str_equal(name, LAUNCH_DEFAULT) ? "" : name);
+}
+
+static void on_play_option(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    /* A second click may come before the dialog has gone. */
+    if (edit(data)->dialog == DIALOG_NONE)
+        return;
+    on_launch_option(action, value, data);
+    model_play(edit_without_dialog(data), TRUE);
+}
+
+static void on_prerequisites(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_offer_prerequisites_again(edit(data));
+}
+
 static void on_metered(GSimpleAction *action, GVariant *value, gpointer data)
 {
     save(data, SETTING_METERED, g_variant_get_boolean(value) ? "true" : "false");
@@ -177,6 +199,9 @@ static const GActionEntry entries[] = {
     {"play", on_play},
     {"play-without-token", on_play},
     {"play-when-ready", NULL, NULL, "false", on_play_when_ready},
+    {"launch-option", NULL, "s", "''", on_launch_option},
+    {"play-option", on_play_option, "s"},
+    {"prerequisites", on_prerequisites},
     {"repair", on_repair},
     {"unpin", on_unpin},
     {"dismiss", on_dismiss},
@@ -212,6 +237,9 @@ static void update_states(const Actions *actions, const Model *model)
     g_autofree char *counting = launcher_setting(launcher, SETTING_COUNTING);
     g_simple_action_set_state(find(actions, "play-when-ready"),
                               g_variant_new_boolean(model->play_when_ready));
+    const LaunchEntry *option = launch_options_chosen(actions->controller);
+    g_simple_action_set_state(find(actions, "launch-option"),
+                              g_variant_new_string(option ? option->name : LAUNCH_DEFAULT));
     g_simple_action_set_state(find(actions, "language"),
                               g_variant_new_string(launcher_language(launcher)));
     g_simple_action_set_state(find(actions, "while-playing"),

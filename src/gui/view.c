@@ -3,6 +3,7 @@
 #include "gui/dialogs/article.h"
 #include "gui/dialogs/dialog.h"
 #include "gui/dialogs/picker.h"
+#include "gui/dialogs/prerequisites.h"
 #include "gui/dialogs/question.h"
 #include "gui/dialogs/settings.h"
 #include "gui/dialogs/sign_in.h"
@@ -54,6 +55,8 @@ static GtkWidget *new_dialog(OutriderController *controller, Dialog dialog)
         return outrider_picker_new(controller);
     case DIALOG_ARTICLE:
         return outrider_article_new(controller);
+    case DIALOG_PREREQUISITES:
+        return outrider_prerequisites_new(controller);
     default:
         return outrider_question_new(controller);
     }

@@ -73,6 +73,13 @@ gboolean fail_path_oddly(GError **error, Act act, const char *path, const char *
     return fail(error, act == ACT_START ? FAIL_OTHER : FAIL_DISK, "%s %s", what, why);
 }
 
+gboolean fail_elevation_refused(GError **error)
+{
+    return fail(error, FAIL_DISK,
+                _("It has to run as administrator, and that was not allowed. Try again and allow "
+                  "it, or ask this computer's administrator."));
+}
+
 gboolean file_retry_wait(FileRetry *retry)
 {
     if (retry->waited >= RETRY_TIMEOUT_MS)

@@ -34,6 +34,8 @@ typedef enum {
 /* Both give FALSE. The second is for a number that has no Cause, with the system's words for it. */
 gboolean fail_path(GError **error, Act act, const char *path, Cause cause);
 gboolean fail_path_oddly(GError **error, Act act, const char *path, const char *detail);
+/* The user, or the system's policy, has said no to running a program as administrator. */
+gboolean fail_elevation_refused(GError **error);
 
 /* How long we have waited for a file that another program holds. Start it zeroed. */
 typedef struct {

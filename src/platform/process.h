@@ -30,6 +30,13 @@ typedef struct Process Process;
 /* FAIL_MISSING: no such program. FAIL_DISK: no permission. FAIL_OTHER: not one for this system. */
 Process *process_start(const ProcessOptions *options, GError **error);
 /*
+ * The same as administrator, after the system has asked the user: through User Account Control, or
+ * pkexec. The system chooses its environment, and on Windows its streams. A refusal is FAIL_DISK,
+ * from here on Windows, and on Linux from the check of its exit code.
+ */
+Process *process_start_elevated(const ProcessOptions *options, GError **error);
+MUST_CHECK gboolean process_check_elevated_exit(int exit_code, GError **error);
+/*
  * TRUE as soon as it has ended, with its exit code, or 128 plus the signal that ended it; FALSE
  * when `milliseconds` pass first. Negative waits for ever.
  */

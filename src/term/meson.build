@@ -10,6 +10,7 @@ term_sources = files(
   'exit.c',
   'help.c',
   'parse.c',
+  'question.c',
   'secret.c',
   'term.c',
   'text.c',

@@ -11,6 +11,13 @@ void fuzz_seed(GPtrArray *seeds)
         "keep = “a, b.ini”\nexclude = *.log\nno_default_excludes = no\n\n"
         "[platform windows-x86_64]\nbuild = Build/Windows\nexec = Cards.exe\narg = '-x'\n",
         "{\"format\":1,\"salt\":\"00\",\"keep\":[\"*.ini\",\"saves/\"],\"code-page\":[\"866\"]}",
+        "[project]\nexec = g\n[platform linux-x86_64]\n[launch safe]\nname = Safe\n"
+        "name[ru] = Тихо\narg = -x\n[Launch \"safe\" linux-x86_64]\nexec = e\nworkdir = w\n"
+        "[prerequisite vc]\nexec = r/vc.exe\nversion = 14\nelevate = yes\nsuccess = 0, 0x666\n"
+        "restart = -2147021886\n",
+        "{\"format\":1,\"launch\":[{\"name\":\"safe\",\"title\":{\"en\":\"Safe\"},\"arg\":[\"-x\"]}"
+        "],"
+        "\"prerequisite\":[{\"name\":\"vc\",\"exec\":[\"vc.exe\"],\"restart\":[\"3010\"]}]}",
     };
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         g_ptr_array_add(seeds, g_bytes_new_static(texts[i], strlen(texts[i])));

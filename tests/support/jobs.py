@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from support.actors import Player, Studio
+from support.launching import push_with
 from support.trees import (
     FOLDER,
     Exe,
@@ -27,13 +28,15 @@ from support.trees import (
 Shape = frozenset[object]
 
 NAMES = ["install", "update", "repair", "rollback", "switch"]
-EXECUTABLES = {"game.sh", "bin/beta.sh"}
+EXECUTABLES = {"game.sh", "bin/beta.sh", "editor.sh"}
+EDITOR: Tree = {"editor.sh": Exe(b"#!/bin/sh\n# a launch option\n")}
 LEVEL = noise(9000, "level")
 
 # Between them these have every kind of step, and every way of filling a slot.
 RELEASES: dict[str, Tree] = {
-    "1": game("1") | {"maps/level": LEVEL, "old/text": "text", "turns": "file", "keep.ini": "1"},
-    "2": game("2")
+    "1": game("1", EDITOR)
+    | {"maps/level": LEVEL, "old/text": "text", "turns": "file", "keep.ini": "1"},
+    "2": game("2", EDITOR)
     | {
         "Maps/level": LEVEL[:4000] + b"edit" + LEVEL[4000:],
         "turns/text": "text",
@@ -54,9 +57,9 @@ MOD = "the player's mod"
 def publish(studio: Studio) -> None:
     studio.init(studio.repo.as_uri())
     keep = ["--keep", "keep.ini"]
-    studio.push(RELEASES["1"], "1", *keep)
+    push_with(studio, "[launch editor]\nexec = editor.sh", RELEASES["1"], "1", *keep)
     studio.push(RELEASES["2"], "2", *keep)
-    studio.push(RELEASES["3-beta"], "3-beta", *keep, channel="beta", exec="bin/beta.sh")
+    push_with(studio, "", RELEASES["3-beta"], "3-beta", *keep, channel="beta", exec="bin/beta.sh")
 
 
 @dataclass
@@ -74,7 +77,7 @@ class Job:
     def assert_nothing_mixed_can_start(self) -> None:
         tree = self.player.tree()
         if EXECUTABLES & tree.keys():
-            # The two executables of a switch cannot move at once; all else is in place for both.
+            # Executables cannot all move at once; all else is in place for each of them.
             rest = {name: entry for name, entry in tree.items() if name not in EXECUTABLES}
             alike = [side for side in (self.old, self.new) if tree.items() <= side.items()]
             assert any(side.keys() - EXECUTABLES == rest.keys() for side in alike), differences(

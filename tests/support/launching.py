@@ -21,6 +21,14 @@ exec = tools/editor.sh
 workdir = tools
 arg = two words
 """
+RUNTIME = """
+[prerequisite runtime]
+name = Runtime
+exec = redist/setup.sh
+arg = /quiet
+success = 0, 38
+restart = 10
+"""
 
 
 def program(name: str, then: str = "") -> Exe:
@@ -48,3 +56,10 @@ def push_with(studio: Studio, sections: str, tree: Tree, version: str, *argument
     result = studio.push(tree, version, "--fresh", *arguments, **options)
     studio.project.unlink()
     return result
+
+
+def with_runtime(then: str = "", game_then: str = "") -> Tree:
+    """The installer exits with the number in ~/exit, or else with 0."""
+    exits = f'{then}\n[ ! -e ~/exit ] || read -r code < ~/exit\nexit "${{code:-0}}"'
+    return {"game.sh": program("game", game_then), "redist/setup.sh": program("runtime", exits),
+            "redist/payload.cab": "files"}

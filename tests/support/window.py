@@ -224,6 +224,11 @@ class Window:
     def press(self, name: str) -> None:
         assert self._call(self.button(name).path, "Action.DoAction", "i", 0)
 
+    def choose_item(self, name: str) -> None:
+        """In a menu that is open."""
+        item = self._control({"radio menu item", "menu item"}, name)
+        assert self._call(item.path, "Action.DoAction", "i", 0)
+
     def fill(self, name: str, text: str) -> None:
         field = self._control(FIELDS, name)
         assert self._call(field.path, "EditableText.SetTextContents", "s", text)

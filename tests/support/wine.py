@@ -12,6 +12,7 @@ from pathlib import Path
 
 from support import CHECKOUT
 from support.conda import CACHE
+from support.machine import wait_until
 from support.programs import Programs
 from support.trees import Exe, Tree, assert_tree, whole
 
@@ -97,6 +98,16 @@ class Wine:
     def installed(self, folder: Path) -> WinePrograms:
         """The programs of an unpacked archive, with nothing but what it holds."""
         return WinePrograms(Programs.installed(folder, ".exe").paths, self.env)
+
+
+def xdotool(wine: Wine, *words: object) -> str:
+    command = ["xdotool", *map(str, words)]
+    env = {"DISPLAY": wine.display, "LANG": "C.UTF-8"}
+    return subprocess.run(command, env=env, capture_output=True, text=True).stdout.strip()
+
+
+def wait_for_window(wine: Wine, title: str) -> str:
+    return wait_until(lambda: xdotool(wine, "search", "--onlyvisible", "--name", title), title, 180)
 
 
 class WinePrograms(Programs):

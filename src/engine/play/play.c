@@ -274,6 +274,20 @@ static gboolean check_first(Launcher *launcher, PlayMode mode, PlayHold *hold, g
     return TRUE;
 }
 
+static gboolean check_prerequisites(Launcher *launcher, const char *const *waived, PlayHold *hold,
+                                    Progress *progress, GError **error)
+{
+    g_autoptr(Status) status = launcher_status(launcher, progress, error);
+    if (!status)
+        return FALSE;
+    g_autoptr(GPtrArray) due = prerequisites_due(status->prerequisites);
+    for (guint i = 0; i < due->len; i++)
+        if (!g_strv_contains(waived, ((const Prerequisite *)due->pdata[i])->id))
+            *hold = PLAY_HOLD_PREREQUISITES;
+    return *hold == PLAY_HOLD_NONE ||
+           fail(error, FAIL_BUSY, _("The game needs other programs to be installed first."));
+}
+
 Game *launcher_play(Launcher *launcher, const PlayOptions *options, Progress *progress,
                     GError **error)
 {
@@ -282,6 +296,8 @@ Game *launcher_play(Launcher *launcher, const PlayOptions *options, Progress *pr
     gboolean ready = options->mode == PLAY_AFTER_UPDATE
                          ? update_first(launcher, &lost_ms, progress, error)
                          : check_first(launcher, options->mode, &hold, &lost_ms, progress, error);
+    if (ready && options->waived)
+        ready = check_prerequisites(launcher, options->waived, &hold, progress, error);
     if (options->hold)
         *options->hold = hold;
     if (!ready) {

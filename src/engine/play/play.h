@@ -17,8 +17,9 @@ typedef enum {
 /* Why the game did not start, where that is no failure. */
 typedef enum {
     PLAY_HOLD_NONE,
-    PLAY_HOLD_UPDATE,      /* call launcher_update, and then play with PLAY_JUST_CHECKED */
-    PLAY_HOLD_MAINTENANCE, /* launcher_status has its end */
+    PLAY_HOLD_UPDATE,        /* call launcher_update, and then play with PLAY_JUST_CHECKED */
+    PLAY_HOLD_MAINTENANCE,   /* launcher_status has its end */
+    PLAY_HOLD_PREREQUISITES, /* launcher_status lists those that are due */
 } PlayHold;
 
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
     gboolean (*before_start)(Launcher *launcher, gpointer user, GError **error);
     gpointer user;
     PlayHold *hold; /* set on every return; a hold also gives FAIL_BUSY. May be NULL. */
+    /* When set, a prerequisite that is due holds the start, unless its id is in here. */
+    const char *const *waived;
 } PlayOptions;
 
 /*

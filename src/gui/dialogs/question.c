@@ -5,6 +5,7 @@
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_set_aside.h"
+#include "gui/widgets/launch_options.h"
 #include "gui/widgets/widgets.h"
 
 #define MAX_NAMED_FILES 4
@@ -166,6 +167,11 @@ GtkWidget *outrider_question_new(OutriderController *controller)
     self->question = question;
     outrider_dialog_set_title(self->dialog, _(question->title));
     gtk_label_set_text(self->text, text);
+    GtkWidget *remedies =
+        model->dialog == DIALOG_CRASH ? launch_options_remedies_new(controller) : NULL;
+    if (remedies)
+        gtk_widget_insert_after(remedies, gtk_widget_get_parent(GTK_WIDGET(self->text)),
+                                GTK_WIDGET(self->text));
     gtk_button_set_label(self->yes, _(question->yes));
     gtk_widget_add_css_class(GTK_WIDGET(self->yes), question->dangerous ? "danger" : "primary");
     gtk_widget_set_visible(GTK_WIDGET(question->other ? self->other : self->cancel), TRUE);

@@ -23,6 +23,7 @@ Job *job_again(const Job *job)
     /* By the time of a retry, an earlier check is no longer fresh. */
     again->mode = job->mode == PLAY_JUST_CHECKED ? PLAY_AFTER_CHECK : job->mode;
     again->without_token = job->without_token;
+    again->names = g_strdupv(job->names);
     return again;
 }
 
@@ -116,6 +117,15 @@ static gboolean delete_set_aside(Job *job, Launcher *launcher, GError **error)
     return TRUE;
 }
 
+static gboolean install_prerequisite(Job *job, Launcher *launcher, GError **error)
+{
+    PrerequisiteRun run = {0};
+    if (!launcher_install_prerequisite(launcher, job->subject, &run, job->progress, error))
+        return FALSE;
+    job->needs_reboot = run.restart;
+    return TRUE;
+}
+
 static gboolean update_launcher(Job *job, Launcher *launcher, GError **error)
 {
     g_auto(SelfUpdate) update = {0};
@@ -130,7 +140,8 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
     Progress *progress = job->progress;
     PlayOptions play = {job->mode,
                         {.without_token = job->without_token, .follow_start_script = TRUE},
-                        .hold = &job->hold};
+                        .hold = &job->hold,
+                        .waived = (const char *const *)job->names};
     FeedDepth depth = job->kind == JOB_FEED ? FEED_NOTES : FEED_CACHED;
 
     /* First, so that a download that is killed does not come back as paused. */
@@ -172,6 +183,10 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
         return launcher_choose_channel(launcher, job->subject, progress, error);
     case JOB_JOIN_CHANNEL:
         return launcher_join_channel(launcher, job->secret, progress, error);
+    case JOB_PREREQUISITE:
+        return install_prerequisite(job, launcher, error);
+    case JOB_SKIP_PREREQUISITE:
+        return launcher_skip_prerequisite(launcher, job->subject, error);
     case JOB_LAUNCH:
         return (job->game = launcher_play(launcher, &play, progress, error)) != NULL;
     case JOB_WAIT_FOR_GAME:

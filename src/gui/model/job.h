@@ -32,7 +32,8 @@ typedef enum {
     JOB_CHOOSE_CHANNEL,   /* `subject` is its name */
     JOB_JOIN_CHANNEL,     /* `secret` is the access code */
     JOB_SAVE_PAUSE,       /* writes `pause`, which may be NULL */
-    JOB_LAUNCH,
+    JOB_PREREQUISITE,     /* `subject` is its id */
+    JOB_LAUNCH,           /* `names` are the ids of the waived prerequisites */
 
     /* These run beside anything. */
     JOB_WAIT_FOR_GAME,
@@ -47,8 +48,9 @@ typedef enum {
     JOB_SIGN_OUT,
     JOB_BEGIN_WEB_SIGN_IN,
     JOB_FINISH_WEB_SIGN_IN,
-    JOB_SAVE_SETTING, /* writes the value that `setting` has by then */
-    JOB_REPORT,       /* `subject` is the file */
+    JOB_SAVE_SETTING,      /* writes the value that `setting` has by then */
+    JOB_REPORT,            /* `subject` is the file */
+    JOB_SKIP_PREREQUISITE, /* `subject` is its id */
     JOB_CONFIRM_START,
     JOB_SELF_UPDATE,
     JOB_KIND_COUNT,
@@ -88,7 +90,8 @@ typedef struct {
     GPtrArray *set_aside;
     Game *game; /* JOB_LAUNCH gives it, and JOB_WAIT_FOR_GAME takes it */
     int exit_code;
-    gboolean restart; /* the game has quit to be updated and started again */
+    gboolean restart;      /* the game has quit to be updated and started again */
+    gboolean needs_reboot; /* after JOB_PREREQUISITE */
     gboolean needs_code;
     WebSignIn *web;          /* JOB_BEGIN_WEB_SIGN_IN gives it, and the next job takes it */
     const WebPrompt *prompt; /* the same; widgets may read it while JOB_FINISH_WEB_SIGN_IN runs */

@@ -12,6 +12,7 @@ gui_model_sources = files(
   'model_messages.c',
   'model_pause.c',
   'model_play_request.c',
+  'model_prerequisites.c',
   'model_results.c',
   'model_set_aside.c',
   'notice_links.c',

@@ -9,6 +9,7 @@ Model *model_new(const char *default_channel, gint64 now)
     model->now = now;
     model->check_seconds = update_watch_interval();
     model->jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
+    model->waived = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     model->heard = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     progress_estimate_start(&model->estimate, PHASE_DOWNLOAD);
     model_schedule(model, job_new(JOB_STATUS, NULL));
@@ -41,6 +42,8 @@ void model_free(Model *model)
     g_free(model->left_behind);
     g_strfreev(model->accounts);
     g_free(model->ended_user);
+    g_clear_pointer(&model->offered, g_ptr_array_unref);
+    g_ptr_array_unref(model->waived);
     job_free(model->queued);
     g_queue_clear(&model->fresh);
     g_ptr_array_unref(model->jobs);

@@ -37,6 +37,7 @@ typedef enum {
     DIALOG_CHANNELS,
     DIALOG_VERSIONS,
     DIALOG_ARTICLE,
+    DIALOG_PREREQUISITES,
     /* The rest ask one question each. */
     DIALOG_ACCOUNT,
     DIALOG_CANCEL_INSTALL,
@@ -104,6 +105,11 @@ typedef struct {
     gboolean game_expected;    /* the player said that the folder holds the game */
     gboolean self_update_tried;
     gboolean stopping;
+
+    GPtrArray
+        *offered; /* the last offer of prerequisites; see model_prerequisites.h. May be NULL */
+    gboolean offered_with_token; /* how the game starts afterwards */
+    GPtrArray *waived;           /* ids of the prerequisites that hold no start any more */
 
     guint games;           /* started from here and still running */
     gboolean game_running; /* whoever started it */

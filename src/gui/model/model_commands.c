@@ -47,6 +47,7 @@ void model_launch(Model *model, PlayMode mode, gboolean with_token)
     Job *job = job_new(JOB_LAUNCH, NULL);
     job->mode = mode;
     job->without_token = !with_token;
+    job->names = g_strdupv((GStrv)model->waived->pdata);
     model->play_when_ready = model->pressed_early = FALSE;
     progress_estimate_start(&model->estimate, PHASE_COPY);
     model_schedule(model, job);

@@ -7,7 +7,7 @@ void model_request_play(Model *model)
 {
     const Job *current = model_current(model);
     /* A shortcut that is opened twice must not start two games. */
-    if (current && current->kind == JOB_LAUNCH)
+    if (current && (current->kind == JOB_LAUNCH || current->kind == JOB_PREREQUISITE))
         return;
     model->play_requested_at = model->now;
     model_follow_play_request(model);

@@ -6,6 +6,7 @@
 #include "gui/model/model_messages.h"
 #include "gui/model/model_pause.h"
 #include "gui/model/model_play_request.h"
+#include "gui/model/model_prerequisites.h"
 #include "gui/model/model_private.h"
 #include "gui/model/model_set_aside.h"
 
@@ -224,6 +225,8 @@ static void after_launch(Model *model, Job *job)
         wait->game = g_steal_pointer(&job->game);
         model->games++;
         model_schedule(model, wait);
+    } else if (job->hold == PLAY_HOLD_PREREQUISITES) {
+        model_offer_prerequisites(model, !job->without_token);
     } else if (job->hold != PLAY_HOLD_NONE) {
         /* The check brings the version and its notes, or the news of the maintenance. */
         model->pressed_early = job->hold == PLAY_HOLD_UPDATE;
@@ -339,6 +342,8 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
     [JOB_DELETE_SET_ASIDE] = after_delete,
     [JOB_CHOOSE_CHANNEL] = after_change,
     [JOB_JOIN_CHANNEL] = after_join,
+    [JOB_PREREQUISITE] = model_after_prerequisite,
+    [JOB_SKIP_PREREQUISITE] = after_side_job,
     [JOB_LAUNCH] = after_launch,
     [JOB_WAIT_FOR_GAME] = after_game,
     [JOB_CACHED_FEED] = model_after_feed,

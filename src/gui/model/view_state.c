@@ -145,6 +145,7 @@ static void show_busy(ViewState *view_state, const Model *model)
         [JOB_DELETE_SET_ASIDE] = N_("Deleting…"),
         [JOB_CHOOSE_CHANNEL] = N_("Switching channel…"),
         [JOB_JOIN_CHANNEL] = N_("Checking the access code…"),
+        [JOB_PREREQUISITE] = N_("Installing what the game needs…"),
         [JOB_LAUNCH] = N_("Starting the game…"),
     };
     view_state->button = _("Please wait");

@@ -1,6 +1,7 @@
 #include "gui/widgets/play_bar.h"
 
 #include "gui/widgets/icon.h"
+#include "gui/widgets/launch_options.h"
 #include "gui/widgets/widgets.h"
 
 struct _OutriderPlayBar {
@@ -9,6 +10,9 @@ struct _OutriderPlayBar {
     guint32 clicked_at;
     GtkWidget *button, *light, *bar, *offers, *folder_offer, *elsewhere_offer, *when_ready_offer,
         *another_offer, *installed_offer, *copy_offer, *cancel_offer, *repair_offer, *picker;
+    GtkBox *buttons;
+    GtkWidget *menu; /* NULL until a release has launch options */
+    GtkLabel *option;
     OutriderIcon *button_icon;
     GtkLabel *button_label, *title, *percent, *detail, *folder, *channel;
 };
@@ -34,6 +38,27 @@ static void update_button(OutriderPlayBar *self, const ViewState *view_state, co
     outrider_icon_set_shape(self->button_icon, shapes[look]);
     gtk_label_set_text(self->button_label, view_state->button);
     widget_set_class(self->button, "primary", view_state->leading);
+}
+
+/* The menu takes its room from the button, so it is there only beside a short word. */
+static void update_menu(OutriderPlayBar *self, const ViewState *view_state)
+{
+    State state = view_state->state;
+    gboolean plays = state == STATE_READY || state == STATE_CHECKING;
+    gboolean shown = (plays || state == STATE_RUNNING || state == STATE_MAINTENANCE) &&
+                     launch_options_exist(self->controller);
+    if (shown && !self->menu) {
+        self->menu = launch_options_menu_new(self->controller);
+        gtk_box_append(self->buttons, self->menu);
+    }
+    if (self->menu)
+        gtk_widget_set_visible(self->menu, shown);
+    widget_set_class(self->buttons, "with-menu", shown);
+    widget_set_class(self->buttons, "leading", view_state->leading);
+
+    const LaunchEntry *chosen = plays ? launch_options_chosen(self->controller) : NULL;
+    const char *language = launcher_language(outrider_controller_launcher(self->controller));
+    widget_show_long_text(self->option, chosen ? launch_entry_title(chosen, language) : NULL);
 }
 
 static void update_status(OutriderPlayBar *self, const ViewState *view_state)
@@ -78,6 +103,7 @@ static void update(OutriderPlayBar *self)
     const ViewState *view_state = outrider_controller_view_state(self->controller);
     const Model *model = outrider_controller_model(self->controller);
     update_button(self, view_state, model);
+    update_menu(self, view_state);
     update_status(self, view_state);
     update_offers(self, view_state, model->status);
 }
@@ -115,6 +141,8 @@ static void outrider_play_bar_class_init(OutriderPlayBarClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, button);
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, button_icon);
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, button_label);
+    gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, buttons);
+    gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, option);
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, light);
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, title);
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, percent);

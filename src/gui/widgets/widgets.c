@@ -103,6 +103,13 @@ GtkWidget *widget_new_line(const char *text, const char *css_class)
     return label;
 }
 
+GtkWidget *widget_new_scroller(GtkWidget *child, int max_height)
+{
+    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                        "propagate-natural-height", TRUE, "max-content-height", max_height,
+                        "focusable", FALSE, "child", child, NULL);
+}
+
 GdkTexture *widget_load_picture(const char *path, const char *resource)
 {
     g_autoptr(GError) error = NULL;

@@ -21,5 +21,7 @@ void widget_open_links(GtkLabel *label);
 GtkWidget *widget_find_alike(GtkWidget *tree, GtkWidget *button);
 /* A left-aligned label of plain text that gives way, with an ellipsis, to its container. */
 GtkWidget *widget_new_line(const char *text, const char *css_class);
+/* As tall as `child`, and scrolls it beyond `max_height`. */
+GtkWidget *widget_new_scroller(GtkWidget *child, int max_height);
 /* A PNG or JPEG; the resource where `path` is NULL or cannot be shown. Safe on any thread. */
 GdkTexture *widget_load_picture(const char *path, const char *resource);

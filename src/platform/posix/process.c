@@ -13,6 +13,8 @@
 
 #define POLL_WITHOUT_PIDFD_MS 10
 #define LONGEST_POLL_MS 60000
+#define PKEXEC_DISMISSED 126
+#define PKEXEC_NOT_AUTHORIZED 127
 
 struct Process {
     pid_t pid;
@@ -87,6 +89,35 @@ Process *process_start(const ProcessOptions *options, GError **error)
     Process *process = g_new(Process, 1);
     *process = (Process){.pid = pid, .pidfd = (int)syscall(SYS_pidfd_open, pid, 0)};
     return process;
+}
+
+Process *process_start_elevated(const ProcessOptions *options, GError **error)
+{
+    if (geteuid() == 0)
+        return process_start(options, error);
+    g_autofree char *pkexec = process_find_program("pkexec");
+    if (!pkexec)
+        return fail_null(error, FAIL_DISK,
+                         _("It has to run as administrator, and this system lacks pkexec, which "
+                           "asks for that. Install pkexec, or run “%s” as root yourself."),
+                         options->arguments[0]);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, pkexec, "--keep-cwd", NULL);
+    /* Where the desktop has no agent, pkexec would ask on a terminal that nobody looks at. */
+    if (options->output == PROCESS_OUTPUT_DISCARD || !isatty(STDIN_FILENO))
+        g_strv_builder_add(words, "--disable-internal-agent");
+    g_strv_builder_addv(words, (const char **)options->arguments);
+    g_auto(GStrv) command = g_strv_builder_end(words);
+    ProcessOptions elevated = *options;
+    elevated.arguments = (const char *const *)command;
+    return process_start(&elevated, error);
+}
+
+gboolean process_check_elevated_exit(int exit_code, GError **error)
+{
+    return geteuid() == 0 ||
+           (exit_code != PKEXEC_DISMISSED && exit_code != PKEXEC_NOT_AUTHORIZED) ||
+           fail_elevation_refused(error);
 }
 
 static gboolean has_ended(Process *process)

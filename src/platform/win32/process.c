@@ -3,6 +3,8 @@
 #include "platform/fs.h"
 #include "platform/win32/api.h"
 
+#include <objbase.h>
+#include <shellapi.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -43,13 +45,27 @@ static gboolean is_batch_file(const char *path)
     return g_str_has_suffix(lower, ".bat") || g_str_has_suffix(lower, ".cmd");
 }
 
-/* cmd.exe drops the first and last quote of its command, so a batch file's gets a pair to lose. */
-static wchar_t *command_line(const char *const *arguments)
+static gboolean is_installer_package(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, ".msi");
+}
+
+/*
+ * cmd.exe drops the first and last quote of its command, so a batch file's gets a pair to lose. It
+ * first goes to `batch_folder`, which may be NULL.
+ */
+static wchar_t *command_line(const char *const *arguments, const wchar_t *batch_folder)
 {
     g_autofree wchar_t *program = wide_plain_path(arguments[0]);
     g_autofree char *path = wide_to_utf8(program);
     gboolean is_batch = is_batch_file(path);
     g_autoptr(GString) line = g_string_new(is_batch ? "cmd.exe /d /v:off /s /c \"" : "");
+    g_autofree char *folder = is_batch && batch_folder ? wide_to_utf8(batch_folder) : NULL;
+    if (folder)
+        g_string_append_printf(line, "pushd \"%s\" && ", folder);
+    if (is_installer_package(path))
+        g_string_append(line, "msiexec.exe /i ");
     g_string_append_printf(line, "\"%s\"", path);
     for (const char *const *word = arguments + 1; *word; word++) {
         g_string_append_c(line, ' ');
@@ -62,11 +78,12 @@ static wchar_t *command_line(const char *const *arguments)
 
 static wchar_t *program_to_run(const char *path)
 {
-    if (is_batch_file(path)) {
+    if (is_batch_file(path) || is_installer_package(path)) {
         wchar_t folder[MAX_PATH] = L"";
         GetSystemDirectoryW(folder, MAX_PATH);
         g_autofree char *system = wide_to_utf8(folder);
-        g_autofree char *shell = g_build_filename(system, "cmd.exe", NULL);
+        g_autofree char *shell =
+            g_build_filename(system, is_batch_file(path) ? "cmd.exe" : "msiexec.exe", NULL);
         return wide_from_utf8(shell);
     }
     /* The prefix only where it must be: many programs cannot find their own files behind it. */
@@ -164,7 +181,7 @@ static DWORD create(const ProcessOptions *options, STARTUPINFOEXW *startup, Hand
     if (is_batch_file(options->arguments[0]) && fs_type(options->arguments[0]) == FS_ABSENT)
         return ERROR_FILE_NOT_FOUND;
     g_autofree wchar_t *program = program_to_run(options->arguments[0]);
-    g_autofree wchar_t *line = command_line(options->arguments);
+    g_autofree wchar_t *line = command_line(options->arguments, NULL);
     g_autofree wchar_t *environment = environment_block(options->environment);
     g_autofree wchar_t *folder = options->folder ? wide_plain_path(options->folder) : NULL;
 
@@ -244,6 +261,46 @@ Process *process_start(const ProcessOptions *options, GError **error)
         return NULL;
     }
     return g_steal_pointer(&process);
+}
+
+Process *process_start_elevated(const ProcessOptions *options, GError **error)
+{
+    if (!check_batch_arguments(options->arguments, error))
+        return NULL;
+    g_autofree wchar_t *program = program_to_run(options->arguments[0]);
+    g_autofree wchar_t *folder = options->folder ? wide_plain_path(options->folder) : NULL;
+    /* An elevated cmd.exe starts in the system's folder, whichever is asked for. */
+    g_autofree wchar_t *line = command_line(options->arguments, folder);
+    SHELLEXECUTEINFOW request = {
+        .cbSize = sizeof request,
+        .fMask = SEE_MASK_NOCLOSEPROCESS | SEE_MASK_NOASYNC | SEE_MASK_FLAG_NO_UI,
+        /* With no window in front, the prompt would only flash on the taskbar. */
+        .hwnd = GetForegroundWindow(),
+        .lpVerb = L"runas",
+        .lpFile = program,
+        .lpParameters = wcschr(line + 1, *line == L'"' ? L'"' : L' ') + 1,
+        .lpDirectory = folder,
+        .nShow = SW_SHOWNORMAL,
+    };
+    HRESULT com = CoInitializeEx(NULL, COINIT_APARTMENTTHREADED | COINIT_DISABLE_OLE1DDE);
+    DWORD number = ShellExecuteExW(&request) ? ERROR_SUCCESS : GetLastError();
+    if (SUCCEEDED(com))
+        CoUninitialize();
+    if (request.hProcess) {
+        Process *process = g_new0(Process, 1);
+        process->handle = request.hProcess;
+        return process;
+    }
+    if (number == ERROR_CANCELLED || number == ERROR_ACCESS_DISABLED_BY_POLICY)
+        fail_elevation_refused(error);
+    else
+        fail_windows(error, ACT_START, options->arguments[0], number ? number : ERROR_BAD_FORMAT);
+    return NULL;
+}
+
+gboolean process_check_elevated_exit(int exit_code, GError **error)
+{
+    return TRUE;
 }
 
 gboolean process_wait(Process *process, gint64 milliseconds, int *exit_code)

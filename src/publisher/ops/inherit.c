@@ -130,6 +130,16 @@ static gboolean read_before(Inherited *inherited, gboolean is_rerun, Progress *p
     return TRUE;
 }
 
+/* Only a project file can state these, so a line or a section that it has lost is meant to go. */
+static void drop_restated(Recipe *recipe, const Recipe *stated)
+{
+    for (guint i = 0; i < recipe_sections(stated)->len; i++) {
+        RecipeScope scope = ((const RecipeSection *)recipe_sections(stated)->pdata[i])->scope;
+        if (scope == SCOPE_LAUNCH || scope == SCOPE_PREREQUISITE)
+            recipe_drop_sections(recipe, scope);
+    }
+}
+
 Inherited *inherit_recipe(Repository *repository, const RecipeSources *sources, const char *channel,
                           const char *platform, const char *version, GError **error)
 {
@@ -164,6 +174,8 @@ Inherited *inherit_recipe(Repository *repository, const RecipeSources *sources, 
         recipe_drop_sections(inherited->recipe, SCOPE_PREREQUISITE);
         inherited->held_sections = recipe_sections(inherited->recipe)->len < before;
     }
+    if (sources->project)
+        drop_restated(inherited->recipe, sources->project->recipe);
     recipe_overlay(inherited->recipe, sources->project ? sources->project->recipe : NULL);
     recipe_overlay(inherited->recipe, stated ? stated->recipe : NULL);
     recipe_replace_components(inherited->recipe, sources->given);

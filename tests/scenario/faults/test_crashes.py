@@ -174,7 +174,8 @@ def test_a_fault_at_every_operation_of_a_move(player, tmp_path, side, fault):
     for _ in failure_points(player, aimed, "move", moved.player.dir, start=Start(player.dir)):
         trees = [player.tree(), moved.player.tree()]
         assert job.new in trees
-        assert all(tree == job.new or "game.sh" not in tree for tree in trees)
+        assert all(not jobs.EXECUTABLES & tree.keys()
+                   or job.new.keys() - tree.keys() <= jobs.EXECUTABLES for tree in trees)
         player.run("move", moved.player.dir)
         assert moved.recover() and player.tree() == {}
         assert read_tree(moved.player.dir / ".outrider/displaced") == whole(displaced)

@@ -13,7 +13,7 @@ from support.authority import Authority
 from support.bundles import GAME, assert_has_examples, bundle
 from support.machine import wait_until
 from support.trees import Exe, noise, read_tree, write_tree
-from support.wine import assert_windows_tree, probe_game
+from support.wine import assert_windows_tree, probe_game, wait_for_window, xdotool
 
 pytestmark = [pytest.mark.outside, pytest.mark.xdist_group("wine")]
 
@@ -22,16 +22,6 @@ RELAUNCH_COMMAND = "{9f4c2855-9f79-4b39-a8d0-e1d42de1d5f3},2"
 ICON = CHECKOUT / "resources/icons/outrider-128.png"
 USER, PASSWORD = "player@example.com", "correct-horse"
 WINDOWS_FOLDERS = {f"XDG_{kind}_HOME": None for kind in ("CONFIG", "DATA", "CACHE", "STATE")}
-
-
-def xdotool(wine, *words):
-    command = ["xdotool", *map(str, words)]
-    env = {"DISPLAY": wine.display, "LANG": "C.UTF-8"}
-    return subprocess.run(command, env=env, capture_output=True, text=True).stdout.strip()
-
-
-def wait_for_window(wine, title):
-    return wait_until(lambda: xdotool(wine, "search", "--onlyvisible", "--name", title), title, 180)
 
 
 def make_signer(folder):

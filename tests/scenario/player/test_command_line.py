@@ -1,8 +1,6 @@
 """What all commands share: help, language, JSON, the terminal, and the generated manuals."""
 
-import contextlib
 import os
-import pty
 import re
 import shlex
 import subprocess
@@ -11,30 +9,11 @@ import sys
 import pytest
 from support import CHECKOUT
 from support.account_server import AccountServer
+from support.terminal import on_terminal
 from support.trees import game, noise
 
 PROGRAMS = ["outrider-cli", "outrider-publish"]
 CYRILLIC = re.compile("[а-я]")
-
-
-def on_terminal(player, *arguments, prompt=None, answer=""):
-    """Gives all that the terminal showed."""
-    ours, theirs = pty.openpty()
-    command = player.machine.programs.command("outrider-cli")
-    command += ["--profile", player.profile, "--dir", player.dir, *arguments]
-    process = subprocess.Popen(
-        command, env=player.machine.env, stdin=theirs, stdout=theirs, stderr=theirs
-    )
-    os.close(theirs)
-    shown = b""
-    with open(ours, "r+b", buffering=0) as terminal, contextlib.suppress(OSError):
-        while block := terminal.read(4096):
-            shown += block
-            if prompt and prompt in shown:
-                terminal.write(answer.encode() + b"\n")
-                prompt = None
-    assert process.wait() == 0, shown
-    return shown.decode()
 
 
 @pytest.mark.parametrize("program", [*PROGRAMS, "outrider"])
@@ -103,7 +82,7 @@ def test_only_a_terminal_is_asked_for_the_password(bare_studio, nginx, player, c
     assert "--password-stdin" in player.run(*login, stdin="пароль 1\n", expect=2)["message"]
     player.run(*login, "--password-stdin", stdin="", expect=2)
     player.run(*login, "--password-stdin", stdin="\ufeffпароль 1\r\n")
-    assert "пароль" not in on_terminal(player, *login, prompt=b"Password", answer="пароль 1")
+    assert "пароль" not in on_terminal(player, *login, answers=[("Password", "пароль 1")])
 
 
 def test_the_reference_is_current(programs, tmp_path):

@@ -148,6 +148,34 @@ Manifest *sample_manifest(void)
     return manifest_builder_finish(builder, "game", (const char *[]){"-a", "", NULL}, NULL);
 }
 
+static LaunchEntry *add_launch_entry(GPtrArray *list, const char *name, const char *executable)
+{
+    LaunchEntry *entry = launch_list_add(list, name);
+    entry->executable = g_strdup(executable);
+    entry->arguments = g_strsplit("-a ", " ", -1);
+    entry->workdir = g_strdup("tools");
+    return entry;
+}
+
+Manifest *sample_launching_manifest(void)
+{
+    static const char *const files[] = {"game", "tools/editor", "tools/setup"};
+    g_autoptr(LaunchTable) table = launch_table_new();
+    texts_set(&add_launch_entry(table->options, "safe", files[0])->title, "ru", "Безопасный режим");
+    add_launch_entry(table->options, "editor", files[1]);
+    LaunchEntry *setup = add_launch_entry(table->prerequisites, "setup", files[2]);
+    setup->version = g_strdup("14.0");
+    setup->elevate = TRUE;
+    g_array_append_vals(setup->success, ((guint32[]){0, 1638}), 2);
+    g_array_append_vals(setup->restart, (guint32[]){0x80070bc2}, 1);
+
+    g_autoptr(ManifestBuilder) builder = manifest_builder_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(files); i++)
+        manifest_builder_add(builder, &(ManifestEntry){.path = files[i], .keep = TRUE});
+    manifest_builder_set_launch(builder, table);
+    return manifest_builder_finish(builder, files[0], NULL, NULL);
+}
+
 static Piece sample_piece(const char *object, guint32 offset, guint32 size)
 {
     return (Piece){sample_digest(object), digest_of(&offset, sizeof offset), offset, size};

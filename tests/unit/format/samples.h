@@ -17,6 +17,8 @@ ChannelFile *sample_channel(void);
 History *sample_history(void);
 Record *sample_record(void);
 Manifest *sample_manifest(void);
+/* With launch options and a prerequisite. */
+Manifest *sample_launching_manifest(void);
 ChunkIndex *sample_chunk_index(void);
 /* Chunk, from offset 0 on. */
 GArray *sample_chunks(guint count, guint32 seed);

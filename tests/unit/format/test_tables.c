@@ -62,7 +62,7 @@ static void test_patch_table(void)
 static void test_later_fields_and_sections_are_skipped(void)
 {
     g_autoptr(GBytes) bytes = LITERAL("ORMF\1\0"
-                                      "\7x\0\0\0new"
+                                      "\11x\0\0\0\0\0new"
                                       "\1\x28x\0\0\x41\7" HASH "new"
                                       "a new section");
     g_autoptr(Manifest) manifest = manifest_parse(bytes, NULL);

@@ -84,8 +84,10 @@ static void describe(const Scene *scene, GtkWidget *window)
         GtkWidget *widget = shown->pdata[i];
         graphene_rect_t box;
         g_assert_true(gtk_widget_compute_bounds(widget, window, &box));
+        /* With the menu, which takes its room from the button. */
         if (gtk_widget_has_css_class(widget, "main"))
-            button = box;
+            g_assert_true(
+                gtk_widget_compute_bounds(gtk_widget_get_parent(widget), window, &button));
         gboolean sticks_out = gtk_widget_has_css_class(widget, "dialog") &&
                               !graphene_rect_contains_rect(&whole, &box);
         if (sticks_out || is_cut(widget))

@@ -1,4 +1,5 @@
-gui_script = static_library('script', 'script.c', dependencies: gui_model_dep)
+gui_script = static_library('script', 'script.c', 'launch_scenes.c',
+                            dependencies: gui_model_dep)
 
 foreach name : ['any_order', 'markdown', 'progress_estimate', 'model', 'play', 'pause', 'files']
   test('gui-' + name,
@@ -13,6 +14,10 @@ foreach name : ['notices']
                   dependencies: gui_model_dep),
        suite: 'gui', protocol: 'tap')
 endforeach
+test('gui-prerequisites',
+     executable('test-prerequisites', 'test_prerequisites.c', link_with: gui_script,
+                dependencies: gui_model_dep),
+     suite: 'gui', protocol: 'tap')
 
 # Needs a display, so tests/scenario/window/test_window_look.py and tools/screenshots run it.
 executable('gallery', 'gallery.c', 'scenes.c', link_with: gui_script,

@@ -5,6 +5,7 @@
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_messages.h"
+#include "launch_scenes.h"
 #include "script.h"
 
 #define DAY G_GINT64_CONSTANT(86400)
@@ -428,6 +429,16 @@ const Scene scenes[] = {
     {"device-code", device_code, NULL, DIALOG_SIGN_IN},
     {"account", ready, NULL, DIALOG_ACCOUNT},
     {"crashed", crashed, NULL, DIALOG_CRASH},
+    {"options", scene_with_options},
+    {"option-chosen", scene_with_options, "win.launch-option::safe"},
+    {"options-running", scene_running_with_options},
+    {"options-maintenance", scene_maintenance_with_options},
+    {"options-crashed", scene_crashed_with_options, "win.launch-option::default", DIALOG_CRASH},
+    {"prerequisites", scene_prerequisites, NULL, DIALOG_PREREQUISITES},
+    {"prerequisites-many", scene_many_prerequisites, NULL, DIALOG_PREREQUISITES},
+    {"prerequisite-running", scene_prerequisite_running, NULL, DIALOG_PREREQUISITES},
+    {"prerequisite-failed", scene_prerequisite_failed, NULL, DIALOG_PREREQUISITES},
+    {"prerequisite-restart", scene_prerequisite_restart, NULL, DIALOG_PREREQUISITES},
     {"no-account-server", no_account_server, NULL, DIALOG_NO_ACCOUNT_SERVER},
     {"channels", ready, NULL, DIALOG_CHANNELS},
     {"versions", ready, NULL, DIALOG_VERSIONS},

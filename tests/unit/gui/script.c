@@ -30,6 +30,9 @@ static Status *copy_status(const Status *from)
         *texts[i] = g_strdup(*texts[i]);
     status->channels = g_strdupv(status->channels);
     status->changed = g_strdupv(status->changed);
+    status->launch = status->launch ? launch_table_copy(status->launch) : NULL;
+    if (status->prerequisites)
+        g_ptr_array_ref(status->prerequisites);
     return status;
 }
 

@@ -77,17 +77,31 @@ static GStrv words_of(const char *tree)
     return g_strsplit(g_strstrip(copy), " ", -1);
 }
 
+static void add_option(LaunchTable *launch, const char *executable)
+{
+    g_autofree char *name = g_strdup_printf("option%u", launch->options->len);
+    LaunchEntry *option = launch_list_add(launch->options, name);
+    option->executable = g_strdup(executable);
+    option->arguments = g_new0(char *, 1);
+    option->workdir = g_strdup("");
+}
+
 Manifest *folder_publish(Folder *folder, const char *build)
 {
     g_auto(GStrv) words = words_of(build);
     g_autoptr(ManifestBuilder) builder = manifest_builder_new();
+    g_autoptr(LaunchTable) launch = launch_table_new();
     for (char **word = words; *word; word++) {
         const char *text = NULL;
+        gboolean is_option = strstr(*word, "**=") != NULL;
         ManifestEntry entry = parse_word(*word, &text);
         manifest_builder_add(builder, &entry);
+        if (is_option)
+            add_option(launch, entry.path);
         g_hash_table_insert(folder->published, g_memdup2(&entry.hash, sizeof(Digest)),
                             g_strdup(text));
     }
+    manifest_builder_set_launch(builder, launch);
     g_autoptr(GError) error = NULL;
     Manifest *manifest = manifest_builder_finish(builder, words[0], NULL, &error);
     g_assert_no_error(error);
@@ -276,6 +290,7 @@ void assert_tree(const char *dir, const char *expected)
             if ((*word)[i] == '/')
                 g_hash_table_add(words, g_strndup(*word, i + 1));
         GString *plain = g_string_new(*word);
+        g_string_replace(plain, "**=", "*=", 1);
         if ((*word)[length] == '?' || ((*word)[length] == '*' && !system_has_links()))
             g_string_erase(plain, (gssize)length, 1);
         g_hash_table_add(words, g_string_free(plain, FALSE));
@@ -323,7 +338,10 @@ static void add_random_entries(GRand *random, const char *folder, gboolean with_
         } else if (kind == 3 && system_has_links()) {
             g_string_append_printf(build, " %s%s>to-%s", folder, name, text);
         } else if (kind < 8) {
-            const char *mark = kind == 4 ? "*" : kind == 5 && with_keep ? "?" : "";
+            const char *mark = kind == 7                ? "**"
+                               : kind == 4              ? "*"
+                               : kind == 5 && with_keep ? "?"
+                                                        : "";
             g_string_append_printf(build, " %s%s%s=%s", folder, name, mark, text);
         }
     }

@@ -6,7 +6,8 @@
  *   a/b=text   a file       a/b*=text   an executable one   a/b?=text   a keep file
  *   a/         a folder     a/b>target  a link
  *
- * Parent folders may be left out. The first word of a build is its executable.
+ * Parent folders may be left out. The first word of a build is its executable, and each later one
+ * with "**=" is that of a launch option.
  */
 #pragma once
 

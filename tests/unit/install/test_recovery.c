@@ -2,6 +2,7 @@
  * Recovery from every point of a commit. The steps are taken here rather than by the product, so
  * that some can be left out: a disk may lose any rename since the last flush, not just the latest.
  */
+#include "base/relpath.h"
 #include "changes.h"
 #include "folder.h"
 #include "install/commit/stage_private.h"
@@ -46,6 +47,38 @@ static guint first_unflushed(const Journal *journal, guint count)
     return count;
 }
 
+static gboolean is_executable(const Manifest *manifest, const char *path)
+{
+    g_autofree char *folded = relpath_fold(path);
+    for (const char *const *other = manifest->executables; *other; other++) {
+        g_autofree char *other_folded = relpath_fold(*other);
+        if (g_str_equal(folded, other_folded))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Between the first and the last step that moves any other file, nothing can start the game. */
+static void assert_nothing_mixed_can_start(const Update *update, const Journal *journal,
+                                           guint count)
+{
+    const Installed *current = install_current(update->install);
+    g_autoptr(Manifest) old = current ? install_manifest(update->install, &current->manifest)
+                                      : manifest_ref(update->target);
+    gboolean begun = FALSE, left = FALSE;
+    for (guint i = 0; i < journal->steps->len; i++) {
+        const Step *step = journal_step(journal, i);
+        if (!is_executable(old, step->path) && !is_executable(update->target, step->path))
+            *(i < count ? &begun : &left) = TRUE;
+    }
+    const Manifest *const both[] = {old, update->target};
+    for (gsize i = 0; begun && left && i < G_N_ELEMENTS(both); i++)
+        for (const char *const *name = both[i]->executables; *name; name++) {
+            g_autofree char *path = tree_path(install_dir(update->install), *name);
+            g_assert_cmpint(fs_type(path), !=, FS_FILE);
+        }
+}
+
 /* Takes `count` steps, loses some when there is a `random`, and gives how many steps there are. */
 static guint crash_in_commit(Folder *folder, const char *build, guint count, GRand *random)
 {
@@ -64,6 +97,7 @@ static guint crash_in_commit(Folder *folder, const char *build, guint count, GRa
     for (guint i = 0; i < count; i++)
         if (!random || i < unflushed || g_rand_int_range(random, 0, 4))
             take_step(dir, journal, journal_step(journal, i));
+    assert_nothing_mixed_can_start(update, journal, count);
     return total;
 }
 
