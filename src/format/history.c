@@ -7,6 +7,9 @@ static void news_free(gpointer data)
     texts_free(news->title);
     texts_free(news->body);
     g_free(news->link);
+    pictures_free(news->pictures);
+    texts_free(news->headline);
+    texts_free(news->tagline);
     g_free(news);
 }
 
@@ -71,18 +74,23 @@ News *history_find_news(const History *history, const char *id)
     return NULL;
 }
 
-void history_put_news(History *history, const News *news)
+News *history_put_news(History *history, const News *news)
 {
     News *copy = g_memdup2(news, sizeof *news);
     copy->id = g_strdup(news->id);
     copy->title = texts_copy(news->title);
     copy->body = texts_copy(news->body);
     copy->link = g_strdup(news->link);
+    copy->pictures = NULL;
+    pictures_put_all(&copy->pictures, news->pictures);
+    copy->headline = texts_copy(news->headline);
+    copy->tagline = texts_copy(news->tagline);
     guint index = 0;
     if (g_ptr_array_find(history->news, history_find_news(history, news->id), &index))
         g_ptr_array_remove_index(history->news, index);
     g_ptr_array_insert(history->news, (gint)index, copy);
     g_ptr_array_set_size(history->news, (gint)MIN(history->news->len, HISTORY_MAX_NEWS));
+    return copy;
 }
 
 static News *read_news(Fields *in, const json_t *object)
@@ -95,6 +103,10 @@ static News *read_news(Fields *in, const json_t *object)
     news->link = field_text(in, object, "link", FIELD_OPTIONAL);
     if (!url_is_web(news->link))
         g_clear_pointer(&news->link, g_free);
+    news->pinned = field_flag(in, object, "pinned");
+    news->pictures = pictures_read(in, object);
+    news->headline = field_texts(in, object, "headline");
+    news->tagline = field_texts(in, object, "tagline");
     return news;
 }
 
@@ -160,6 +172,10 @@ GBytes *history_write(const History *history)
         field_put_texts(object, "title", news->title);
         field_put_texts(object, "body", news->body);
         field_put_text(object, "link", news->link);
+        field_put_flag(object, "pinned", news->pinned);
+        pictures_write(object, news->pictures);
+        field_put_texts(object, "headline", news->headline);
+        field_put_texts(object, "tagline", news->tagline);
     }
     for (guint i = 0; i < history->retired->len; i++) {
         const RetiredName *name = &g_array_index(history->retired, RetiredName, i);

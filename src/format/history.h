@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "format/pictures.h"
 #include "format/release_ref.h"
 
 #define HISTORY_MAX_SIZE (16u << 20)
@@ -17,6 +18,11 @@ typedef struct {
     Texts *title, *body; /* the body is Markdown */
     char *link;          /* http(s); or NULL */
     gboolean scheduled;  /* not shown before its date */
+    gboolean pinned;     /* the latest such item stands first */
+    Pictures *pictures;
+    /* The latest item with any of these or PICTURE_OF_WINDOW is the season, and dresses the window.
+     */
+    Texts *headline, *tagline;
 } News;
 
 /* What is left of a pruned release, so that its version's name stays taken. */
@@ -37,8 +43,8 @@ void history_add(History *history, const ReleaseRef *release);
 const ReleaseRef *history_find(const History *history, const char *version);
 /* Remembers the name, unless it is there already. Past the limit, the oldest is forgotten. */
 void history_retire(History *history, const ReleaseRef *release);
-/* Puts a copy first, or in the place of the item that has its id. */
-void history_put_news(History *history, const News *news);
+/* Puts a copy first, or in the place of the item that has its id, and gives the copy. */
+News *history_put_news(History *history, const News *news);
 /* NULL when no item has this id. */
 News *history_find_news(const History *history, const char *id);
 

@@ -1,4 +1,5 @@
-format_deps = [base_dep, dependency('jansson', version: '>= 2.14'), dependency('libzstd')]
+format_deps = [base_dep, dependency('jansson', version: '>= 2.14'), dependency('libzstd'),
+               dependency('md4c')]
 
 format_sources = files(
   'base64.c',
@@ -13,8 +14,10 @@ format_sources = files(
   'launch_table.c',
   'lock_table.c',
   'manifest.c',
+  'markdown.c',
   'names.c',
   'patch_table.c',
+  'pictures.c',
   'private.c',
   'profile.c',
   'profile_read.c',

@@ -99,6 +99,7 @@ Record *record_parse(GBytes *bytes, GError **error)
     record->version = field_name(&in, top, "version", NAME_VERSION, FIELD_REQUIRED);
     record->created = field_time(&in, top, "created", FIELD_OPTIONAL);
     record->notes = field_texts(&in, top, "notes");
+    record->pictures = pictures_read(&in, top);
     record->recipe = field_text(&in, top, "recipe", FIELD_OPTIONAL);
 
     const json_t *manifest = field_object(&in, top, "manifest", FIELD_REQUIRED);
@@ -150,6 +151,7 @@ GBytes *record_write(const Record *record)
     field_put_text(top, "version", record->version);
     field_put_time(top, "created", record->created);
     field_put_texts(top, "notes", record->notes);
+    pictures_write(top, record->pictures);
     field_put_text(top, "recipe", record->recipe);
 
     json_t *manifest = field_put_object(top, "manifest");
@@ -176,6 +178,7 @@ void record_free(Record *record)
     g_free(record->version);
     g_free(record->recipe);
     texts_free(record->notes);
+    pictures_free(record->pictures);
     blob_clear(&record->manifest);
     blob_clear(&record->chunk_index);
     g_ptr_array_unref(record->patches);

@@ -4,6 +4,7 @@
 #include "format/blob.h"
 #include "format/component.h"
 #include "format/names.h"
+#include "format/pictures.h"
 #include "format/texts.h"
 
 #define RECORD_MAX_SIZE (4u << 20)
@@ -29,9 +30,10 @@ typedef struct {
 
 typedef struct {
     char *version;
-    gint64 created; /* Unix time */
-    Texts *notes;   /* Markdown */
-    char *recipe;   /* the first half of the name of the recipe's object, in hexadecimal; or NULL */
+    gint64 created;     /* Unix time */
+    Texts *notes;       /* Markdown */
+    Pictures *pictures; /* of the notes */
+    char *recipe; /* the first half of the name of the recipe's object, in hexadecimal; or NULL */
 
     Digest manifest_id;    /* the SHA-256 of the plain manifest */
     guint64 manifest_size; /* plain */

@@ -1,4 +1,5 @@
-publisher_deps = [fetch_dep, dependency('libarchive'), dependency('libsodium'), dependency('zlib')]
+publisher_deps = [fetch_dep, image_dep, dependency('libarchive'), dependency('libsodium'),
+                  dependency('zlib')]
 
 publisher_sources = files(
   'build/advice.c',
@@ -74,6 +75,7 @@ publisher_sources = files(
   'repository/locked_store.c',
   'repository/locks.c',
   'repository/object_store.c',
+  'repository/picture_objects.c',
   'repository/private_mark.c',
   'repository/reachable.c',
   'repository/recipes.c',

@@ -26,6 +26,7 @@ fuzz_targets = {
   'lock_table': [samples_dep],
   'log_line': [log_line_dep],
   'manifest': [samples_dep],
+  'markdown': [format_dep],
   'patch_table': [samples_dep],
   'pe': [pe_dep],
   'private': [trust_dep],

@@ -1,9 +1,8 @@
 # What the window decides is a library of its own, so that the build keeps GTK out of it.
-gui_model_deps = [engine_dep, dependency('md4c')]
+gui_model_deps = [engine_dep]
 
 gui_model_sources = files(
   'job.c',
-  'markdown.c',
   'model.c',
   'model_clock.c',
   'model_commands.c',

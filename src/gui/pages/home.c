@@ -1,7 +1,7 @@
 #include "gui/pages/home.h"
 
 #include "base/units.h"
-#include "gui/model/markdown.h"
+#include "format/markdown.h"
 #include "gui/widgets/icon.h"
 #include "gui/widgets/widgets.h"
 

@@ -1,6 +1,6 @@
 #include "gui/widgets/markdown_view.h"
 
-#include "gui/model/markdown.h"
+#include "format/markdown.h"
 #include "gui/widgets/widgets.h"
 
 #define INDENT 24
@@ -19,6 +19,7 @@ static GtkWidget *new_text(const MarkdownBlock *block)
         [BLOCK_SUBHEADING] = "subheading",
         [BLOCK_QUOTE] = "quote",
         [BLOCK_CODE] = "code",
+        [BLOCK_PICTURE] = "paragraph",
     };
     GtkWidget *label =
         g_object_new(GTK_TYPE_LABEL, "xalign", 0.0F, "yalign", 0.0F, "wrap", TRUE, "wrap-mode",

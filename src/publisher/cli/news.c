@@ -8,11 +8,12 @@ static gboolean add(Call *call, Repository *repository, const GPtrArray *heads, 
 {
     gint64 now = repository_now(repository);
     g_autoptr(Texts) title = NULL;
-    g_autoptr(Texts) body = NULL;
-    if (!read_texts(call, "title", &title, error) || !read_text_files(call, "body", &body, error))
+    g_auto(Notes) body = {0};
+    if (!read_texts(call, "title", &title, error) || !read_notes(call, "body", &body, error))
         return FALSE;
     g_autofree char *link = g_strdup(call_value(call, "link"));
-    News news = {.date = now, .title = title, .body = body, .link = link};
+    News news = {
+        .date = now, .title = title, .body = body.texts, .pictures = body.pictures, .link = link};
     news.scheduled = call_has(call, "at");
     if (!read_time(call, "at", &news.date, error))
         return FALSE;

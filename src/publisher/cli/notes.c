@@ -5,14 +5,14 @@
 
 static gboolean run(Call *call, GError **error)
 {
-    g_autoptr(Texts) notes = NULL;
-    if (!read_text_files(call, "notes", &notes, error))
+    g_auto(Notes) notes = {0};
+    if (!read_notes(call, "notes", &notes, error))
         return FALSE;
     const ReleaseSelector selector = read_selector(call, "channel");
     gboolean changed = FALSE;
     g_autoptr(Repository) repository = open_to_write(call, error);
     g_autoptr(GPtrArray) heads =
-        repository ? notes_correct(repository, &selector, notes, &changed, error) : NULL;
+        repository ? notes_correct(repository, &selector, &notes, &changed, error) : NULL;
     if (!heads)
         return FALSE;
     for (guint i = 0; i < heads->len; i++) {

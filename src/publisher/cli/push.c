@@ -55,10 +55,10 @@ static gboolean publish(Call *call, const Project *project, const char *location
     if (!push.channel)
         return fail(error, FAIL_USAGE, _("Give --channel, or set “channel” in %s."),
                     PROJECT_FILE_NAME);
-    g_autoptr(Texts) notes = NULL;
+    g_auto(Notes) notes = {0};
     if (!read_rollout(call, &push.rollout, error) ||
         !read_encryption(call, project, &push.rollout, error) ||
-        !read_text_files(call, "notes", &notes, error))
+        !read_notes(call, "notes", &notes, error))
         return FALSE;
     g_autoptr(Recipe) given = read_recipe(call);
     for (const char *const *value = call_values(call, "component"); *value; value++)

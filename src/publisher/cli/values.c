@@ -1,7 +1,6 @@
 #include "publisher/cli/values.h"
 
 #include "base/clock.h"
-#include "publisher/build/notes.h"
 #include "publisher/ops/channels.h"
 
 #include <string.h>
@@ -149,16 +148,14 @@ gboolean read_texts(Call *call, const char *option, Texts **texts, GError **erro
     return TRUE;
 }
 
-gboolean read_text_files(Call *call, const char *option, Texts **texts, GError **error)
+gboolean read_notes(Call *call, const char *option, Notes *notes, GError **error)
 {
     g_autoptr(Texts) paths = NULL;
     if (!read_texts(call, option, &paths, error))
         return FALSE;
-    for (guint i = 0; i < texts_count(paths); i++) {
-        g_autofree char *text = notes_read(texts_text_at(paths, i), error);
-        if (!text)
+    for (guint i = 0; i < texts_count(paths); i++)
+        if (!notes_add_text(notes, texts_language_at(paths, i), texts_text_at(paths, i),
+                            call_progress(call), error))
             return FALSE;
-        texts_set(texts, texts_language_at(paths, i), text);
-    }
     return TRUE;
 }

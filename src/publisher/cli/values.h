@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/project.h"
+#include "publisher/build/notes.h"
 #include "publisher/ops/publish.h"
 #include "publisher/repository/repository.h"
 #include "term/call.h"
@@ -45,4 +46,4 @@ MUST_CHECK gboolean read_span(const Call *call, const char *option, gint64 *seco
 /* From a repeating LANG=TEXT. */
 MUST_CHECK gboolean read_texts(Call *call, const char *option, Texts **texts, GError **error);
 /* From a repeating LANG=FILE. */
-MUST_CHECK gboolean read_text_files(Call *call, const char *option, Texts **texts, GError **error);
+MUST_CHECK gboolean read_notes(Call *call, const char *option, Notes *notes, GError **error);

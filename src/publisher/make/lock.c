@@ -165,8 +165,9 @@ static gboolean add_objects(Locker *locker, const Digest *recipe, GError **error
         if (!list_patch(locker, locker->record->patches->pdata[i], locker->payloads, error))
             return FALSE;
     pieces_normalize(locker->payloads);
-    g_autoptr(Reachable) reachable = reachable_walk_release(
-        locker->locked->view, &locker->head->file->next->release, locker->progress, error);
+    g_autoptr(Reachable) reachable =
+        reachable_walk_release(locker->locked->view, &locker->head->file->next->release,
+                               locker->locked->papers, locker->progress, error);
     if (!reachable)
         return FALSE;
     find_damaged_packs(locker);

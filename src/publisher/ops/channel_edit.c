@@ -4,6 +4,7 @@
 #include "publisher/make/lock.h"
 #include "publisher/ops/init.h"
 #include "publisher/repository/locks.h"
+#include "publisher/repository/picture_objects.h"
 
 #include <string.h>
 
@@ -91,19 +92,32 @@ static gboolean take_out(History *history, const char *id)
     return news && g_ptr_array_remove(history->news, news);
 }
 
-static void add_plainly(const Repository *repository, ChannelHead *head, News news)
+/* The pin moves to an item that is out. One that is scheduled takes it at its time, by its date. */
+static gboolean put_news(const Repository *repository, History *history, const News *news,
+                         const ObjectStore *from, ObjectStore *to, GError **error)
+{
+    for (guint i = 0; news->pinned && !news->scheduled && i < history->news->len; i++) {
+        News *other = history->news->pdata[i];
+        other->pinned &= other->scheduled;
+    }
+    return picture_objects_store(history_put_news(history, news)->pictures, from, to,
+                                 repository_progress(repository), error);
+}
+
+static gboolean add_plainly(const Repository *repository, ChannelHead *head, News news,
+                            GError **error)
 {
     const News *same = history_find_news(head->history, news.id);
     if (same && !news.scheduled)
         news.date = same->date;
     news.scheduled = news.date > repository_now(repository);
-    history_put_news(head->history, &news);
     if (news.scheduled)
         progress_notice(repository_progress(repository), "news-readable",
                         _("Launchers for %s show it from %s, but anyone can read it on the server "
                           "now. Only news for the start of an encrypted release, or later, are "
                           "secret."),
                         head->platform, units_moment(news.date).text);
+    return put_news(repository, head->history, &news, NULL, head->store, error);
 }
 
 /* A locked item with no date comes out with its release, wherever that is moved. */
@@ -120,13 +134,13 @@ static gboolean add_to_head(Repository *repository, ChannelHead *head, News news
                news.date > MIN(start - 1, repository_now(repository))) {
         news.date = news.date > start + NEWS_SLACK_SECONDS ? news.date : 0;
     } else {
-        add_plainly(repository, head, news);
-        return !same || !take_out(locked->papers, news.id) || lock_store(repository, head, error);
+        return add_plainly(repository, head, news, error) &&
+               (!same || !take_out(locked->papers, news.id) || lock_store(repository, head, error));
     }
     news.scheduled = TRUE;
     take_out(head->history, news.id);
-    history_put_news(locked->papers, &news);
-    return lock_store(repository, head, error);
+    return put_news(repository, locked->papers, &news, NULL, locked->view, error) &&
+           lock_store(repository, head, error);
 }
 
 gboolean channel_edit_add_news(Repository *repository, const GPtrArray *heads, const News *news,
@@ -142,14 +156,18 @@ gboolean channel_edit_add_news(Repository *repository, const GPtrArray *heads, c
     return TRUE;
 }
 
-void channel_edit_release_news(ChannelHead *head, const History *papers, gint64 start, gint64 now)
+gboolean channel_edit_release_news(const Repository *repository, ChannelHead *head, gint64 start,
+                                   GError **error)
 {
+    const History *papers = head->locked->papers;
     for (guint i = papers->news->len; i > 0; i--) {
         News news = *(const News *)papers->news->pdata[i - 1];
         news.date = MAX(news.date, start);
-        news.scheduled = news.date > now;
-        history_put_news(head->history, &news);
+        news.scheduled = news.date > repository_now(repository);
+        if (!put_news(repository, head->history, &news, head->locked->view, head->store, error))
+            return FALSE;
     }
+    return TRUE;
 }
 
 gboolean channel_edit_remove_news(Repository *repository, const GPtrArray *heads, const char *id,

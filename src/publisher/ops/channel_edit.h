@@ -16,15 +16,17 @@ MUST_CHECK gboolean channel_edit_set_maintenance(const GPtrArray *heads, gint64 
 /* An id for an item that was given none: the same for the same content, so a rerun adds nothing. */
 char *channel_edit_name_news(const GPtrArray *heads, const News *news);
 /*
- * Copies the item. One with the same id is replaced, and keeps its place, and its date unless the
- * new one is scheduled. An item for the start of a locked release, or later, is locked with it.
+ * Copies the item, and stores its pictures. One with the same id is replaced, and keeps its place,
+ * and its date unless the new one is scheduled. An item for the start of a locked release, or
+ * later, is locked with it.
  */
 MUST_CHECK gboolean channel_edit_add_news(Repository *repository, const GPtrArray *heads,
                                           const News *news, GError **error);
 MUST_CHECK gboolean channel_edit_remove_news(Repository *repository, const GPtrArray *heads,
                                              const char *id, GError **error);
-/* Copies the news of a locked release, which now starts at `start`, into the head's history. */
-void channel_edit_release_news(ChannelHead *head, const History *papers, gint64 start, gint64 now);
+/* Publishes the news of the head's open lock, whose release now starts at `start`. */
+MUST_CHECK gboolean channel_edit_release_news(const Repository *repository, ChannelHead *head,
+                                              gint64 start, GError **error);
 
 /* Replaces those settings that `given` has, after dropping them all if `clear`. */
 MUST_CHECK gboolean channel_edit_set_settings(const GPtrArray *heads, const ChannelSettings *given,

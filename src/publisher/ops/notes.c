@@ -2,9 +2,10 @@
 
 #include "publisher/make/lock.h"
 #include "publisher/repository/locks.h"
+#include "publisher/repository/picture_objects.h"
 
 static gboolean correct_head(Repository *repository, ChannelHead *head, const char *version,
-                             const Texts *notes, GError **error)
+                             const Notes *notes, GError **error)
 {
     Progress *progress = repository_progress(repository);
     if (!repository_check_key(repository, head->channel, error))
@@ -13,17 +14,18 @@ static gboolean correct_head(Repository *repository, ChannelHead *head, const ch
         locks_read_release(repository, head, channel_head_find(head, version), error);
     if (!release)
         return FALSE;
-    for (guint i = 0; i < texts_count(notes); i++)
-        texts_set(&release->record->notes, texts_language_at(notes, i), texts_text_at(notes, i));
+    Record *record = release->record;
+    notes_merge_into(notes, &record->notes, &record->pictures);
     g_auto(ReleaseRef) reference = {0};
-    if (!release_store(release, &reference, progress, error))
+    if (!picture_objects_store(record->pictures, release->store, release->store, progress, error) ||
+        !release_store(release, &reference, progress, error))
         return FALSE;
     channel_head_set_record(head, version, &reference.record);
     return !channel_head_has_lock(head, version) || lock_store(repository, head, error);
 }
 
 GPtrArray *notes_correct(Repository *repository, const ReleaseSelector *selector,
-                         const Texts *notes, gboolean *changed, GError **error)
+                         const Notes *notes, gboolean *changed, GError **error)
 {
     g_autoptr(GPtrArray) heads = catalog_select(repository_catalog(repository), selector->channel,
                                                 selector->platform, error);

@@ -1,6 +1,7 @@
 /* Corrects the notes of a stored release, which needs no build. */
 #pragma once
 
+#include "publisher/build/notes.h"
 #include "publisher/repository/repository.h"
 
 /*
@@ -8,4 +9,4 @@
  * Gives the channel heads that have that version. Free only the array.
  */
 GPtrArray *notes_correct(Repository *repository, const ReleaseSelector *selector,
-                         const Texts *notes, gboolean *changed, GError **error);
+                         const Notes *notes, gboolean *changed, GError **error);

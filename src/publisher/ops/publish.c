@@ -6,6 +6,7 @@
 #include "publisher/make/pack.h"
 #include "publisher/ops/channel_edit.h"
 #include "publisher/repository/locks.h"
+#include "publisher/repository/picture_objects.h"
 #include "publisher/repository/recipes.h"
 
 /* How many of a channel head's own releases are searched for chunks to share. */
@@ -356,10 +357,9 @@ static gboolean keep_locked_news(const Publish *publish, ChannelHead *head, cons
         return TRUE;
     gint64 now = repository_now(publish->repository);
     const LockedStore *locked = locks_open(publish->repository, head, error);
-    if (locked)
-        channel_edit_release_news(head, locked->papers,
-                                  MAX(rollout_for(publish, head, version).start, now), now);
-    return locked != NULL;
+    return locked &&
+           channel_edit_release_news(publish->repository, head,
+                                     MAX(rollout_for(publish, head, version).start, now), error);
 }
 
 gboolean publish_offer(Publish *publish, ChannelHead *head, Release *release, GError **error)
@@ -415,7 +415,10 @@ gboolean publish_offer_copy(Publish *publish, ChannelHead *from, const ReleaseRe
         release_new(publish_store(publish, to), reference->version, original->manifest);
     release->record->created = original->record->created;
     release->record->notes = texts_copy(original->record->notes);
-    return recipes_copy(original, release, progress, error) &&
+    pictures_put_all(&release->record->pictures, original->record->pictures);
+    return picture_objects_store(release->record->pictures, original->store, release->store,
+                                 progress, error) &&
+           recipes_copy(original, release, progress, error) &&
            content_cache_rebuild(publish->cache, original, whole, progress, error) &&
            publish_pack(publish, to, release, error) && publish_offer(publish, to, release, error);
 }

@@ -7,6 +7,7 @@
 #include "publisher/ops/exclusions.h"
 #include "publisher/ops/push_checks.h"
 #include "publisher/ops/same_build.h"
+#include "publisher/repository/picture_objects.h"
 #include "publisher/repository/recipes.h"
 
 static const char *const platforms[] = {PLATFORM_WINDOWS, PLATFORM_LINUX, NULL};
@@ -186,8 +187,11 @@ static gboolean describe(Release *release, const Prepared *prepared, const PushO
     record->created =
         again ? before->created : MAX(repository_now(repository), before ? before->created + 1 : 0);
     record->notes = again ? texts_copy(before->notes) : NULL;
-    for (guint i = 0; i < texts_count(push->notes); i++)
-        texts_set(&record->notes, texts_language_at(push->notes, i), texts_text_at(push->notes, i));
+    pictures_put_all(&record->pictures, again ? before->pictures : NULL);
+    notes_merge_into(&push->notes, &record->notes, &record->pictures);
+    if (!picture_objects_store(record->pictures, again ? inherited->store : NULL, release->store,
+                               repository_progress(repository), error))
+        return FALSE;
 
     if (before && inherited->before && inherited->store == release->store &&
         (again || before->recipe) && recipe_documents_equal(inherited->before, inherited->recipe)) {

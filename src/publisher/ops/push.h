@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "publisher/build/notes.h"
 #include "publisher/ops/inherit.h"
 #include "publisher/ops/publish.h"
 
@@ -18,7 +19,7 @@ typedef struct {
     const char *keys; /* their folder, which must not be shipped; or NULL */
     RecipeSources recipe;
     const char *channel, *version;
-    const Texts *notes;
+    Notes notes;
     RolloutOptions rollout;
 } PushOptions;
 

@@ -1,8 +1,10 @@
 #include "publisher/ops/unlock.h"
 
 #include "base/units.h"
+#include "fetch/documents.h"
 #include "publisher/ops/channel_edit.h"
 #include "publisher/repository/locks.h"
+#include "publisher/repository/picture_objects.h"
 #include "publisher/repository/reachable.h"
 
 gboolean unlock_is_due(const ChannelHead *head, gint64 now)
@@ -32,7 +34,18 @@ static gboolean store_plain(const LockedStore *locked, const Digest *object, Pro
     return bytes && object_store_put(locked->real, bytes, &name, progress, error);
 }
 
-/* The record goes along, as launchers read the notes from it. */
+/* Launchers read the notes and their pictures from plain objects, so those go out with the key. */
+static gboolean publish_notes(const ChannelHead *head, Progress *progress, GError **error)
+{
+    const ReleaseRef *release = &head->file->next->release;
+    for (guint i = 0; i < release->record.count; i++)
+        if (!store_plain(head->locked, &release->record.parts[i].hash, progress, error))
+            return FALSE;
+    const ObjectStore *view = head->locked->view;
+    g_autoptr(Record) record = repo_read_record(&view->source, release, progress, error);
+    return record && picture_objects_store(record->pictures, view, head->store, progress, error);
+}
+
 static gboolean publish_key(Repository *repository, ChannelHead *head, GError **error)
 {
     NextRelease *next = head->file->next;
@@ -43,11 +56,9 @@ static gboolean publish_key(Repository *repository, ChannelHead *head, GError **
         progress_notice(repository_progress(repository), "forced",
                         _("Going on because of --force: %s was to stay locked until %s."),
                         next->release.version, units_iso(next->start).text);
-    for (guint i = 0; i < next->release.record.count; i++)
-        if (!store_plain(head->locked, &next->release.record.parts[i].hash,
-                         repository_progress(repository), error))
-            return FALSE;
-    channel_edit_release_news(head, head->locked->papers, now, now);
+    if (!publish_notes(head, repository_progress(repository), error) ||
+        !channel_edit_release_news(repository, head, now, error))
+        return FALSE;
     next->lock->key = g_strdup(secret_hex(&head->locked->key).text);
     next->release.date = now;
     next->start = 0;
@@ -63,7 +74,7 @@ static gboolean make_plain(Repository *repository, ChannelHead *head, GError **e
     const LockedStore *locked = head->locked;
     Progress *progress = repository_progress(repository);
     g_autoptr(Reachable) reachable =
-        reachable_walk_release(locked->view, &head->file->next->release, progress, error);
+        reachable_walk_release(locked->view, &head->file->next->release, NULL, progress, error);
     if (!reachable)
         return FALSE;
     guint64 total = 0;

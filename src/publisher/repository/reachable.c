@@ -46,6 +46,18 @@ static void add_blob(Walk *walk, const Blob *blob)
         add_object(walk, &blob->parts[i].hash);
 }
 
+static void add_pictures(Walk *walk, const Pictures *pictures)
+{
+    for (guint i = 0; i < pictures_count(pictures); i++)
+        add_blob(walk, &((const Picture *)pictures->pdata[i])->object);
+}
+
+static void add_news(Walk *walk, const History *history)
+{
+    for (guint i = 0; history && i < history->news->len; i++)
+        add_pictures(walk, ((const News *)history->news->pdata[i])->pictures);
+}
+
 static void add_pieces(Walk *walk, const GArray *pieces)
 {
     for (guint i = 0; i < pieces->len; i++)
@@ -101,6 +113,7 @@ static gboolean walk_release(gpointer walks, gsize index, guint worker, GError *
     const Digest *recipe = recipes_find_object(walk->store, record);
     if (recipe)
         add_object(walk, recipe);
+    add_pictures(walk, record->pictures);
     add_blob(walk, &record->manifest);
     add_blob(walk, &record->chunk_index);
     if (!walk_chunks(walk, record, error))
@@ -128,9 +141,17 @@ static gboolean walk_lock(gpointer walks, gsize index, guint worker, GError **er
     const NextRelease *next = head->file->next;
     walk->owner.version = next->release.version;
     add_blob(walk, &next->lock->table);
-    if (next->lock->key)
-        add_blob(walk, &next->release.record);
     g_autoptr(GError) cause = NULL;
+    if (next->lock->key) {
+        add_blob(walk, &next->release.record);
+        g_autoptr(Record) record =
+            repo_read_record(&walk->store->source, &next->release, walk->progress, &cause);
+        if (record)
+            add_pictures(walk, record->pictures);
+        else if (!note_gap(walk, &cause, error))
+            return FALSE;
+        g_clear_error(&cause);
+    }
     g_autoptr(LockTable) table =
         locked_objects_read_table(&walk->store->source, next->lock, walk->progress, &cause);
     if (!table)
@@ -150,6 +171,7 @@ static gboolean walk_history(gpointer walks, gsize index, guint worker, GError *
         return FALSE;
     if (walk->head->file)
         add_blob(walk, &walk->head->file->history);
+    add_news(walk, walk->head->history);
     return TRUE;
 }
 
@@ -263,11 +285,12 @@ Reachable *reachable_walk_heads(const GPtrArray *heads, const ObjectStore *store
 }
 
 Reachable *reachable_walk_release(const ObjectStore *store, const ReleaseRef *release,
-                                  Progress *progress, GError **error)
+                                  const History *papers, Progress *progress, GError **error)
 {
     g_autoptr(GArray) walks = walks_new();
     g_array_append_vals(walks, &(Walk){reachable_new(), store, progress, .release = release}, 1);
     Walk *walk = &g_array_index(walks, Walk, 0);
+    add_news(walk, papers);
     if (!walk_release(walks, 0, 0, error) ||
         (walk->reachable->gap && !fail_with(error, &walk->reachable->gap)))
         return NULL;

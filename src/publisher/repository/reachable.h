@@ -25,8 +25,8 @@ Reachable *reachable_walk_heads(const GPtrArray *heads, const ObjectStore *store
                                 Progress *progress, GError **error);
 /* The same, but a gap is an error. */
 Reachable *reachable_walk_whole(Repository *repository, const ObjectStore *store, GError **error);
-/* What one release needs. A gap is an error. */
+/* What one release needs, with the news of `papers` unless that is NULL. A gap is an error. */
 Reachable *reachable_walk_release(const ObjectStore *store, const ReleaseRef *release,
-                                  Progress *progress, GError **error);
+                                  const History *papers, Progress *progress, GError **error);
 void reachable_free(Reachable *reachable);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reachable, reachable_free)

@@ -1,4 +1,4 @@
-#include "gui/model/markdown.h"
+#include "format/markdown.h"
 
 #include <string.h>
 
@@ -9,8 +9,16 @@ static char *outline(const char *source)
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < blocks->len; i++) {
         const MarkdownBlock *block = g_ptr_array_index(blocks, i);
-        g_string_append_printf(text, "%s%c%u%s %s", i ? "|" : "", "PHhQCR"[block->kind],
-                               block -> depth, block -> marker, block -> markup -> str);
+        const char kind = "PHhQCRI"[block->kind];
+        g_string_append_printf(text, "%s%c%u%s", i ? "|" : "", kind, block->depth, block->marker);
+        if (block->task)
+            g_string_append(text, block->task == TASK_DONE ? "[x]" : "[ ]");
+        if (block->cell.table)
+            g_string_append_printf(text, "(%u,%u,%g)", block->cell.row, block->cell.column,
+                                   block->cell.align);
+        if (block->address)
+            g_string_append_printf(text, "(%s)", block->address);
+        g_string_append_printf(text, " %s", block->markup->str);
     }
     return g_string_free(text, FALSE);
 }
@@ -19,7 +27,7 @@ static void test_examples(void)
 {
     static const char *const cases[][2] = {
         {NULL, ""},
-        {"# Новое\n\none\r\ntwo\n### Small", "H0 Новое|P0 one two|h0 Small"},
+        {"# Новое\n\none\r\ntwo\n### Small", "H0 Новое|P0 one\ntwo|h0 Small"},
         {"**a *b*** ~~c~~ `<d>`", "P0 <b>a </b><b><i>b</i></b> <s>c</s> <tt>&lt;d&gt;</tt>"},
         {"- a\n  - b\n- c\n\n3. d\n4. e", "P1• a|P2• b|P1• c|P13. d|P14. e"},
         {"- a\n\n  more\n-\n\nafter", "P1• a|P1 more|P0 after"},
@@ -35,7 +43,14 @@ static void test_examples(void)
          "P0 see <a href=\"https://example.com\">https://example.com</a>"},
         {"[a](file:///etc/passwd) [b](javascript:x) [c](/d) [e]() <steam://run/1>",
          "P0 a b c e steam://run/1"},
-        {"![a map](https://example.com/map.png)", "P0 a map"},
+        {"![a map](https://example.com/map.png)", "I0(https://example.com/map.png) a map"},
+        {"a\n![b](b.png)\n![](c.png)\nd", "P0 a|I0(b.png) b|I0(c.png) |P0 d"},
+        {"- ![a ![b](b)](<a 1.png>)", "I1•(a 1.png) a b"},
+        {"- [x] a\n- [ ] b\n- c", "P1•[x] a|P1•[ ] b|P1• c"},
+        {"a  \nb\\\nc<BR/>d<!-- not\nthis -->e", "P0 a\nb\nc\nde"},
+        {"<!-- draft -->\n\ntext", "P0 text"},
+        {"| a | b |\n|:-:|--:|\n| ![c](c) d<br>e | |\n\nf",
+         "P0(0,0,0.5) a|P0(0,1,1) b|I0(1,0,0.5)(c) c|P0(1,0,0.5) d\ne|P0(1,1,1) |P0 f"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *got = outline(cases[i][0]);
@@ -47,6 +62,32 @@ static void test_summary(void)
 {
     g_autofree char *summary = markdown_summary("# Title\nNew **cards** & more.\n- One\n- Two");
     g_assert_cmpstr(summary, ==, "New cards & more. One · Two");
+}
+
+static void test_flaws(void)
+{
+    static const char *const cases[][2] = {
+        {"# A\n[b](https://e.com) &amp; `<c>` at 10:30:00<br>\n```\n<d> :e_f:\n```", ""},
+        {"<u>a</u> <u>b</u> &rarr; [c](d.md) e[^1] :tada:\n> [!NOTE]",
+         "<u> &rarr; d.md [^1] :tada: [!NOTE] "},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GPtrArray) flaws = markdown_find_flaws(cases[i][0]);
+        g_autoptr(GString) all = g_string_new(NULL);
+        for (guint n = 0; n < flaws->len; n++)
+            g_string_append_printf(all, "%s ", ((const MarkdownFlaw *)flaws->pdata[n])->text);
+        g_assert_cmpstr(all->str, ==, cases[i][1]);
+    }
+}
+
+static void test_addresses_become_links(void)
+{
+    g_autofree char *markup = markdown_link_addresses(
+        "<b>*See* https://e.com/?a&b. (www.e.com), «http://e.ru» or file:///x");
+    g_assert_cmpstr(markup, ==,
+                    "&lt;b&gt;*See* <a href=\"https://e.com/?a&amp;b\">https://e.com/?a&amp;b</a>. "
+                    "(<a href=\"https://www.e.com\">www.e.com</a>), "
+                    "«<a href=\"http://e.ru\">http://e.ru</a>» or file:///x");
 }
 
 static void test_long_text_is_cut(void)
@@ -108,6 +149,14 @@ static void test_any_text_gives_only_our_tags(void)
         "<b>",
         "](https://e.com)",
         "http://e.com/",
+        "![",
+        "|",
+        "\n|-|-|\n",
+        "<!--",
+        "-->",
+        "<br>",
+        "[x] ",
+        "www.e.com",
     };
     static const GMarkupParser parser = {.start_element = check_tag};
     g_autoptr(GRand) dice = g_rand_new_with_seed(1);
@@ -133,6 +182,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/markdown/examples", test_examples);
     g_test_add_func("/markdown/summary", test_summary);
+    g_test_add_func("/markdown/flaws", test_flaws);
+    g_test_add_func("/markdown/addresses", test_addresses_become_links);
     g_test_add_func("/markdown/long", test_long_text_is_cut);
     g_test_add_func("/markdown/any-text", test_any_text_gives_only_our_tags);
     return g_test_run();
