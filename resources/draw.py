@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Draws the default art, and renders the icon at each size that a package needs.
+"""Draws the default art and the demo's news pictures, and renders the icon at each size.
 
 The results are committed, so that a build needs neither rsvg-convert nor ImageMagick.
 """
@@ -270,11 +270,204 @@ def landscape() -> str:
     )
 
 
+def svg(width: int, height: int, *layers: str, view: str = "") -> str:
+    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="{view or f"0 0 {width} {height}"}">{"".join(layers)}</svg>')
+
+
+def specks(dice: random.Random, count: int, area: Point, colour: str, largest: float) -> str:
+    """Snow, confetti or fireflies."""
+    return "".join(
+        f'<circle cx="{dice.uniform(0, area[0]):.0f}" cy="{dice.uniform(0, area[1]):.0f}" '
+        f'r="{largest * (0.25 + 0.75 * dice.random() ** 4):.1f}" fill="{colour}" '
+        f'opacity="{dice.uniform(0.2, 0.9):.2f}"/>'
+        for _ in range(count)
+    )
+
+
+def aurora(dice: random.Random, name: str, base: float, phase: float, colour: str) -> str:
+    """A curtain of thin rays that stand on a wave."""
+    rays = []
+    for x in range(500, WIDTH, 5):
+        foot = base - x * 0.1 + 85 * math.sin(x / 260 + phase) + 28 * math.sin(x / 95 + phase * 3)
+        height = 300 + 70 * math.sin(x / 130) + dice.uniform(-50, 50)
+        alpha = min(1, (x - 500) / 700) * dice.uniform(0.45, 0.85)
+        rays.append(f'<rect x="{x}" y="{foot - height:.0f}" width="7" height="{height:.0f}" '
+                    f'fill="url(#{name})" opacity="{alpha:.2f}"/>')
+    return (
+        f'<linearGradient id="{name}" x2="0" y2="1">'
+        + stops((0, "#7a5cff", 0), (0.5, "#4f8dff", 0.25), (0.9, colour, 0.95), (1, colour, 0))
+        + f'</linearGradient><filter id="{name}-soft"><feGaussianBlur stdDeviation="4 6"/></filter>'
+        + f'<g filter="url(#{name}-soft)">{"".join(rays)}</g>'
+    )
+
+
+FROST = {"#3b2a6b": "#12305c", "#59336f": "#1b4a78", "#a04f80": "#4f93b5", "#ffb48c": "#bff4ff",
+         "#ffb391": "#d6fbff", "#b0558a": "#4f93b5", "#ffc09a": "#bff4ff", "#0b0b22": "#050d1f"}
+
+
+def frosted(drawing: str) -> str:
+    for warm, cold in FROST.items():
+        drawing = drawing.replace(warm, cold)
+    return drawing
+
+
+def winter() -> str:
+    """The default art's valley, on a winter's night."""
+    dice = random.Random(5)
+    return svg(
+        WIDTH, SHOWN_HEIGHT,
+        fade("night", 100, 900, (0, "#030818", 1), (0.55, "#0a2450", 1), (1, "#2a7d9c", 1)),
+        f'<rect width="{WIDTH}" height="{HEIGHT}" fill="url(#night)"/>',
+        specks(dice, 420, (WIDTH, 750), "#dfe8ff", 2.2),
+        aurora(dice, "blue", 800, 2.2, "#58c8ff"),
+        aurora(dice, "green", 670, 0.4, "#5dffc0"),
+        glow("horizon", (1500, 800), (1000, 330), "#9ff5e6", 0.8),
+        mountains(dice, "far", [(200, 600), (560, 590), (860, 640), (1110, 690), (1790, 700),
+                                (2050, 610)], 850, ("#24558a", "#e6fbff", "#5aa6c2")),
+        mist("sea", 740, 900, "#c8f4ff", 0.7, 14),
+        frosted(citadel(dice)),
+        mountains(dice, "near", [(340, 570), (30, 630), (720, 680), (980, 790), (2150, 720)], 960,
+                  ("#11305e", "#a9dcf5", "#2b6690")),
+        mist("vale", 820, 1020, "#9fdcf0", 0.6, 21),
+        forest(dice, "hills", [(0, 870), (420, 910), (850, 970), (1250, 1000), (1700, 950),
+                               (2200, 930)], 36, ("#0e2a52", "#245580")),
+        forest(dice, "woods", [(0, 970), (380, 1050), (900, 1120), (1400, 1110), (2200, 1060)], 80,
+               ("#071530", "#0a1c3a")),
+        f'<g transform="translate(1810 1440) scale(1.12) translate(-1810 -1440)">'
+        f'{frosted(scout(dice))}</g>',
+        specks(dice, 380, (WIDTH, HEIGHT), "#fff", 4.5),
+        view=f"0 {HEIGHT - SHOWN_HEIGHT} {WIDTH} {SHOWN_HEIGHT}",
+    )
+
+
+NEWS_SIZE = (1400, 640)
+CREATURES = {
+    # Its coat, its belly, and its ears and tail.
+    "leafpup": ("#69c96b", "#e9ffd6", "M-52-128C-120-150-128-220-112-252-56-232-22-190-22-146Z"
+                "M52-128C120-150 128-220 112-252 56-232 22-190 22-146Z"
+                "M70-24C140-20 172-70 166-122 112-112 84-80 70-24Z"),
+    "sparkbit": ("#ff9d42", "#fff0c9", "M-70-110-104-232-58-196-50-226-14-146Z"
+                 "M70-110 104-232 58-196 50-226 14-146Z"
+                 "M-12-148C-34-190-4-204 2-240 34-200 30-172 12-148Z"),
+    "windling": ("#8fd0ff", "#f2fbff", "M-76-96C-130-100-186-140-196-196-150-190-96-170-66-124Z"
+                 "M76-96C130-100 186-140 196-196 150-190 96-170 66-124Z"
+                 "M-10-148C-14-190 20-210 46-196 22-190 12-172 12-148Z"),
+}
+
+
+def creature(name: str, x: float, y: float, scale: float) -> str:
+    """One of the sample game's monsters, standing on the point."""
+    coat, belly, extras = CREATURES[name]
+    face = "".join(
+        f'<ellipse cx="{side * 36}" cy="-90" rx="12" ry="16" fill="#17203a"/>'
+        f'<circle cx="{side * 36 + 4}" cy="-96" r="4.500" fill="#fff"/>'
+        f'<ellipse cx="{side * 60}" cy="-66" rx="13" ry="8" fill="#ff7d8c" opacity=".55"/>'
+        f'<ellipse cx="{side * 42}" cy="-2" rx="26" ry="13" fill="{coat}"/>'
+        for side in (-1, 1)
+    )
+    body = "M0-156C62-156 96-108 96-62 96-16 56 0 0 0S-96-16-96-62C-96-108-62-156 0-156Z"
+    return (
+        f'<g transform="translate({x} {y}) scale({scale})"><radialGradient id="{name}" cx=".4" '
+        f'cy=".25" r=".85">{stops((0, "#fff", 0.35), (0.5, "#fff", 0), (1, "#101a50", 0.4))}'
+        '</radialGradient><ellipse cy="6" rx="110" ry="16" opacity=".25"/>'
+        f'<path d="{extras}" fill="{coat}"/><path d="{extras}" fill="url(#{name})"/>'
+        f'<path d="{body}" fill="{coat}"/><ellipse cy="-26" rx="50" ry="25" fill="{belly}"/>'
+        f'<path d="{body}" fill="url(#{name})"/>{face}<path d="M-13-70Q-6-60 0-69 6-60 13-70" '
+        'fill="none" stroke="#17203a" stroke-width="4" stroke-linecap="round"/></g>'
+    )
+
+
+def playing_card(name: str, place: str, colour: str) -> str:
+    stars = "".join(f'<path transform="translate({x} 150)" d="M0-13 9 0 0 13-9 0Z" fill="#ffe08a"/>'
+                    for x in (-28, 0, 28))
+    return (
+        f'<g transform="{place}">' + fade(f"{name}-sky", -190, 110, (0, "#101a48", 1), (1, colour, 1))
+        + '<rect x="-146" y="-196" width="300" height="410" rx="24" opacity=".3"/>'
+        '<rect x="-145" y="-200" width="290" height="400" rx="20" fill="#0d1533" stroke="#ffe08a" '
+        f'stroke-width="6"/><rect x="-129" y="-184" width="258" height="292" rx="10" '
+        f'fill="url(#{name}-sky)"/>{glow(f"{name}-glow", (0, -20), (128, 128), "#fff", 0.7)}'
+        f'{creature(name, 0, 76, 0.82 if name != "windling" else 0.64)}{stars}</g>'
+    )
+
+
+def backdrop(top: str, bottom: str, light: str) -> str:
+    """Rays from behind the middle of a news picture."""
+    rays = "".join(
+        polygon([(700, 290), *((700 + 900 * math.cos(turn), 290 + 900 * math.sin(turn))
+                               for turn in (step * math.pi / 9, (step + 0.45) * math.pi / 9))],
+                'fill="#fff" opacity=".045"')
+        for step in range(18)
+    )
+    return (fade("wall", 0, 640, (0, top, 1), (1, bottom, 1))
+            + f'<rect width="1400" height="640" fill="url(#wall)"/>{rays}'
+            + glow("light", (700, 290), (680, 460), light, 0.95))
+
+
+def new_cards() -> str:
+    return svg(
+        *NEWS_SIZE, backdrop("#071a45", "#14669a", "#7dffe0"),
+        playing_card("leafpup", "translate(440 320) rotate(-13)", "#2fa866"),
+        playing_card("sparkbit", "translate(960 320) rotate(13)", "#e2563a"),
+        playing_card("windling", "translate(700 285) scale(1.12)", "#3f8cff"),
+        specks(random.Random(2), 170, NEWS_SIZE, "#fff", 6),
+    )
+
+
+def cup() -> str:
+    dice = random.Random(8)
+    leaves = "".join(
+        f'<path transform="translate(700 250) scale({side} 1) rotate({angle}) translate(290 0) '
+        f'rotate({tilt})" d="M0 0C-22-26-16-60 0-82 16-60 22-26 0 0Z" fill="#ffcf6b" opacity=".8"/>'
+        for side in (-1, 1) for angle in range(-14, 62, 12) for tilt in (-34, 26)
+    )
+    return svg(
+        *NEWS_SIZE, backdrop("#2a0f52", "#a12d6b", "#ffb070"), leaves,
+        '<linearGradient id="gold">'
+        + stops((0, "#c97a1c", 1), (0.28, "#fff2b8", 1), (0.55, "#ffc443", 1), (1, "#a85a14", 1))
+        + '</linearGradient><g transform="translate(700 70)"><path d="M-118 44H-186C-190 140-150 '
+        '190-80 204M118 44H186C190 140 150 190 80 204" fill="none" stroke="#f0a92f" '
+        'stroke-width="22" stroke-linejoin="round"/><path d="M-138 0H138V22H126C126 160 92 236 22 '
+        '262V318C22 344 60 352 78 372H-78C-60 352-22 344-22 318V262C-92 236-126 160-126 22H-138Z" '
+        'fill="url(#gold)"/><path d="M0 62 16 104 60 106 26 134 37 177 0 152-37 177-26 134-60 106'
+        '-16 104Z" fill="#a85a14" opacity=".75"/><rect x="-112" y="372" width="224" height="74" '
+        'rx="8" fill="#220c3d"/><rect x="-60" y="396" width="120" height="26" rx="4" '
+        'fill="url(#gold)"/></g>',
+        *(specks(dice, 50, NEWS_SIZE, colour, 8) for colour in ("#ffe08a", "#7fe9ff", "#ff9ac1")),
+    )
+
+
+def meadow() -> str:
+    dice = random.Random(3)
+    grass = "".join(
+        f'<path d="M{x} 640q{dice.uniform(-8, 8):.0f}-60 {dice.uniform(-26, 26):.0f}'
+        f'-{dice.uniform(60, 150):.0f}q-4 70 12 150Z" fill="#0c2f33"/>' for x in range(0, 1400, 7)
+    )
+    return svg(
+        *NEWS_SIZE,
+        fade("dusk", 0, 400, (0, "#1d2a6b", 1), (0.6, "#b0609a", 1), (1, "#ffc08a", 1)),
+        '<rect width="1400" height="640" fill="url(#dusk)"/>',
+        glow("sun", (1080, 340), (520, 300), "#fff3cf", 1),
+        forest(dice, "far", [(0, 300), (400, 350), (900, 385), (1400, 340)], 44,
+               ("#54508c", "#7a6a9c")),
+        fade("field", 370, 640, (0, "#5fae6a", 1), (1, "#14484a", 1)),
+        '<path d="M0 430C300 360 800 360 1400 420V640H0Z" fill="url(#field)"/>',
+        creature("leafpup", 400, 430, 1.05), creature("sparkbit", 1010, 430, 1.0),
+        creature("windling", 705, 400, 1.15), grass, specks(dice, 70, NEWS_SIZE, "#fff6a8", 6),
+    )
+
+
+def render(drawing: str, path: Path, quality: int) -> None:
+    picture = subprocess.run(["rsvg-convert"], input=drawing.encode(), check=True,
+                             stdout=subprocess.PIPE).stdout
+    subprocess.run(["convert", "png:-", "-strip", "-sampling-factor", "4:4:4", "-quality",
+                    str(quality), path], input=picture, check=True)
+
+
 def main() -> None:
-    art = subprocess.run(["rsvg-convert"], input=landscape().encode(), check=True,
-                         stdout=subprocess.PIPE).stdout
-    subprocess.run(["convert", "png:-", "-strip", "-sampling-factor", "4:4:4", "-quality", "90",
-                    HERE / "art/default.jpg"], input=art, check=True)
+    render(landscape(), HERE / "art/default.jpg", 90)
+    for draw in (winter, new_cards, cup, meadow):
+        render(draw(), HERE / f"news/{draw.__name__.replace('_', '-')}.jpg", 85)
     icons = [HERE / f"icons/outrider-{size}.png" for size in ICON_SIZES]
     for size, icon in zip(ICON_SIZES, icons):
         subprocess.run(["rsvg-convert", f"--width={size}", f"--output={icon}",

@@ -10,6 +10,7 @@
     <file>ui/prerequisites.ui</file>
     <file>ui/failure.ui</file>
     <file>ui/home.ui</file>
+    <file>ui/news.ui</file>
     <file>ui/notes.ui</file>
     <file>ui/picker.ui</file>
     <file>ui/question.ui</file>

@@ -42,9 +42,10 @@ static gboolean run(Call *call, GError **error)
         const FeedNews *item = feed->news->pdata[i];
         g_autofree char *text = g_strjoin("\n", item->body, item->link, NULL);
         say_item(call, item->title, item->date, text);
-        json_array_append_new(news, json_pack("{s:s, s:s, s:s, s:s?}", "title", item->title, "date",
-                                              units_iso(item->date).text, "body", item->body,
-                                              "link", item->link));
+        json_array_append_new(news,
+                              json_pack("{s:s, s:s, s:s, s:s?, s:b}", "title", item->title, "date",
+                                        units_iso(item->date).text, "body", item->body, "link",
+                                        item->link, "pinned", item->pinned));
     }
     for (guint i = 0; i < feed->releases->len; i++) {
         const FeedRelease *release = feed->releases->pdata[i];

@@ -74,6 +74,17 @@ News *history_find_news(const History *history, const char *id)
     return NULL;
 }
 
+const News *history_pinned_news(const History *history, gint64 now)
+{
+    const News *pinned = NULL;
+    for (guint i = 0; i < history->news->len; i++) {
+        const News *news = history->news->pdata[i];
+        if (news->pinned && news_is_out(news, now) && (!pinned || news->date > pinned->date))
+            pinned = news;
+    }
+    return pinned;
+}
+
 News *history_put_news(History *history, const News *news)
 {
     News *copy = g_memdup2(news, sizeof *news);

@@ -20,8 +20,6 @@ typedef struct {
     gboolean scheduled;  /* not shown before its date */
     gboolean pinned;     /* the latest such item stands first */
     Pictures *pictures;
-    /* The latest item with any of these or PICTURE_OF_WINDOW is the season, and dresses the window.
-     */
     Texts *headline, *tagline;
 } News;
 
@@ -37,6 +35,17 @@ typedef struct {
     GPtrArray *news;  /* News, newest first; removing one frees it */
 } History;
 
+static inline gboolean news_is_out(const News *news, gint64 now)
+{
+    return !news->scheduled || news->date <= now;
+}
+
+/* The latest such item that is out dresses the window. */
+static inline gboolean news_is_season(const News *news)
+{
+    return news->headline || news->tagline || pictures_find(news->pictures, PICTURE_OF_WINDOW);
+}
+
 History *history_new(void);
 /* Puts a copy first, in place of any release of the same version. */
 void history_add(History *history, const ReleaseRef *release);
@@ -47,6 +56,8 @@ void history_retire(History *history, const ReleaseRef *release);
 News *history_put_news(History *history, const News *news);
 /* NULL when no item has this id. */
 News *history_find_news(const History *history, const char *id);
+/* Of the pinned items whose time has come, the latest; or NULL. */
+const News *history_pinned_news(const History *history, gint64 now);
 
 History *history_parse(GBytes *bytes, GError **error);
 /* Whether launchers would take these bytes, which the limits above decide. */

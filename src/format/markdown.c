@@ -362,27 +362,6 @@ GPtrArray *markdown_find_flaws(const char *source)
     return reader.flaws;
 }
 
-char *markdown_link_addresses(const char *text)
-{
-    /* Punctuation after an address belongs to the sentence. */
-    g_autoptr(GRegex) address =
-        g_regex_new("\\b((?:https?://|www\\.)[^\\s<>\"«»“”]*[^\\s<>\"«»“”.,;:!?')…])",
-                    G_REGEX_CASELESS, 0, NULL);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_auto(GStrv) parts = g_regex_split(address, valid, 0);
-    GString *markup = g_string_new(NULL);
-    for (guint i = 0; parts[i]; i++) {
-        g_autofree char *link =
-            g_strconcat(g_ascii_tolower(*parts[i]) == 'w' ? "https://" : "", parts[i], NULL);
-        g_autofree char *part =
-            i % 2 && url_is_web(link)
-                ? g_markup_printf_escaped("<a href=\"%s\">%s</a>", link, parts[i])
-                : g_markup_escape_text(parts[i], -1);
-        g_string_append(markup, part);
-    }
-    return g_string_free(markup, FALSE);
-}
-
 char *markdown_summary(const char *source)
 {
     g_autoptr(GPtrArray) blocks = parse(source, SUMMARY_SOURCE_BYTES, NULL);

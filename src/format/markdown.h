@@ -66,5 +66,3 @@ GPtrArray *markdown_parse(const char *source);
 GPtrArray *markdown_find_flaws(const char *source);
 /* The beginning of the text as one plain line; headings, tables and pictures aside. */
 char *markdown_summary(const char *source);
-/* Plain text as markup in which its web addresses are links. */
-char *markdown_link_addresses(const char *text);

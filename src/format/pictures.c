@@ -16,12 +16,9 @@ char *picture_name_in_text(const char *language, const char *address)
     return g_strconcat(language, ":", address, NULL);
 }
 
-const char *picture_address_in_text(const Picture *picture, const char *language)
+static gboolean is_in_text(const Picture *picture, const char *language)
 {
-    if (!language || !g_str_has_prefix(picture->name, language))
-        return NULL;
-    const char *rest = picture->name + strlen(language);
-    return *rest == ':' ? rest + 1 : NULL;
+    return g_str_has_prefix(picture->name, language) && picture->name[strlen(language)] == ':';
 }
 
 guint pictures_count(const Pictures *pictures)
@@ -37,6 +34,11 @@ Picture *pictures_find(const Pictures *pictures, const char *name)
     return NULL;
 }
 
+static int by_name(gconstpointer a, gconstpointer b)
+{
+    return strcmp((*(const Picture *const *)a)->name, (*(const Picture *const *)b)->name);
+}
+
 void pictures_put(Pictures **pictures, const Picture *picture)
 {
     if (!*pictures)
@@ -47,6 +49,7 @@ void pictures_put(Pictures **pictures, const Picture *picture)
     copy->bytes = picture->bytes ? g_bytes_ref(picture->bytes) : NULL;
     g_ptr_array_remove(*pictures, pictures_find(*pictures, copy->name));
     g_ptr_array_add(*pictures, copy);
+    g_ptr_array_sort(*pictures, by_name);
 }
 
 void pictures_put_all(Pictures **pictures, const Pictures *more)
@@ -58,7 +61,7 @@ void pictures_put_all(Pictures **pictures, const Pictures *more)
 void pictures_drop_language(Pictures *pictures, const char *language)
 {
     for (guint i = pictures_count(pictures); i-- > 0;)
-        if (picture_address_in_text(pictures->pdata[i], language))
+        if (is_in_text(pictures->pdata[i], language))
             g_ptr_array_remove_index(pictures, i);
 }
 

@@ -21,12 +21,11 @@ typedef struct {
     GBytes *bytes; /* in place of `object`, in one that the publisher has just made; else NULL */
 } Picture;
 
+/* Sorted by name, so that the same pictures make the same document. */
 typedef GPtrArray Pictures;
 
 /* For an image's address as the Markdown of one language has it. */
 char *picture_name_in_text(const char *language, const char *address);
-/* The address in such a name; NULL when the picture is not one of that language's text. */
-const char *picture_address_in_text(const Picture *picture, const char *language);
 
 guint pictures_count(const Pictures *pictures);
 Picture *pictures_find(const Pictures *pictures, const char *name);

@@ -16,13 +16,18 @@ gui_sources = files(
   'dialogs/sign_in.c',
   'dialogs/web_prompt.c',
   'pages/home.c',
+  'pages/news.c',
   'pages/notes.c',
   'widgets/backdrop.c',
+  'widgets/card.c',
   'widgets/icon.c',
   'widgets/launch_options.c',
   'widgets/markdown_view.c',
+  'widgets/picture.c',
+  'widgets/picture_loader.c',
   'widgets/play_bar.c',
   'widgets/qr_code.c',
+  'widgets/reader.c',
   'widgets/row.c',
   'widgets/scale.c',
   'widgets/set_aside_list.c',
@@ -31,7 +36,7 @@ gui_sources = files(
 )
 
 gtk_dep = dependency('gtk4', version: '>= 4.8')
-gui_deps = [gui_model_dep, gtk_dep, dependency('libqrencode'),
+gui_deps = [gui_model_dep, image_dep, gtk_dep, dependency('libqrencode'),
             cc.find_library('m', required: false)]
 gui_resources = import('gnome').compile_resources('resources',
   meson.project_source_root() / 'resources/outrider.gresource.xml',

@@ -7,8 +7,10 @@
 #include "gui/dialogs/question.h"
 #include "gui/dialogs/settings.h"
 #include "gui/dialogs/sign_in.h"
+#include "gui/model/model_feed.h"
 #include "gui/model/notice_links.h"
 #include "gui/pages/home.h"
+#include "gui/pages/news.h"
 #include "gui/pages/notes.h"
 #include "gui/widgets/icon.h"
 #include "gui/widgets/play_bar.h"
@@ -35,6 +37,7 @@ struct _OutriderView {
     GtkOverlay *page_layers;
     char *notice; /* as the label has it */
     GtkLabel *name, *user, *stripe_text, *banner_text, *notice_text, *disclaimer;
+    GtkLabel *unread;
     OutriderIcon *banner_icon;
 };
 
@@ -121,6 +124,10 @@ static void update(OutriderView *self)
     g_autofree char *nickname = g_strndup(user, *user == '@' ? strlen(user) : strcspn(user, "@"));
     widget_show_long_text(self->user, nickname);
 
+    guint unread = model_count_unread(model);
+    g_autofree char *count = unread ? g_strdup_printf("%u", unread) : NULL;
+    widget_show_text(self->unread, count);
+
     gtk_widget_set_visible(self->stripe, view_state->stripe != NULL);
     widget_show_long_text(self->stripe_text, view_state->stripe);
     gtk_widget_set_visible(self->unpin, status && status->pin);
@@ -148,6 +155,8 @@ void outrider_view_show_page(OutriderView *self, const char *page)
         self->notes = outrider_notes_new(self->controller);
         gtk_stack_add_named(self->pages, self->notes, "notes");
     }
+    if (g_str_equal(page, "news") && !gtk_stack_get_child_by_name(self->pages, page))
+        gtk_stack_add_named(self->pages, outrider_news_new(self->controller), page);
     gtk_stack_set_visible_child_name(self->pages, page);
 }
 
@@ -214,6 +223,7 @@ static void outrider_view_class_init(OutriderViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderView, content);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, logo);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, name);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, unread);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, account);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, user);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, stripe);

@@ -16,6 +16,6 @@ GtkWidget *outrider_view_new(OutriderController *controller);
 void outrider_view_take_focus(OutriderView *self);
 /* What Enter does: confirms the dialog in front, or else presses the main button. */
 void outrider_view_confirm(OutriderView *self);
-/* "game" or "notes". */
+/* "game", "news" or "notes". */
 void outrider_view_show_page(OutriderView *self, const char *page);
 void outrider_view_show_notes(OutriderView *self, const char *version);

@@ -28,7 +28,6 @@ static void make_view(OutriderWindow *self)
 {
     OutriderController *controller = self->controller;
     const Profile *profile = outrider_controller_profile(controller);
-    outrider_backdrop_load(self->backdrop, outrider_controller_text(controller, profile->art));
     gtk_window_set_title(GTK_WINDOW(self), outrider_controller_text(controller, profile->name));
 
     GtkWidget *old_focus = gtk_window_get_focus(GTK_WINDOW(self));
@@ -185,6 +184,7 @@ GtkWindow *outrider_window_new(OutriderController *controller)
     self->controller = g_object_ref(controller);
     self->actions = actions_install(GTK_WINDOW(self), controller);
     g_action_map_add_action_entries(self->actions, entries, G_N_ELEMENTS(entries), self);
+    outrider_backdrop_follow(self->backdrop, controller);
     outrider_controller_watch(controller, self, G_CALLBACK(update));
     return GTK_WINDOW(self);
 }

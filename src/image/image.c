@@ -1,6 +1,6 @@
 #include "image/image.h"
 
-#include <gdk-pixbuf/gdk-pixbuf.h>
+#include <math.h>
 #include <string.h>
 
 #define JPEG_QUALITY "86"
@@ -16,12 +16,41 @@ static const char *type_of(GBytes *bytes)
     return size >= 3 && memcmp(data, "\xff\xd8\xff", 3) == 0 ? "jpeg" : NULL;
 }
 
-/* A size of zero stops the loader before it allocates anything. */
-static void refuse_huge(GdkPixbufLoader *loader, int width, int height, gboolean *is_huge)
+static ImageSize times(ImageSize size, double factor)
 {
-    *is_huge = (gint64)width * height > IMAGE_MAX_PIXELS;
-    if (*is_huge)
+    return (ImageSize){MAX(1, (int)lround(size.width * factor)),
+                       MAX(1, (int)lround(size.height * factor))};
+}
+
+static ImageSize size_of(const GdkPixbuf *pixbuf)
+{
+    return (ImageSize){gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf)};
+}
+
+/* By how much `size` must be scaled to just fit in `box`. */
+static double factor_to_fit(ImageSize size, ImageSize box)
+{
+    return MIN((double)box.width / size.width, (double)box.height / size.height);
+}
+
+typedef struct {
+    const ImageSize *to_cover; /* NULL for the file's own size */
+    gboolean is_jpeg, is_huge;
+    int rows; /* the loader takes a file that is cut short for a whole one */
+} ImageDecoding;
+
+static void choose_size(GdkPixbufLoader *loader, int width, int height, ImageDecoding *decoding)
+{
+    /* A size of zero stops the loader before it allocates anything. */
+    decoding->is_huge = (gint64)width * height > IMAGE_MAX_PIXELS;
+    if (decoding->is_huge) {
         gdk_pixbuf_loader_set_size(loader, 0, 0);
+    } else if (decoding->to_cover && decoding->is_jpeg) {
+        /* JPEG is decoded several times faster at a half, a quarter or an eighth. */
+        double spare = factor_to_fit(*decoding->to_cover, (ImageSize){width, height});
+        int step = spare >= 8 ? 8 : spare >= 4 ? 4 : spare >= 2 ? 2 : 1;
+        gdk_pixbuf_loader_set_size(loader, (width + step - 1) / step, (height + step - 1) / step);
+    }
 }
 
 static void count_rows(GdkPixbufLoader *loader, int x, int y, int width, int height, int *rows)
@@ -29,24 +58,23 @@ static void count_rows(GdkPixbufLoader *loader, int x, int y, int width, int hei
     *rows = MAX(*rows, y + height);
 }
 
-static GdkPixbuf *decode(GBytes *bytes, GError **error)
+static GdkPixbuf *decode(GBytes *bytes, const ImageSize *to_cover, GError **error)
 {
     const char *type = type_of(bytes);
     g_autoptr(GdkPixbufLoader) loader = type ? gdk_pixbuf_loader_new_with_type(type, NULL) : NULL;
     if (!loader)
         return fail_null(error, FAIL_DAMAGED, _("it is not a PNG or a JPEG. Save it as one."));
-    gboolean is_huge = FALSE;
-    int rows = 0; /* the loader takes a file that is cut short for a whole one */
-    g_signal_connect(loader, "size-prepared", G_CALLBACK(refuse_huge), &is_huge);
-    g_signal_connect(loader, "area-updated", G_CALLBACK(count_rows), &rows);
+    ImageDecoding decoding = {to_cover, g_str_equal(type, "jpeg")};
+    g_signal_connect(loader, "size-prepared", G_CALLBACK(choose_size), &decoding);
+    g_signal_connect(loader, "area-updated", G_CALLBACK(count_rows), &decoding.rows);
     gboolean read = gdk_pixbuf_loader_write_bytes(loader, bytes, NULL);
     read = gdk_pixbuf_loader_close(loader, NULL) && read;
-    if (is_huge)
+    if (decoding.is_huge)
         return fail_null(error, FAIL_DAMAGED,
                          _("it has more than %d million pixels. Save it smaller."),
                          IMAGE_MAX_PIXELS / 1000000);
     GdkPixbuf *pixbuf = read ? gdk_pixbuf_loader_get_pixbuf(loader) : NULL;
-    if (!pixbuf || rows < gdk_pixbuf_get_height(pixbuf))
+    if (!pixbuf || decoding.rows < gdk_pixbuf_get_height(pixbuf))
         return fail_null(error, FAIL_DAMAGED, _("the file is damaged. Save it again."));
     return gdk_pixbuf_apply_embedded_orientation(pixbuf);
 }
@@ -70,26 +98,9 @@ static GdkPixbuf *resize(GdkPixbuf *pixbuf, ImageSize size)
     }
 }
 
-static ImageSize times(ImageSize size, double factor)
-{
-    return (ImageSize){MAX(1, (int)(size.width * factor + 0.5)),
-                       MAX(1, (int)(size.height * factor + 0.5))};
-}
-
-static ImageSize size_of(const GdkPixbuf *pixbuf)
-{
-    return (ImageSize){gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf)};
-}
-
-/* By how much `size` must be scaled to just fit in `box`. */
-static double factor_to_fit(ImageSize size, ImageSize box)
-{
-    return MIN((double)box.width / size.width, (double)box.height / size.height);
-}
-
 GdkPixbuf *image_decode_covering(GBytes *bytes, ImageSize size, GError **error)
 {
-    g_autoptr(GdkPixbuf) whole = decode(bytes, error);
+    g_autoptr(GdkPixbuf) whole = decode(bytes, &size, error);
     if (!whole)
         return NULL;
     ImageSize all = size_of(whole), part = times(size, factor_to_fit(size, all));
@@ -123,25 +134,26 @@ static GBytes *save(GdkPixbuf *pixbuf, const char *type, const char *option, con
     return g_bytes_new_take(data, size);
 }
 
-static GBytes *encode(GdkPixbuf *pixbuf, gboolean was_png, gboolean opaque)
+static GBytes *encode(GdkPixbuf *pixbuf, gboolean was_png, gboolean opaque, gsize max_bytes)
 {
     g_autoptr(GBytes) png = was_png ? save(pixbuf, "png", NULL, NULL) : NULL;
     g_autoptr(GBytes) jpeg = opaque ? save(pixbuf, "jpeg", "quality", JPEG_QUALITY) : NULL;
     gboolean lossless =
-        png && (!jpeg || g_bytes_get_size(png) <= PNG_ALLOWANCE * g_bytes_get_size(jpeg));
+        png &&
+        (!jpeg || g_bytes_get_size(png) <= MIN(max_bytes, PNG_ALLOWANCE * g_bytes_get_size(jpeg)));
     return g_bytes_ref(lossless ? png : jpeg);
 }
 
 GBytes *image_shrink(GBytes *bytes, ImageSize *size, gsize max_bytes, GError **error)
 {
-    g_autoptr(GdkPixbuf) whole = decode(bytes, error);
+    g_autoptr(GdkPixbuf) whole = decode(bytes, NULL, error);
     if (!whole)
         return NULL;
     gboolean was_png = g_str_equal(type_of(bytes), "png"), opaque = is_opaque(whole);
     *size = times(size_of(whole), MIN(1, factor_to_fit(size_of(whole), *size)));
     for (;; *size = times(*size, 0.75)) {
         g_autoptr(GdkPixbuf) scaled = resize(whole, *size);
-        g_autoptr(GBytes) encoded = encode(scaled, was_png, opaque);
+        g_autoptr(GBytes) encoded = encode(scaled, was_png, opaque, max_bytes);
         if (g_bytes_get_size(encoded) <= max_bytes)
             return g_steal_pointer(&encoded);
     }

@@ -3,14 +3,14 @@
 
 #include "base/fail.h"
 
+#include <gdk-pixbuf/gdk-pixbuf.h>
+
 /* Of a file that is decoded: 8K art has 33 million. */
 #define IMAGE_MAX_PIXELS 64000000
 
 typedef struct {
     int width, height;
 } ImageSize;
-
-typedef struct _GdkPixbuf GdkPixbuf;
 
 /*
  * Upright, at exactly this size: it is scaled to cover it, and cropped equally on both sides.

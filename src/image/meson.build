@@ -1,9 +1,6 @@
-pixbuf_dep = dependency('gdk-pixbuf-2.0')
+image_deps = [base_dep, dependency('gdk-pixbuf-2.0'), cc.find_library('m', required: false)]
 
-image_sources = files(
-  'image.c',
-)
-
-image_lib = static_library('image', image_sources, dependencies: [base_dep, pixbuf_dep])
 image_dep = declare_dependency(
-  link_with: image_lib, dependencies: pixbuf_dep.partial_dependency(link_args: true, links: true))
+  link_with: static_library('image', 'image.c', dependencies: image_deps),
+  dependencies: image_deps,
+)

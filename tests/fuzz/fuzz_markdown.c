@@ -26,8 +26,6 @@ void fuzz_one(GBytes *input)
     g_autoptr(GPtrArray) blocks = markdown_parse(source);
     for (guint i = 0; i < blocks->len; i++)
         assert_well_formed(((const MarkdownBlock *)blocks->pdata[i])->markup->str);
-    g_autofree char *linked = markdown_link_addresses(source);
-    assert_well_formed(linked);
     g_ptr_array_unref(markdown_find_flaws(source));
     g_free(markdown_summary(source));
 }

@@ -1,6 +1,7 @@
 #include "gui/model/job.h"
 
 #include "engine/channels.h"
+#include "engine/feed_marks.h"
 #include "engine/log.h"
 #include "engine/selfupdate/self_update.h"
 
@@ -44,6 +45,7 @@ void job_free(Job *job)
     g_clear_pointer(&job->pause, pause_free);
     g_clear_pointer(&job->outcome, outcome_free);
     g_clear_pointer(&job->feed, feed_free);
+    g_clear_pointer(&job->pictures, g_ptr_array_unref);
     g_clear_pointer(&job->set_aside, g_ptr_array_unref);
     g_clear_pointer(&job->game, game_free);
     g_strfreev(job->accounts);
@@ -197,6 +199,10 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
     case JOB_CACHED_FEED:
     case JOB_FEED:
         return (job->feed = launcher_feed(launcher, depth, progress, error)) != NULL;
+    case JOB_PICTURES:
+        return launcher_fetch_pictures(launcher, job->pictures, progress, error);
+    case JOB_MARK_READ:
+        return launcher_mark_news_read(launcher, job->names, error);
     case JOB_NOTICE:
         return read_notice(job, launcher, error);
     case JOB_SIGN_IN:

@@ -39,6 +39,8 @@ typedef enum {
     JOB_WAIT_FOR_GAME,
     JOB_CACHED_FEED,
     JOB_FEED,
+    JOB_PICTURES,  /* caches `pictures` */
+    JOB_MARK_READ, /* `names` are the marks of news */
     JOB_NOTICE,
     JOB_LIST_SET_ASIDE,
     JOB_MARK_TOLD, /* the player has seen that files were set aside */
@@ -61,8 +63,9 @@ typedef struct {
     Progress *progress;
     char *subject;
     GStrv names;
-    char *secret;      /* wiped when the job is freed */
-    char *second_code; /* for JOB_SIGN_IN, with the next */
+    GPtrArray *pictures; /* FeedPicture */
+    char *secret;        /* wiped when the job is freed */
+    char *second_code;   /* for JOB_SIGN_IN, with the next */
     gboolean remember;
     WebMethod method; /* for JOB_BEGIN_WEB_SIGN_IN */
     Setting setting;

@@ -2,6 +2,8 @@
 #include "engine/play/update_watch.h"
 #include "gui/model/model_private.h"
 
+#include "gui/model/model_feed.h"
+
 Model *model_new(const char *default_channel, gint64 now)
 {
     Model *model = g_new0(Model, 1);
@@ -13,7 +15,7 @@ Model *model_new(const char *default_channel, gint64 now)
     model->heard = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     progress_estimate_start(&model->estimate, PHASE_DOWNLOAD);
     model_schedule(model, job_new(JOB_STATUS, NULL));
-    model_schedule(model, job_new(JOB_CACHED_FEED, NULL));
+    model_begin_feed(model);
     return model;
 }
 
@@ -35,7 +37,7 @@ void model_free(Model *model)
     g_clear_error(&model->refusal);
     g_clear_pointer(&model->status, status_free);
     g_clear_pointer(&model->outcome, outcome_free);
-    g_clear_pointer(&model->feed, feed_free);
+    model_clear_feed(model);
     g_clear_pointer(&model->set_aside, g_ptr_array_unref);
     g_free(model->set_aside_error);
     g_free(model->to_delete);

@@ -66,6 +66,16 @@ typedef struct {
     gboolean registered;  /* an account has just been made */
 } Form;
 
+/* What the model keeps about the feed, from one to the next. */
+typedef struct {
+    gboolean known;        /* the cache has answered, so the window's look is settled */
+    gint64 due;            /* when a scheduled item comes out; 0 for none */
+    GHashTable *read;      /* the marks of the news that were read in this window */
+    GPtrArray *wanted;     /* FeedPicture: those to fetch, in order */
+    GHashTable *tried;     /* FeedPicture: those that a job has had since the last check */
+    guint pictures_serial; /* grows when a picture that was missing may be there */
+} FeedState;
+
 typedef struct {
     const char *default_channel;
     gint64 now; /* Unix time; whoever drives the model keeps it current */
@@ -76,8 +86,9 @@ typedef struct {
     Outcome *outcome;  /* of the last check or update; may be NULL */
     Feed *feed;        /* may be NULL */
     guint feed_serial; /* grows when the feed says something else */
-    GStrv accounts;    /* may be NULL */
-    char *ended_user;  /* whose session the server has ended; may be NULL */
+    FeedState news;
+    GStrv accounts;   /* may be NULL */
+    char *ended_user; /* whose session the server has ended; may be NULL */
 
     GPtrArray *set_aside;   /* of SetAside; NULL until it is listed, and when that failed */
     char *set_aside_error;  /* why it could not be listed, or not be deleted */

@@ -32,6 +32,8 @@ static gint64 next_check(const Model *model)
     if (model->offline || unreachable || model_in_maintenance(model))
         return soon;
     gint64 due = model->checked_at + model->check_seconds;
+    if (model->news.due > model->checked_at)
+        due = MIN(due, model->news.due);
     /* The server's clock decides, so the start may seem to have passed before it has. */
     if (model->outcome && model->outcome->next_version) {
         gint64 start = model->outcome->next_start;

@@ -1,5 +1,6 @@
 #include "gui/model/model_dialog.h"
 
+#include "gui/model/model_feed.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_private.h"
 
@@ -63,5 +64,7 @@ void model_leave_dialog(Model *model)
 void model_show_article(Model *model, guint index)
 {
     model->article = index;
+    if (model->feed && index < model->feed->news->len)
+        model_mark_read(model, model->feed->news->pdata[index]);
     model_show_dialog(model, DIALOG_ARTICLE);
 }

@@ -2,6 +2,25 @@
 
 #include "gui/model/model_private.h"
 
+#define PICTURES_AT_ONCE 3
+
+void model_begin_feed(Model *model)
+{
+    model->news.read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    model->news.wanted = feed_pictures_new();
+    model->news.tried = g_hash_table_new_full(feed_picture_hash, feed_picture_equal,
+                                              (GDestroyNotify)feed_picture_unref, NULL);
+    model_schedule(model, job_new(JOB_CACHED_FEED, NULL));
+}
+
+void model_clear_feed(Model *model)
+{
+    feed_free(model->feed);
+    g_hash_table_unref(model->news.read);
+    g_ptr_array_unref(model->news.wanted);
+    g_hash_table_unref(model->news.tried);
+}
+
 void model_fetch_texts_again(Model *model)
 {
     model_give_up(model, JOB_CACHED_FEED, NULL);
@@ -15,42 +34,102 @@ void model_fetch_texts_again(Model *model)
         model_schedule(model, job_new(JOB_NOTICE, NULL));
 }
 
-static gboolean same_news(const FeedNews *one, const FeedNews *other)
+/* `ended` is a job that no longer counts as running, or NULL. */
+static void fetch_pictures(Model *model, const Job *ended)
 {
-    return one->date == other->date && g_str_equal(one->title, other->title) &&
-           g_str_equal(one->body, other->body) && g_strcmp0(one->link, other->link) == 0;
+    for (guint i = 0; i < model->jobs->len; i++) {
+        const Job *job = model->jobs->pdata[i];
+        if (job->kind == JOB_PICTURES && job != ended)
+            return;
+    }
+    g_autoptr(GPtrArray) batch = feed_pictures_new();
+    while (model->news.wanted->len && batch->len < PICTURES_AT_ONCE) {
+        FeedPicture *picture = model->news.wanted->pdata[0];
+        if (batch->len && picture->cache != ((const FeedPicture *)batch->pdata[0])->cache)
+            break;
+        if (g_hash_table_add(model->news.tried, feed_picture_ref(picture)))
+            g_ptr_array_add(batch, feed_picture_ref(picture));
+        g_ptr_array_remove_index(model->news.wanted, 0);
+    }
+    if (!batch->len)
+        return;
+    Job *job = job_new(JOB_PICTURES, NULL);
+    job->pictures = g_steal_pointer(&batch);
+    model_schedule(model, job);
 }
 
-static gboolean same_release(const FeedRelease *one, const FeedRelease *other)
+void model_want_picture(Model *model, FeedPicture *picture)
 {
-    return one->date == other->date && one->unsupported == other->unsupported &&
-           one->withdrawn == other->withdrawn && g_str_equal(one->version, other->version) &&
-           g_strcmp0(one->notes, other->notes) == 0;
+    guint index = 0;
+    if (g_ptr_array_find(model->news.wanted, picture, &index))
+        g_ptr_array_remove_index(model->news.wanted, index);
+    g_ptr_array_insert(model->news.wanted, 0, feed_picture_ref(picture));
+    fetch_pictures(model, NULL);
 }
 
-static gboolean same_feed(const Feed *one, const Feed *other)
+void model_after_pictures(Model *model, Job *job)
 {
-    gboolean same =
-        one->news->len == other->news->len && one->releases->len == other->releases->len;
-    for (guint i = 0; same && i < one->news->len; i++)
-        same = same_news(one->news->pdata[i], other->news->pdata[i]);
-    for (guint i = 0; same && i < one->releases->len; i++)
-        same = same_release(one->releases->pdata[i], other->releases->pdata[i]);
-    return same;
+    model->news.pictures_serial++;
+    if (fail_is(job->error, FAIL_NETWORK))
+        g_ptr_array_set_size(model->news.wanted, 0);
+    fetch_pictures(model, job);
+}
+
+static void follow_fresh_feed(Model *model, Feed *feed)
+{
+    model->news.due = feed->next_news_in ? model->now + feed->next_news_in : 0;
+    model->news.pictures_serial++;
+    g_hash_table_remove_all(model->news.tried);
+    g_ptr_array_set_size(model->news.wanted, 0);
+    if (feed->to_cache)
+        g_ptr_array_extend_and_steal(model->news.wanted, g_steal_pointer(&feed->to_cache));
+    fetch_pictures(model, NULL);
 }
 
 void model_after_feed(Model *model, Job *job)
 {
+    model->news.known = TRUE;
     if (!job->feed || progress_is_cancelled(job->progress))
         return;
     model_give_up(model, JOB_CACHED_FEED, job);
     model_give_up(model, JOB_FEED, job);
+    if (job->kind == JOB_FEED)
+        follow_fresh_feed(model, job->feed);
     /* Each check brings a feed, and one with nothing new must not disturb whoever is reading. */
-    if (model->feed && same_feed(model->feed, job->feed))
+    if (model->feed && feed_equal(model->feed, job->feed))
         return;
     g_clear_pointer(&model->feed, feed_free);
     model->feed = g_steal_pointer(&job->feed);
     model->feed_serial++;
+}
+
+gboolean model_is_unread(const Model *model, const FeedNews *news)
+{
+    return news->unread && !g_hash_table_contains(model->news.read, news->mark);
+}
+
+guint model_count_unread(const Model *model)
+{
+    guint count = 0;
+    for (guint i = 0; model->feed && i < model->feed->news->len; i++)
+        count += (guint)model_is_unread(model, model->feed->news->pdata[i]);
+    return count;
+}
+
+void model_mark_read(Model *model, const FeedNews *news)
+{
+    g_autoptr(GStrvBuilder) marks = g_strv_builder_new();
+    for (guint i = 0; model->feed && i < model->feed->news->len; i++) {
+        const FeedNews *item = model->feed->news->pdata[i];
+        if ((news && item != news) || !model_is_unread(model, item))
+            continue;
+        g_hash_table_add(model->news.read, g_strdup(item->mark));
+        g_strv_builder_add(marks, item->mark);
+    }
+    g_autoptr(Job) job = job_new(JOB_MARK_READ, NULL);
+    job->names = g_strv_builder_end(marks);
+    if (job->names[0])
+        model_schedule(model, g_steal_pointer(&job));
 }
 
 void model_after_notice(Model *model, Job *job)

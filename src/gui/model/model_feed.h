@@ -3,7 +3,20 @@
 
 #include "gui/model/model.h"
 
+/* For model_new and model_free. */
+void model_begin_feed(Model *model);
+void model_clear_feed(Model *model);
+
 /* Fetches the feed and the notice in the current language. */
 void model_fetch_texts_again(Model *model);
 void model_after_feed(Model *model, Job *job);
 void model_after_notice(Model *model, Job *job);
+
+gboolean model_is_unread(const Model *model, const FeedNews *news);
+guint model_count_unread(const Model *model);
+/* NULL is every item. */
+void model_mark_read(Model *model, const FeedNews *news);
+
+/* Fetches a picture that is on show, ahead of others. One that failed waits for the next check. */
+void model_want_picture(Model *model, FeedPicture *picture);
+void model_after_pictures(Model *model, Job *job);

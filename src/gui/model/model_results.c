@@ -348,6 +348,7 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
     [JOB_WAIT_FOR_GAME] = after_game,
     [JOB_CACHED_FEED] = model_after_feed,
     [JOB_FEED] = model_after_feed,
+    [JOB_PICTURES] = model_after_pictures,
     [JOB_NOTICE] = model_after_notice,
     [JOB_LIST_SET_ASIDE] = model_after_set_aside_list,
     [JOB_SIGN_IN] = after_account_request,

@@ -1,13 +1,11 @@
 #include "gui/pages/home.h"
 
-#include "base/units.h"
-#include "format/markdown.h"
+#include "gui/widgets/card.h"
 #include "gui/widgets/icon.h"
 #include "gui/widgets/widgets.h"
 
 #define MAX_CARDS 3
-#define SHORT_TITLE 30 /* characters */
-#define SHORT_HEADLINE 40
+#define SHORT_HEADLINE 40 /* characters */
 #define LINKS_IN_A_ROW 5
 
 struct _OutriderHome {
@@ -22,56 +20,19 @@ struct _OutriderHome {
 
 G_DEFINE_FINAL_TYPE(OutriderHome, outrider_home, GTK_TYPE_BOX)
 
-static GtkWidget *new_card_text(const char *text, const char *css_class, gboolean two_lines)
-{
-    GtkWidget *label = widget_new_line(text, css_class);
-    if (two_lines)
-        g_object_set(label, "single-line-mode", FALSE, "wrap", TRUE, "wrap-mode",
-                     PANGO_WRAP_WORD_CHAR, "lines", 2, "yalign", 0.0F, NULL);
-    return label;
-}
-
-static GtkActionable *add_card(OutriderHome *self, const char *kind, gint64 date, const char *title,
-                               const char *markdown)
-{
-    g_autofree char *overline = g_strdup_printf("%s  ·  %s", kind, units_date(date).text);
-    g_autofree char *summary = markdown_summary(markdown);
-    /* A long title takes one of the summary's two lines. */
-    gboolean long_title = g_utf8_strlen(title, -1) > SHORT_TITLE;
-    GtkWidget *heading = new_card_text(NULL, "title", long_title);
-    widget_show_long_text(GTK_LABEL(heading), title);
-
-    GtkBox *lines = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
-    gtk_box_append(lines, widget_new_line(overline, "overline"));
-    gtk_box_append(lines, heading);
-    gtk_box_append(lines, new_card_text(summary, "summary", !long_title));
-    GtkWidget *card = g_object_new(GTK_TYPE_BUTTON, "child", lines, NULL);
-    gtk_widget_add_css_class(card, "card");
-    widget_set_accessible_name(card, title);
-    gtk_box_append(self->cards, card);
-    return GTK_ACTIONABLE(card);
-}
-
 /* News comes first, and the latest releases' notes fill the row. */
 static void fill_cards(OutriderHome *self, const Feed *feed)
 {
     guint count = 0;
     while (gtk_widget_get_next_sibling(self->invitation))
         gtk_box_remove(self->cards, gtk_widget_get_next_sibling(self->invitation));
-    for (; feed && count < MIN(feed->news->len, MAX_CARDS); count++) {
-        const FeedNews *news = g_ptr_array_index(feed->news, count);
-        GtkActionable *card = add_card(self, _("News"), news->date, news->title, news->body);
-        gtk_actionable_set_action_target(card, "u", count);
-        gtk_actionable_set_action_name(card, "win.article");
-    }
+    for (; feed && count < MIN(feed->news->len, MAX_CARDS); count++)
+        gtk_box_append(self->cards, outrider_card_new_for_news(self->controller, count));
     for (guint i = 0; feed && i < feed->releases->len && count < MAX_CARDS; i++) {
         const FeedRelease *release = g_ptr_array_index(feed->releases, i);
         if (!release->notes)
             continue;
-        g_autofree char *title = g_strdup_printf(_("Version %s"), release->version);
-        GtkActionable *card = add_card(self, _("Update"), release->date, title, release->notes);
-        gtk_actionable_set_action_target(card, "s", release->version);
-        gtk_actionable_set_action_name(card, "win.notes");
+        gtk_box_append(self->cards, outrider_card_new_for_release(self->controller, release));
         count++;
     }
     self->card_count = count;
@@ -80,12 +41,32 @@ static void fill_cards(OutriderHome *self, const Feed *feed)
         gtk_box_append(self->cards, gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
 }
 
+/* A season's headline does not go with the profile's tagline. */
+static void show_headline(OutriderHome *self, const Feed *feed)
+{
+    OutriderController *controller = self->controller;
+    const Profile *profile = outrider_controller_profile(controller);
+    const char *headline = feed ? feed->season.headline : NULL;
+    const char *tagline = feed ? feed->season.tagline : NULL;
+    if (!headline && !tagline)
+        tagline = outrider_controller_text(controller, profile->tagline);
+    if (!headline)
+        headline = outrider_controller_text(controller,
+                                            profile->headline ? profile->headline : profile->name);
+    widget_show_long_text(self->headline, headline);
+    widget_set_class(self->headline, "long",
+                     g_utf8_strlen(gtk_label_get_text(self->headline), -1) > SHORT_HEADLINE);
+    widget_show_long_text(self->tagline, tagline);
+}
+
 static void update(OutriderHome *self)
 {
     const Model *model = outrider_controller_model(self->controller);
     const ViewState *view_state = outrider_controller_view_state(self->controller);
-    if (model->feed_serial != self->feed_serial || !gtk_widget_get_next_sibling(self->invitation))
+    if (model->feed_serial != self->feed_serial || !gtk_widget_get_next_sibling(self->invitation)) {
+        show_headline(self, model->feed);
         fill_cards(self, model->feed);
+    }
     self->feed_serial = model->feed_serial;
 
     widget_show_text(self->invitation_title, view_state->invitation);
@@ -122,12 +103,7 @@ GtkWidget *outrider_home_new(OutriderController *controller)
 {
     OutriderHome *self = g_object_new(OUTRIDER_TYPE_HOME, NULL);
     const Profile *profile = outrider_controller_profile(controller);
-    const Texts *headline = profile->headline ? profile->headline : profile->name;
     self->controller = controller;
-    widget_show_long_text(self->headline, outrider_controller_text(controller, headline));
-    widget_set_class(self->headline, "long",
-                     g_utf8_strlen(gtk_label_get_text(self->headline), -1) > SHORT_HEADLINE);
-    widget_show_long_text(self->tagline, outrider_controller_text(controller, profile->tagline));
     for (guint i = 0; i < profile->links->len; i++) {
         if (i % LINKS_IN_A_ROW == 0)
             gtk_box_append(self->links, gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));

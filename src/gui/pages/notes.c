@@ -2,9 +2,8 @@
 
 #include "base/units.h"
 #include "gui/widgets/markdown_view.h"
+#include "gui/widgets/reader.h"
 #include "gui/widgets/widgets.h"
-
-#define MAX_RELEASES 50
 
 struct _OutriderNotes {
     GtkBox parent;
@@ -29,8 +28,9 @@ static void on_toggled(OutriderNotes *self, GtkToggleButton *button)
         g_autofree char *title = g_strdup_printf(_("Version %s"), release->version);
         gtk_label_set_text(self->title, title);
         gtk_label_set_text(self->date, units_date(release->date).text);
-        markdown_view_fill(self->markdown,
-                           release->notes ? release->notes : _("There are no notes to show."));
+        markdown_view_fill(self->markdown, self->controller,
+                           release->notes ? release->notes : _("There are no notes to show."),
+                           release->pictures);
         gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->reader), 0);
     }
 }
@@ -77,7 +77,7 @@ static void update(OutriderNotes *self)
     const GPtrArray *releases = model->feed->releases;
     g_autofree char *reading = g_strdup(older_version_on_show(self));
     widget_empty_box(self->releases);
-    for (guint i = 0; i < MIN(releases->len, MAX_RELEASES); i++) {
+    for (guint i = 0; i < MIN(releases->len, FEED_LISTED_RELEASES); i++) {
         const FeedRelease *release = g_ptr_array_index(releases, i);
         if (release->notes || !release->withdrawn)
             add_release(self, release);
@@ -91,6 +91,7 @@ GtkWidget *outrider_notes_new(OutriderController *controller)
 {
     OutriderNotes *self = g_object_new(OUTRIDER_TYPE_NOTES, NULL);
     self->controller = controller;
+    reader_take_keys(self->reader);
     outrider_controller_watch(controller, self, G_CALLBACK(update));
     return GTK_WIDGET(self);
 }

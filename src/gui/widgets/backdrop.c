@@ -1,5 +1,7 @@
 #include "gui/widgets/backdrop.h"
 
+#include "gui/model/model_feed.h"
+#include "gui/widgets/picture_loader.h"
 #include "gui/widgets/widgets.h"
 
 #define WIDEST_SOURCE 2560 /* keeps 8K art from costing 130 MB */
@@ -10,9 +12,14 @@ typedef struct {
 
 struct _OutriderBackdrop {
     GtkWidget parent;
+    OutriderController *controller;
     char *path;
-    gboolean wanted;       /* `path` is to be loaded, once the size is known */
-    GCancellable *loading; /* NULL until the first load */
+    FeedPicture *art; /* the season's, which goes before `path`; may be NULL */
+    gboolean chosen;  /* those two have been set */
+    gboolean art_missing;
+    guint serial;          /* the model's pictures_serial at the last load */
+    gboolean wanted;       /* a load is to start, once the size is known */
+    GCancellable *loading; /* NULL between loads */
     cairo_surface_t *source, *scaled;
 };
 
@@ -76,7 +83,10 @@ static cairo_surface_t *fit(cairo_surface_t *source, int width, int height)
 /* What a worker thread is given, and what it makes. */
 typedef struct {
     char *path;
+    FeedPicture *art;
     int width, height;
+    gboolean art_missing;
+    gboolean art_only; /* what stands in for it is on show already */
     cairo_surface_t *source, *scaled;
 } Load;
 
@@ -86,39 +96,57 @@ static void load_free(gpointer data)
     g_clear_pointer(&load->source, cairo_surface_destroy);
     g_clear_pointer(&load->scaled, cairo_surface_destroy);
     g_free(load->path);
+    feed_picture_unref(load->art);
     g_free(load);
+}
+
+static cairo_surface_t *decode_file(const char *path)
+{
+    g_autoptr(GdkTexture) texture = widget_load_picture(path, RESOURCE("art/default.jpg"));
+    int width = gdk_texture_get_width(texture);
+    int height = gdk_texture_get_height(texture);
+    cairo_surface_t *source = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    if (cairo_surface_status(source) != CAIRO_STATUS_SUCCESS) {
+        cairo_surface_destroy(source);
+        return NULL;
+    }
+    gdk_texture_download(texture, cairo_image_surface_get_data(source),
+                         (gsize)cairo_image_surface_get_stride(source));
+    cairo_surface_mark_dirty(source);
+    for (; width > WIDEST_SOURCE && height > 1; width /= 2, height /= 2) {
+        cairo_surface_t *half = cover(source, width / 2, height / 2);
+        cairo_surface_destroy(source);
+        source = half;
+    }
+    return source;
 }
 
 static void decode(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
     Load *load = data;
-    g_autoptr(GdkTexture) texture = widget_load_picture(load->path, RESOURCE("art/default.jpg"));
-    int width = gdk_texture_get_width(texture);
-    int height = gdk_texture_get_height(texture);
-    load->source = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
-    if (cairo_surface_status(load->source) != CAIRO_STATUS_SUCCESS) {
-        g_task_return_boolean(task, FALSE);
-        return;
-    }
-    gdk_texture_download(texture, cairo_image_surface_get_data(load->source),
-                         (gsize)cairo_image_surface_get_stride(load->source));
-    cairo_surface_mark_dirty(load->source);
-    for (; width > WIDEST_SOURCE && height > 1; width /= 2, height /= 2) {
-        cairo_surface_t *half = cover(load->source, width / 2, height / 2);
-        cairo_surface_destroy(load->source);
-        load->source = half;
-    }
-    load->scaled = fit(load->source, load->width, load->height);
+    if (load->art)
+        load->source = picture_decode(load->art, (ImageSize){load->art->width, load->art->height});
+    load->art_missing = load->art && !load->source;
+    if (!load->source && !load->art_only)
+        load->source = decode_file(load->path);
+    if (load->source)
+        load->scaled = fit(load->source, load->width, load->height);
     g_task_return_boolean(task, TRUE);
 }
 
 static void on_decoded(GObject *source, GAsyncResult *result, gpointer data)
 {
-    /* FALSE too once the load is cancelled, when the widget may be gone. */
+    /* FALSE once the load is cancelled, when the widget may be gone. */
     if (!g_task_propagate_boolean(G_TASK(result), NULL))
         return;
     OutriderBackdrop *self = data;
     Load *load = g_task_get_task_data(G_TASK(result));
+    g_clear_object(&self->loading);
+    self->art_missing = load->art_missing;
+    if (load->art_missing)
+        model_want_picture(outrider_controller_edit(self->controller), load->art);
+    if (!load->source)
+        return;
     g_clear_pointer(&self->source, cairo_surface_destroy);
     g_clear_pointer(&self->scaled, cairo_surface_destroy);
     self->source = g_steal_pointer(&load->source);
@@ -126,18 +154,39 @@ static void on_decoded(GObject *source, GAsyncResult *result, gpointer data)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-static void start_load(OutriderBackdrop *self, int width, int height)
+static void cancel_load(OutriderBackdrop *self)
 {
-    self->wanted = FALSE;
     g_cancellable_cancel(self->loading);
     g_clear_object(&self->loading);
+}
+
+/* After a frame, so that the first one has the cores to itself. */
+static void start_load(OutriderBackdrop *self)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    int scale = gtk_widget_get_scale_factor(widget);
+    int width = gtk_widget_get_width(widget) * scale,
+        height = gtk_widget_get_height(widget) * scale;
+    if (!self->wanted || width <= 0 || height <= 0)
+        return;
+    self->wanted = FALSE;
+    self->serial = outrider_controller_model(self->controller)->news.pictures_serial;
+    cancel_load(self);
     self->loading = g_cancellable_new();
 
     Load *load = g_new0(Load, 1);
-    *load = (Load){g_strdup(self->path), width, height};
+    *load = (Load){g_strdup(self->path), feed_picture_ref(self->art), width, height,
+                   .art_only = self->art_missing};
     g_autoptr(GTask) task = g_task_new(NULL, self->loading, on_decoded, self);
     g_task_set_task_data(task, load, load_free);
     g_task_run_in_thread(task, decode);
+}
+
+static void outrider_backdrop_realize(GtkWidget *widget)
+{
+    GTK_WIDGET_CLASS(outrider_backdrop_parent_class)->realize(widget);
+    g_signal_connect_object(gtk_widget_get_frame_clock(widget), "after-paint",
+                            G_CALLBACK(start_load), widget, G_CONNECT_SWAPPED);
 }
 
 static void outrider_backdrop_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
@@ -146,33 +195,45 @@ static void outrider_backdrop_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     int width = gtk_widget_get_width(widget);
     int height = gtk_widget_get_height(widget);
     int scale = gtk_widget_get_scale_factor(widget);
-    if (width <= 0 || height <= 0)
-        return;
-    if (self->wanted)
-        start_load(self, width * scale, height * scale);
-    if (!self->source)
+    if (width <= 0 || height <= 0 || !self->source)
         return;
     if (cairo_image_surface_get_width(self->scaled) != width * scale ||
         cairo_image_surface_get_height(self->scaled) != height * scale) {
         cairo_surface_destroy(self->scaled);
         self->scaled = fit(self->source, width * scale, height * scale);
     }
-    cairo_t *cairo =
-        gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
-    cairo_scale(cairo, 1.0 / scale, 1.0 / scale);
-    cairo_set_source_surface(cairo, self->scaled, 0, 0);
-    cairo_paint(cairo);
-    cairo_destroy(cairo);
+    widget_draw_surface(snapshot, self->scaled, width, height);
 }
 
-void outrider_backdrop_load(OutriderBackdrop *self, const char *path)
+/* It waits for the cached feed, so that no other art flashes before the season's. */
+static void update(OutriderBackdrop *self)
 {
-    if (self->loading && g_strcmp0(path, self->path) == 0)
+    const Model *model = outrider_controller_model(self->controller);
+    const Profile *profile = outrider_controller_profile(self->controller);
+    const char *path = outrider_controller_text(self->controller, profile->art);
+    FeedPicture *art = model->feed ? model->feed->season.art : NULL;
+    if (!model->news.known)
         return;
-    g_free(self->path);
-    self->path = g_strdup(path);
-    self->wanted = TRUE;
-    gtk_widget_queue_draw(GTK_WIDGET(self));
+    if (!self->chosen || g_strcmp0(path, self->path) != 0 || !feed_picture_equal(art, self->art)) {
+        cancel_load(self);
+        g_free(self->path);
+        feed_picture_unref(self->art);
+        self->path = g_strdup(path);
+        self->art = feed_picture_ref(art);
+        self->chosen = self->wanted = TRUE;
+        self->art_missing = FALSE;
+    }
+    if (self->art_missing && !self->loading && self->serial != model->news.pictures_serial)
+        self->wanted = TRUE;
+    GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(self));
+    if (self->wanted && clock)
+        gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+}
+
+void outrider_backdrop_follow(OutriderBackdrop *self, OutriderController *controller)
+{
+    self->controller = controller;
+    outrider_controller_watch(controller, self, G_CALLBACK(update));
 }
 
 gboolean outrider_backdrop_is_loaded(OutriderBackdrop *self)
@@ -183,8 +244,8 @@ gboolean outrider_backdrop_is_loaded(OutriderBackdrop *self)
 static void outrider_backdrop_finalize(GObject *object)
 {
     OutriderBackdrop *self = OUTRIDER_BACKDROP(object);
-    g_cancellable_cancel(self->loading);
-    g_clear_object(&self->loading);
+    cancel_load(self);
+    feed_picture_unref(self->art);
     g_clear_pointer(&self->source, cairo_surface_destroy);
     g_clear_pointer(&self->scaled, cairo_surface_destroy);
     g_free(self->path);
@@ -194,6 +255,7 @@ static void outrider_backdrop_finalize(GObject *object)
 static void outrider_backdrop_class_init(OutriderBackdropClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = outrider_backdrop_finalize;
+    GTK_WIDGET_CLASS(klass)->realize = outrider_backdrop_realize;
     GTK_WIDGET_CLASS(klass)->snapshot = outrider_backdrop_snapshot;
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(klass), GTK_ACCESSIBLE_ROLE_PRESENTATION);
 }

@@ -7,11 +7,13 @@
  */
 #pragma once
 
+#include "gui/controller.h"
+
 #include <gtk/gtk.h>
 
 #define OUTRIDER_TYPE_BACKDROP (outrider_backdrop_get_type())
 G_DECLARE_FINAL_TYPE(OutriderBackdrop, outrider_backdrop, OUTRIDER, BACKDROP, GtkWidget)
 
-/* NULL, or a file that is no PNG or JPEG, gives the built-in art. */
-void outrider_backdrop_load(OutriderBackdrop *self, const char *path);
+/* From now on it shows the season's art, or else the profile's, or else the built-in one. */
+void outrider_backdrop_follow(OutriderBackdrop *self, OutriderController *controller);
 gboolean outrider_backdrop_is_loaded(OutriderBackdrop *self);

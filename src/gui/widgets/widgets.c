@@ -118,3 +118,15 @@ GdkTexture *widget_load_picture(const char *path, const char *resource)
         g_info("The profile's picture %s cannot be shown: %s", path, error->message);
     return texture ? texture : gdk_texture_new_from_resource(resource);
 }
+
+void widget_draw_surface(GtkSnapshot *snapshot, cairo_surface_t *surface, int width, int height)
+{
+    cairo_t *cairo =
+        gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
+    cairo_scale(cairo, (double)width / cairo_image_surface_get_width(surface),
+                (double)height / cairo_image_surface_get_height(surface));
+    cairo_set_source_surface(cairo, surface, 0, 0);
+    cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
+    cairo_paint(cairo);
+    cairo_destroy(cairo);
+}

@@ -25,3 +25,5 @@ GtkWidget *widget_new_line(const char *text, const char *css_class);
 GtkWidget *widget_new_scroller(GtkWidget *child, int max_height);
 /* A PNG or JPEG; the resource where `path` is NULL or cannot be shown. Safe on any thread. */
 GdkTexture *widget_load_picture(const char *path, const char *resource);
+/* Stretches an image surface over that size. Cairo would convert a texture for every frame. */
+void widget_draw_surface(GtkSnapshot *snapshot, cairo_surface_t *surface, int width, int height);

@@ -11,10 +11,15 @@
 /* Every player downloads the notes of every language. */
 #define NOTES_MAX_SIZE 256000
 #define PICTURE_FILE_MAX_SIZE 100000000
-#define PICTURE_MAX_BYTES 1000000
+
+typedef struct {
+    ImageSize size;
+    gsize bytes;
+} PictureLimit;
 
 /* Sharp at 200%: an article is 700 pixels wide, and the window 1100. */
-static const ImageSize size_in_text = {1400, 2000}, size_of_art = {2560, 1600};
+static const PictureLimit limit_in_text = {{1400, 4000}, 1000000},
+                          limit_of_art = {{2560, 1600}, 2000000};
 
 void notes_clear(Notes *notes)
 {
@@ -38,7 +43,7 @@ static char *read_text(const char *path, GError **error)
     return bytes ? text_file_decode(bytes, path, error) : NULL;
 }
 
-static GBytes *read_picture(const char *path, ImageSize *size, GError **error)
+static GBytes *read_picture(const char *path, PictureLimit *limit, GError **error)
 {
     g_autofree char *resolved = fs_resolve(path);
     FsInfo info;
@@ -50,19 +55,19 @@ static GBytes *read_picture(const char *path, ImageSize *size, GError **error)
         return fail_null(error, FAIL_USAGE, _("the file is larger than %s. Save it smaller."),
                          units_size(PICTURE_FILE_MAX_SIZE).text);
     g_autoptr(GBytes) bytes = fs_read_all(resolved, PICTURE_FILE_MAX_SIZE, error);
-    return bytes ? image_shrink(bytes, size, PICTURE_MAX_BYTES, error) : NULL;
+    return bytes ? image_shrink(bytes, &limit->size, limit->bytes, error) : NULL;
 }
 
 gboolean notes_add_picture(Notes *notes, const char *name, const char *path, GError **error)
 {
-    ImageSize size = g_str_equal(name, PICTURE_OF_WINDOW) ? size_of_art : size_in_text;
+    PictureLimit made = g_str_equal(name, PICTURE_OF_WINDOW) ? limit_of_art : limit_in_text;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GBytes) bytes = read_picture(path, &size, &cause);
+    g_autoptr(GBytes) bytes = read_picture(path, &made, &cause);
     if (!bytes)
         return fail(error, FAIL_USAGE, _("The picture %s cannot be shown: %s"), path,
                     cause->message);
-    pictures_put(&notes->pictures,
-                 &(Picture){(char *)name, (guint)size.width, (guint)size.height, .bytes = bytes});
+    pictures_put(&notes->pictures, &(Picture){(char *)name, (guint)made.size.width,
+                                              (guint)made.size.height, .bytes = bytes});
     return TRUE;
 }
 

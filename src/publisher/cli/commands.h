@@ -15,6 +15,7 @@ extern const Command command_verify;
 extern const Command command_notice;
 extern const Command command_maintenance;
 extern const Command command_news_add;
+extern const Command command_news_pin;
 extern const Command command_news_remove;
 extern const Command command_channel_set;
 extern const Command command_channel_remove;

@@ -56,14 +56,18 @@ static void describe_news(Call *call, const History *history, const char *lock, 
                      title);
         else
             call_say(call, _("  News “%s”, of %s: %s"), id, units_date(news->date).text, title);
-        if (news->pinned)
+        gboolean pinned = news->scheduled ? news->pinned : news == history_pinned_news(history, 0);
+        if (pinned)
             call_say(call, _("    It is pinned."));
+        if (news_is_season(news))
+            call_say(call, _("    It has the window's art or headline."));
         json_t *item = field_append_object(object, "news");
         put_text(item, "id", news->id);
         put_time(item, "date", news->date);
         field_put_texts(item, "title", news->title);
         field_put_flag(item, "locked", lock != NULL);
-        field_put_flag(item, "pinned", news->pinned);
+        field_put_flag(item, "pinned", pinned);
+        field_put_flag(item, "season", news_is_season(news));
         field_put_number(item, "pictures", pictures_count(news->pictures));
     }
 }

@@ -21,6 +21,7 @@ static const Command *const commands[] = {
     &command_notice,
     &command_maintenance,
     &command_news_add,
+&command_news_pin,
     &command_news_remove,
     &command_channel_set,
     &command_channel_remove,

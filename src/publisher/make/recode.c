@@ -5,6 +5,7 @@
 #include "publisher/make/pack.h"
 #include "publisher/make/pack_components.h"
 #include "publisher/make/pack_writer.h"
+#include "publisher/repository/picture_objects.h"
 #include "publisher/repository/recipes.h"
 
 typedef struct {
@@ -137,7 +138,9 @@ static gboolean move_release(Recoder *recoder, ChannelHead *head, const ReleaseR
     const Release original = *release;
     release->store = recoder->to;
     g_auto(ReleaseRef) moved = {0};
-    if (!recipes_copy(&original, release, progress, error) ||
+    if (!picture_objects_store(release->record->pictures, recoder->from, recoder->to, progress,
+                               error) ||
+        !recipes_copy(&original, release, progress, error) ||
         !pack_index(release, progress, error) || !release_store(release, &moved, progress, error))
         return FALSE;
     channel_head_set_record(head, moved.version, &moved.record);
@@ -151,6 +154,9 @@ static gboolean move_head(Recoder *recoder, ChannelHead *head, GError **error)
     for (guint i = 0; i < releases->len; i++)
         if (!move_release(recoder, head, releases->pdata[i], error))
             return FALSE;
+    if (!picture_objects_move_news(head->history, recoder->from, recoder->to, recoder->progress,
+                                   error))
+        return FALSE;
     channel_head_move(head, recoder->to);
     return TRUE;
 }
@@ -161,7 +167,7 @@ static gboolean move_lock(const Recoder *others, Repository *repository, Channel
 {
     NextRelease *next = head->file->next;
     g_autoptr(LockedStore) old = g_steal_pointer(&head->locked);
-    head->locked = locked_store_new(others->to, old, error);
+    head->locked = locked_store_new(others->to, old, others->progress, error);
     if (!head->locked)
         return FALSE;
     release_lock_free(next->lock);

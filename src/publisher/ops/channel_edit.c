@@ -12,6 +12,8 @@
 #define NOTICE_MAX_CHARACTERS 1000
 #define SETTINGS_MAX_BYTES (128u << 10) /* of the arguments, and of the variables */
 #define NEWS_ID_LENGTH 8
+#define HEADLINE_MAX_CHARACTERS 70
+#define TAGLINE_MAX_CHARACTERS 120
 /* News this near to a locked release's start are meant for it, as with “+10d” typed twice. */
 #define NEWS_SLACK_SECONDS 600
 
@@ -92,14 +94,20 @@ static gboolean take_out(History *history, const char *id)
     return news && g_ptr_array_remove(history->news, news);
 }
 
-/* The pin moves to an item that is out. One that is scheduled takes it at its time, by its date. */
+/* A scheduled item keeps its pin, which takes effect at its time. */
+static void unpin(History *history)
+{
+    for (guint i = 0; i < history->news->len; i++) {
+        News *news = history->news->pdata[i];
+        news->pinned &= news->scheduled;
+    }
+}
+
 static gboolean put_news(const Repository *repository, History *history, const News *news,
                          const ObjectStore *from, ObjectStore *to, GError **error)
 {
-    for (guint i = 0; news->pinned && !news->scheduled && i < history->news->len; i++) {
-        News *other = history->news->pdata[i];
-        other->pinned &= other->scheduled;
-    }
+    if (news->pinned && !news->scheduled)
+        unpin(history);
     return picture_objects_store(history_put_news(history, news)->pictures, from, to,
                                  repository_progress(repository), error);
 }
@@ -143,6 +151,17 @@ static gboolean add_to_head(Repository *repository, ChannelHead *head, News news
            lock_store(repository, head, error);
 }
 
+static gboolean check_length(const Texts *texts, const char *option, int limit, GError **error)
+{
+    for (guint i = 0; i < texts_count(texts); i++)
+        if (g_utf8_strlen(texts_text_at(texts, i), -1) > limit)
+            return fail(error, FAIL_USAGE,
+                        _("The window has no room for this --%s (the limit in characters is %d). "
+                          "Shorten it."),
+                        option, limit);
+    return TRUE;
+}
+
 gboolean channel_edit_add_news(Repository *repository, const GPtrArray *heads, const News *news,
                                GError **error)
 {
@@ -150,6 +169,9 @@ gboolean channel_edit_add_news(Repository *repository, const GPtrArray *heads, c
         return fail(error, FAIL_USAGE,
                     _("Launchers will not open “%s”. Give a link that starts with https://."),
                     news->link);
+    if (!check_length(news->headline, "headline", HEADLINE_MAX_CHARACTERS, error) ||
+        !check_length(news->tagline, "tagline", TAGLINE_MAX_CHARACTERS, error))
+        return FALSE;
     for (guint i = 0; i < heads->len; i++)
         if (!add_to_head(repository, head_at(heads, i), *news, error))
             return FALSE;
@@ -170,6 +192,34 @@ gboolean channel_edit_release_news(const Repository *repository, ChannelHead *he
     return TRUE;
 }
 
+static gboolean fail_no_news(const char *id, GError **error)
+{
+    return fail(error, FAIL_USAGE,
+                _("The channel has no news “%s”. “outrider-publish status” lists its news."), id);
+}
+
+gboolean channel_edit_pin_news(Repository *repository, const GPtrArray *heads, const char *id,
+                               GError **error)
+{
+    gboolean found = FALSE;
+    for (guint i = 0; i < heads->len; i++) {
+        ChannelHead *head = head_at(heads, i);
+        News *news = history_find_news(head->history, id);
+        if (!id || (news && !news->scheduled))
+            unpin(head->history);
+        gboolean in_lock = id && !news && channel_head_is_locked(head);
+        if (in_lock && !locks_open(repository, head, error))
+            return FALSE;
+        news = in_lock ? history_find_news(head->locked->papers, id) : news;
+        if (!news)
+            continue;
+        found = news->pinned = TRUE;
+        if (in_lock && !lock_store(repository, head, error))
+            return FALSE;
+    }
+    return found || !id || fail_no_news(id, error);
+}
+
 gboolean channel_edit_remove_news(Repository *repository, const GPtrArray *heads, const char *id,
                                   GError **error)
 {
@@ -187,9 +237,7 @@ gboolean channel_edit_remove_news(Repository *repository, const GPtrArray *heads
                 return FALSE;
         }
     }
-    return found ||
-           fail(error, FAIL_USAGE,
-                _("The channel has no news “%s”. “outrider-publish status” lists its news."), id);
+    return found || fail_no_news(id, error);
 }
 
 static gboolean check_amount(GStrv values, const char *option, GError **error)

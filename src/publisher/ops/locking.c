@@ -96,8 +96,8 @@ gboolean locking_begin(const Repository *repository, ChannelHead *head, const ch
         return FALSE;
     if (channel_head_has_lock(head, version))
         return TRUE;
-    LockedStore *locked =
-        locked_store_new(head->store, channel_head_is_locked(head) ? old : NULL, error);
+    LockedStore *locked = locked_store_new(head->store, channel_head_is_locked(head) ? old : NULL,
+                                           repository_progress(repository), error);
     if (!locked)
         return FALSE;
     locked_store_free(old);

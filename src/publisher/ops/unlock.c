@@ -4,7 +4,6 @@
 #include "fetch/documents.h"
 #include "publisher/ops/channel_edit.h"
 #include "publisher/repository/locks.h"
-#include "publisher/repository/picture_objects.h"
 #include "publisher/repository/reachable.h"
 
 gboolean unlock_is_due(const ChannelHead *head, gint64 now)
@@ -34,16 +33,29 @@ static gboolean store_plain(const LockedStore *locked, const Digest *object, Pro
     return bytes && object_store_put(locked->real, bytes, &name, progress, error);
 }
 
+static gboolean store_plain_blob(const LockedStore *locked, const Blob *blob, Progress *progress,
+                                 GError **error)
+{
+    for (guint i = 0; i < blob->count; i++)
+        if (!store_plain(locked, &blob->parts[i].hash, progress, error))
+            return FALSE;
+    return TRUE;
+}
+
 /* Launchers read the notes and their pictures from plain objects, so those go out with the key. */
 static gboolean publish_notes(const ChannelHead *head, Progress *progress, GError **error)
 {
     const ReleaseRef *release = &head->file->next->release;
-    for (guint i = 0; i < release->record.count; i++)
-        if (!store_plain(head->locked, &release->record.parts[i].hash, progress, error))
+    g_autoptr(Record) record =
+        repo_read_record(&head->locked->view->source, release, progress, error);
+    if (!record)
+        return FALSE;
+    for (guint i = 0; i < pictures_count(record->pictures); i++) {
+        const Picture *picture = record->pictures->pdata[i];
+        if (!store_plain_blob(head->locked, &picture->object, progress, error))
             return FALSE;
-    const ObjectStore *view = head->locked->view;
-    g_autoptr(Record) record = repo_read_record(&view->source, release, progress, error);
-    return record && picture_objects_store(record->pictures, view, head->store, progress, error);
+    }
+    return store_plain_blob(head->locked, &release->record, progress, error);
 }
 
 static gboolean publish_key(Repository *repository, ChannelHead *head, GError **error)

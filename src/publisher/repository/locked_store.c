@@ -3,6 +3,7 @@
 #include "base/wire.h"
 #include "format/refuse.h"
 #include "platform/fs.h"
+#include "publisher/repository/picture_objects.h"
 #include "publisher/storage/folder.h"
 #include "publisher/storage/storage_private.h"
 
@@ -134,16 +135,20 @@ static LockedStore *store_with(ObjectStore *real, const Secret *secret, GError *
     return locked;
 }
 
-LockedStore *locked_store_new(ObjectStore *real, LockedStore *replaced, GError **error)
+LockedStore *locked_store_new(ObjectStore *real, LockedStore *replaced, Progress *progress,
+                              GError **error)
 {
     Secret secret = secret_generate();
-    LockedStore *locked = store_with(real, &secret, error);
+    g_autoptr(LockedStore) locked = store_with(real, &secret, error);
     if (!locked)
         return NULL;
     locked->papers = history_new();
     while (replaced && replaced->papers->news->len)
         g_ptr_array_add(locked->papers->news, g_ptr_array_steal_index(replaced->papers->news, 0));
-    return locked;
+    if (replaced &&
+        !picture_objects_move_news(locked->papers, replaced->view, locked->view, progress, error))
+        return NULL;
+    return g_steal_pointer(&locked);
 }
 
 GBytes *locked_store_write_papers(const LockedStore *locked, GBytes *recipe)

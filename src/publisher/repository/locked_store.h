@@ -23,7 +23,8 @@ typedef struct {
 } LockedStore;
 
 /* With a new secret and no objects. It takes over the news of `replaced`, unless that is NULL. */
-LockedStore *locked_store_new(ObjectStore *real, LockedStore *replaced, GError **error);
+LockedStore *locked_store_new(ObjectStore *real, LockedStore *replaced, Progress *progress,
+                              GError **error);
 LockedStore *locked_store_open(ObjectStore *real, const ReleaseLock *lock, const Secret *secret,
                                Progress *progress, GError **error);
 void locked_store_free(LockedStore *locked);

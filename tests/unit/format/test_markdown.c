@@ -80,16 +80,6 @@ static void test_flaws(void)
     }
 }
 
-static void test_addresses_become_links(void)
-{
-    g_autofree char *markup = markdown_link_addresses(
-        "<b>*See* https://e.com/?a&b. (www.e.com), «http://e.ru» or file:///x");
-    g_assert_cmpstr(markup, ==,
-                    "&lt;b&gt;*See* <a href=\"https://e.com/?a&amp;b\">https://e.com/?a&amp;b</a>. "
-                    "(<a href=\"https://www.e.com\">www.e.com</a>), "
-                    "«<a href=\"http://e.ru\">http://e.ru</a>» or file:///x");
-}
-
 static void test_long_text_is_cut(void)
 {
     static const char *const lines[] = {"- item\n", "длинное слово "};
@@ -183,7 +173,6 @@ int main(int argc, char **argv)
     g_test_add_func("/markdown/examples", test_examples);
     g_test_add_func("/markdown/summary", test_summary);
     g_test_add_func("/markdown/flaws", test_flaws);
-    g_test_add_func("/markdown/addresses", test_addresses_become_links);
     g_test_add_func("/markdown/long", test_long_text_is_cut);
     g_test_add_func("/markdown/any-text", test_any_text_gives_only_our_tags);
     return g_test_run();
