@@ -3,6 +3,7 @@
 #include "gui/model/model_private.h"
 
 #define PICTURES_AT_ONCE 3
+#define LEAST_SECONDS_BETWEEN_TRIES 30
 
 void model_begin_feed(Model *model)
 {
@@ -77,7 +78,10 @@ void model_after_pictures(Model *model, Job *job)
 
 static void follow_fresh_feed(Model *model, Feed *feed)
 {
-    model->news.due = feed->next_news_in ? model->now + feed->next_news_in : 0;
+    /* A cache may repeat an old time, which must not make every launcher ask each second. */
+    gboolean was_due = model->news.due && model->news.due <= model->now;
+    gint64 wait = MAX(feed->next_news_in + 1, was_due ? LEAST_SECONDS_BETWEEN_TRIES : 0);
+    model->news.due = feed->next_news_in ? model->now + wait : 0;
     model->news.pictures_serial++;
     g_hash_table_remove_all(model->news.tried);
     g_ptr_array_set_size(model->news.wanted, 0);

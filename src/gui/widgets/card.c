@@ -4,6 +4,7 @@
 #include "format/markdown.h"
 #include "gui/model/model_feed.h"
 #include "gui/widgets/picture.h"
+#include "gui/widgets/scale.h"
 #include "gui/widgets/widgets.h"
 
 #define SHORT_TITLE 26 /* characters */
@@ -40,7 +41,7 @@ static void measure(GtkWidget *layers, GtkOrientation orientation, int for_size,
     const OutriderCard *self = OUTRIDER_CARD(gtk_widget_get_parent(layers));
     gtk_widget_measure(self->text, orientation, for_size, least, natural, NULL, NULL);
     if (self->picture && orientation == GTK_ORIENTATION_VERTICAL)
-        *natural = MAX(*natural, ROOMY_HEIGHT);
+        *natural = MAX(*natural, scale_px(ROOMY_HEIGHT));
 }
 
 static void allocate(GtkWidget *layers, int width, int height, int baseline)

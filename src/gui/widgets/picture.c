@@ -2,6 +2,7 @@
 
 #include "gui/model/model_feed.h"
 #include "gui/widgets/picture_loader.h"
+#include "gui/widgets/scale.h"
 #include "gui/widgets/widgets.h"
 
 #include <math.h>
@@ -36,8 +37,8 @@ static void outrider_picture_measure(GtkWidget *widget, GtkOrientation orientati
                                      int *natural_baseline)
 {
     const OutriderPicture *self = OUTRIDER_PICTURE(widget);
-    int width = self->picture->width;
-    double aspect = (double)width / self->picture->height;
+    int width = scale_px(self->picture->width);
+    double aspect = (double)self->picture->width / self->picture->height;
     *least = *natural = 0;
     if (orientation == GTK_ORIENTATION_HORIZONTAL)
         *natural = self->fit == PICTURE_WHOLE ? width : 0;

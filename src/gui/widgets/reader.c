@@ -1,5 +1,7 @@
 #include "gui/widgets/reader.h"
 
+#include "gui/widgets/scale.h"
+
 #include <math.h>
 
 #define LINE_STEP 48
@@ -22,7 +24,7 @@ static gboolean moves_by_arrows(GtkWidget *focus)
 /* 0 for a key that does not scroll. */
 static double distance_for(guint key, double page, GtkWidget *focus)
 {
-    double line = moves_by_arrows(focus) ? 0 : LINE_STEP;
+    double line = moves_by_arrows(focus) ? 0 : scale_px(LINE_STEP);
     const struct {
         guint key, on_keypad;
         double distance;

@@ -6,9 +6,11 @@
 #include "gui/model/model_dialog.h"
 #include "gui/theme.h"
 #include "gui/widgets/backdrop.h"
+#include "gui/widgets/picture.h"
 #include "gui/widgets/scale.h"
 #include "gui/window.h"
 #include "scenes.h"
+#include "scenes_feed.h"
 #include "term/call.h"
 #include "term/term.h"
 
@@ -43,6 +45,16 @@ static void count_frame(guint *frames)
     ++*frames;
 }
 
+static gboolean awaits_picture(GtkWidget *window)
+{
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    collect(window, shown);
+    for (guint i = 0; i < shown->len; i++)
+        if (OUTRIDER_IS_PICTURE(shown->pdata[i]) && outrider_picture_is_loading(shown->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
 static void settle(GtkWidget *window)
 {
     GtkOverlay *layers = GTK_OVERLAY(gtk_window_get_child(GTK_WINDOW(window)));
@@ -53,8 +65,11 @@ static void settle(GtkWidget *window)
     gulong handler =
         g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(count_frame), &frames);
     gdk_frame_clock_begin_updating(clock);
-    while (frames < SETTLING_FRAMES)
+    while (frames < SETTLING_FRAMES) {
         g_main_context_iteration(NULL, TRUE);
+        if (awaits_picture(window))
+            frames = 0;
+    }
     gdk_frame_clock_end_updating(clock);
     g_signal_handler_disconnect(clock, handler);
 }
@@ -141,7 +156,7 @@ static void show(const Scene *scene, Launcher *launcher, const Call *call)
 {
     g_autoptr(OutriderController) controller = outrider_controller_new(launcher);
     Model *model = outrider_controller_edit(controller);
-    scenes_give_feed(model);
+    scenes_give_feed(model, launcher);
     scene->reach(model);
     model_show_dialog(model, scene->dialog);
 

@@ -20,5 +20,6 @@ test('gui-prerequisites',
      suite: 'gui', protocol: 'tap')
 
 # Needs a display, so tests/scenario/window/test_window_look.py and tools/screenshots run it.
-executable('gallery', 'gallery.c', 'scenes.c', link_with: gui_script,
+executable('gallery', 'gallery.c', 'scenes.c', 'scenes_feed.c', link_with: gui_script,
+           c_args: '-DNEWS_PICTURES="@0@"'.format(meson.project_source_root() / 'resources/news'),
            dependencies: [gui_dep, term_dep])

@@ -6,63 +6,15 @@
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_messages.h"
 #include "launch_scenes.h"
+#include "scenes_feed.h"
 #include "script.h"
 
 #define DAY G_GINT64_CONSTANT(86400)
 #define USER "player@example.com"
 
-static const char *in_language(const char *english, const char *russian)
+const char *in_language(const char *english, const char *russian)
 {
     return g_str_equal(_("Play"), "Play") ? english : russian;
-}
-
-static void add_news(Feed *feed, gint64 days_ago, const char *title, const char *body)
-{
-    FeedNews *news = g_new0(FeedNews, 1);
-    *news =
-        (FeedNews){(char *)title, (char *)body, "https://example.com", SCRIPT_NOW - days_ago * DAY};
-    g_ptr_array_add(feed->news, news);
-}
-
-static void add_release(Feed *feed, gint64 days_ago, const char *version, const char *notes)
-{
-    FeedRelease *release = g_new0(FeedRelease, 1);
-    *release = (FeedRelease){(char *)version, SCRIPT_NOW - days_ago * DAY, .notes = (char *)notes};
-    g_ptr_array_add(feed->releases, release);
-}
-
-void scenes_give_feed(Model *model)
-{
-    Feed *feed = g_new0(Feed, 1);
-    feed->news = g_ptr_array_new_with_free_func(g_free);
-    feed->releases = g_ptr_array_new_with_free_func(g_free);
-    add_news(feed, 1, in_language("The winter season is here", "Начался зимний сезон"),
-             in_language("Ranks have been reset, and **40 new cards** are in the pool.\n\n"
-                         "## Rewards\n1. A card back for ten wins\n2. A playmat for the top 100\n\n"
-                         "> The season ends on 1 March.",
-                         "Рейтинг сброшен, а в игре появилось **40 новых карт**.\n\n"
-                         "## Награды\n1. Рубашка карт за десять побед\n2. Игровое поле для первой "
-                         "сотни\n\n> Сезон закончится 1 марта."));
-    add_news(feed, 6, in_language("Community cup", "Кубок сообщества"),
-             in_language("Sign-ups are open for 128 players, until Friday night.",
-                         "Открыта запись на турнир: 128 мест, до вечера пятницы."));
-    add_release(feed, 2, "1.1.0",
-                in_language("Replays, a faster deck editor and a round of fixes.\n"
-                            "## New\n- **Replays.** Watch any of your last 50 fights\n"
-                            "- The deck editor filters by *grade* and *trigger*\n"
-                            "  - Try `grade:3` in the search box\n"
-                            "## Fixed\n- A fight no longer stalls when both players reconnect\n"
-                            "- See the [full list](https://example.com/changes)",
-                            "Повторы боёв, быстрый редактор колод и исправления.\n"
-                            "## Новое\n- **Повторы.** Пересмотрите любой из 50 последних боёв\n"
-                            "- В редакторе колод есть фильтры по *рангу* и *триггеру*\n"
-                            "  - Введите в поиске `grade:3`\n"
-                            "## Исправлено\n- Бой не зависает, когда оба игрока переподключаются\n"
-                            "- Смотрите [полный список](https://example.com/changes)"));
-    add_release(feed, 20, "1.0.1", NULL);
-    add_release(feed, 45, "1.0.0", NULL);
-    script_job(model, JOB_CACHED_FEED)->feed = feed;
-    script_succeed(model, JOB_CACHED_FEED);
 }
 
 static void start(Model *model, const char *installed, const char *offered)
@@ -247,6 +199,43 @@ static void no_news(Model *model)
     g_ptr_array_set_size(model->feed->releases, 0);
 }
 
+static void season(Model *model)
+{
+    ready(model);
+    scenes_begin_season(model->feed);
+}
+
+static void plain_news(Model *model)
+{
+    ready(model);
+    ((FeedNews *)model->feed->news->pdata[1])->image = NULL;
+    ((FeedRelease *)model->feed->releases->pdata[0])->pictures = NULL;
+}
+
+static void many_news(Model *model)
+{
+    ready(model);
+    scenes_add_older_news(model->feed);
+}
+
+static void table_article(Model *model)
+{
+    many_news(model);
+    model->article = 3;
+}
+
+static void short_article(Model *model)
+{
+    plain_news(model);
+    model->article = 1;
+}
+
+static void missing_picture(Model *model)
+{
+    many_news(model);
+    model->article = 4;
+}
+
 static void long_news(Model *model)
 {
     ready(model);
@@ -415,6 +404,13 @@ const Scene scenes[] = {
     {"long-news", long_news},
     {"long-article", long_news, NULL, DIALOG_ARTICLE},
     {"no-news", no_news},
+    {"no-news-list", no_news, "win.page::news"},
+    {"season", season},
+    {"plain-news", plain_news},
+    {"news", many_news, "win.page::news"},
+    {"table", table_article, NULL, DIALOG_ARTICLE},
+    {"short-article", short_article, NULL, DIALOG_ARTICLE},
+    {"missing-picture", missing_picture, NULL, DIALOG_ARTICLE},
     {"no-notes", no_news, "win.page::notes"},
     {"starting", starting},
     {"running", running},

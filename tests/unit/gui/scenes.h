@@ -14,5 +14,4 @@ typedef struct {
 /* Ends with a zeroed entry. */
 extern const Scene scenes[];
 
-/* Answers the model's first look at the news, in the current language. */
-void scenes_give_feed(Model *model);
+const char *in_language(const char *english, const char *russian);
