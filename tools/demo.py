@@ -18,6 +18,8 @@ from support.sample_game import push_sample, sample_tree
 
 USER, PASSWORD = "demo@example.com", "leafpup-40"
 LOOK = CHECKOUT / "patches/sample-game/look.ini"
+NEWS = CHECKOUT / "patches/sample-game/news"
+PICTURES = CHECKOUT / "resources/news"
 DESKTOP = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XAUTHORITY", "GDK_SCALE"]
 LOCALE = ["LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "TZ"]
 FOR_EVER = 365 * 24 * 3600
@@ -50,6 +52,24 @@ def publish(studio: Studio, version: str, account_url: str) -> None:
     announce(f"outrider-publish push: {version}")
     tree = sample_tree(version, account_url)
     print(push_sample(studio, version, tree, json=False).stdout, end="")
+
+
+def add_news(studio: Studio, name: str, titles: tuple[str, str], image: str, *more: object) -> None:
+    texts = [f"--title={code}={title}" for code, title in zip(("en", "ru"), titles)]
+    texts += [f"--body={code}={NEWS / name}.{code}.md" for code in ("en", "ru")]
+    studio.sign("news add", "--channel", "stable", "--id", name, "--image", PICTURES / image,
+                *texts, *more)
+
+
+def publish_news(studio: Studio) -> None:
+    announce("outrider-publish news add: three items, and the winter season's look")
+    add_news(studio, "meadow", ("Meet the monsters", "Знакомьтесь: монстры"), "meadow.jpg")
+    add_news(studio, "cup", ("Community cup", "Кубок сообщества"), "cup.jpg")
+    add_news(studio, "winter", ("Winter is here", "Пришла зима"), "new-cards.jpg", "--pin",
+             "--art", PICTURES / "winter.jpg",
+             "--headline=en=The long night\nhas come.", "--headline=ru=Настала\nдолгая ночь.",
+             "--tagline=en=The monsters are out under the northern lights.",
+             "--tagline=ru=Монстры вышли посмотреть на северное сияние.")
 
 
 def play_in_window(player: Player) -> bool:
@@ -92,6 +112,7 @@ def run(stack: contextlib.ExitStack) -> None:
     show(player, "update")
     publish(studio, "1.1.0", accounts.url)
     publish(studio, "1.2.0", accounts.url)
+    publish_news(studio)
     announce(f"Sign in as {USER} with the password {PASSWORD}")
     if not play_in_window(player):
         play_in_terminal(player, server)

@@ -1,5 +1,6 @@
 #include "format/markdown.h"
 
+#include "format/markdown_dialect.h"
 #include "format/names.h"
 
 #include <md4c.h>
@@ -49,11 +50,19 @@ static void flaw_free(MarkdownFlaw *flaw)
     g_free(flaw);
 }
 
+static char *source_text(const char *text, gsize size)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)size);
+GString *plain = g_string_new(valid);
+g_string_replace(plain, MARKDOWN_PLAIN_TILDE, "~", 0);
+return g_string_free(plain, FALSE);
+}
+
 static void add_flaw(const MarkdownReader *reader, FlawKind kind, const char *text, gsize size)
 {
     if (!reader->flaws)
         return;
-    g_autofree char *valid = g_utf8_make_valid(text, (gssize)size);
+    g_autofree char *valid = source_text(text, size);
     g_autofree char *start =
         g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), FLAW_CHARACTERS));
     for (guint i = 0; i < reader->flaws->len; i++)
@@ -118,7 +127,7 @@ static void add_text(MarkdownReader *reader, const char *text, gsize size)
     for (gsize i = 0; i < G_N_ELEMENTS(styles); i++)
         if (reader->styled[i] > 0)
             g_string_append_printf(block->markup, "<%s>", styles[i].tag);
-    g_autofree char *valid = g_utf8_make_valid(text, (gssize)size);
+    g_autofree char *valid = source_text(text, size);
     g_autofree char *escaped = g_markup_escape_text(valid, -1);
     g_string_append(block->markup, escaped);
     g_string_append(block->text, valid);
@@ -209,8 +218,7 @@ static void change_span(MarkdownReader *reader, MD_SPANTYPE type, int step)
 
 static char *address_of(const MD_ATTRIBUTE *attribute)
 {
-    g_autofree char *valid =
-        attribute->size ? g_utf8_make_valid(attribute->text, attribute->size) : NULL;
+    g_autofree char *valid = attribute->size ? source_text(attribute->text, attribute->size) : NULL;
     GString *address = g_string_new(valid);
     g_string_replace(address, "&amp;", "&", 0);
     return g_string_free(address, FALSE);
@@ -325,7 +333,8 @@ static GPtrArray *parse(const char *source, gsize limit, GPtrArray *flaws)
     if (size == 0)
         return reader.blocks;
 
-    int stopped = md_parse(source, (MD_SIZE)MIN(size, limit), &parser, &reader);
+    g_autofree char *adapted = markdown_dialect_adapt(source, MIN(size, limit));
+    int stopped = md_parse(adapted, (MD_SIZE)strlen(adapted), &parser, &reader);
     end_block(&reader);
     g_free(reader.link);
     if (stopped || size > limit) {

@@ -15,6 +15,7 @@ format_sources = files(
   'lock_table.c',
   'manifest.c',
   'markdown.c',
+  'markdown_dialect.c',
   'names.c',
   'patch_table.c',
   'pictures.c',

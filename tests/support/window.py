@@ -191,6 +191,9 @@ class Window:
             time.sleep(0.05)
         return value
 
+    def wait_for(self, condition: Callable[[], T | None], what: str) -> T:
+        return self._wait(condition, what)
+
     def _find(self, matches: Callable[[Widget], bool], what: str) -> Widget:
         return self._wait(lambda: [widget for widget in self.widgets() if matches(widget)], what)[0]
 
@@ -240,6 +243,17 @@ class Window:
         self.xdotool("type", "--delay", 1, text)
         if then_keys:
             self.keys(*then_keys)
+
+    def double_click(self, text: str) -> None:
+        """On the first letters of the label that is that text."""
+        label = self._find(lambda w: w.role in TEXTS and w.name == text, f"“{text}”")
+        x, y, *_ = self._call(label.path, "Component.GetExtents", "u", Atspi.CoordType.WINDOW)
+        self.xdotool("mousemove", "--window", self.on_screen()[0], x + 12, y + 10,
+                     "click", "--repeat", 2, "--delay", 20, 1)
+
+    def clipboard(self) -> str:
+        command = ["xclip", "-display", self.display, "-selection", "clipboard", "-out"]
+        return subprocess.check_output(command, text=True, timeout=PATIENCE)
 
     def choose_folder(self, title: str, path: Path) -> None:
         """Answers GTK's file chooser."""

@@ -8,7 +8,8 @@
 #include "gui/widgets/widgets.h"
 
 #define SHORT_TITLE 26 /* characters */
-#define ROOMY_HEIGHT 150
+#define ROOMY_HEIGHT 146
+#define COMPACT_HEIGHT 116
 
 struct _OutriderCard {
     GtkButton parent;
@@ -40,8 +41,10 @@ static void measure(GtkWidget *layers, GtkOrientation orientation, int for_size,
 {
     const OutriderCard *self = OUTRIDER_CARD(gtk_widget_get_parent(layers));
     gtk_widget_measure(self->text, orientation, for_size, least, natural, NULL, NULL);
+    GtkRoot *root = gtk_widget_get_root(layers);
+    gboolean compact = root && gtk_widget_has_css_class(GTK_WIDGET(root), "compact");
     if (self->picture && orientation == GTK_ORIENTATION_VERTICAL)
-        *natural = MAX(*natural, scale_px(ROOMY_HEIGHT));
+        *natural = MAX(*natural, scale_px(compact ? COMPACT_HEIGHT : ROOMY_HEIGHT));
 }
 
 static void allocate(GtkWidget *layers, int width, int height, int baseline)

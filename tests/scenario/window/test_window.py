@@ -66,7 +66,8 @@ def test_tab_goes_in_order_and_the_focus_comes_back(installed, open_window):
     window = open_window()
     window.see("Up to date")
     window.see_focus("Play")
-    for name in ("Minimize", "Close the launcher", "Game", "Patch notes", "RU", "EN", "Settings"):
+    for name in ("Minimize", "Close the launcher", "Game", "News", "Patch notes", "RU", "EN",
+                 "Settings"):
         window.keys("Tab")
         window.see_focus(name)
     window.keys("space")
