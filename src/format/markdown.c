@@ -53,9 +53,9 @@ static void flaw_free(MarkdownFlaw *flaw)
 static char *source_text(const char *text, gsize size)
 {
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)size);
-GString *plain = g_string_new(valid);
-g_string_replace(plain, MARKDOWN_PLAIN_TILDE, "~", 0);
-return g_string_free(plain, FALSE);
+    GString *plain = g_string_new(valid);
+    g_string_replace(plain, MARKDOWN_PLAIN_TILDE, "~", 0);
+    return g_string_free(plain, FALSE);
 }
 
 static void add_flaw(const MarkdownReader *reader, FlawKind kind, const char *text, gsize size)

@@ -37,7 +37,8 @@ static void append_line(GString *out, const char *line)
         const char *next = strchr(at + run, '~');
         if (run > 1 || (at > line && at[-1] == '\\')) {
             at += run;
-        } else if (next && next[1] != '~' && !g_ascii_isspace(at[1]) && !g_ascii_isspace(next[-1]) && !g_ascii_isdigit(next[1])) {
+        } else if (next && next[1] != '~' && !g_ascii_isspace(at[1]) &&
+                   !g_ascii_isspace(next[-1]) && !g_ascii_isdigit(next[1])) {
             at = next + 1;
         } else {
             g_string_append_len(out, rest, at - rest);

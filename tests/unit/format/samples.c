@@ -104,7 +104,8 @@ ChannelFile *sample_channel(void)
 static Pictures *sample_pictures(void)
 {
     Pictures *pictures = NULL;
-    pictures_put(&pictures, &(Picture){"en:map.png", 640, 480, {&(BlobPart){sample_digest("map"), 9000}, 1}});
+    pictures_put(&pictures,
+                 &(Picture){"en:map.png", 640, 480, {&(BlobPart){sample_digest("map"), 9000}, 1}});
     return pictures;
 }
 
@@ -118,7 +119,9 @@ History *sample_history(void)
     history_add(history, &kept);
     g_autoptr(Texts) texts = sample_texts();
     g_autoptr(Pictures) pictures = sample_pictures();
-history_put_news(history, &(News){"hello", 1700000000, texts, texts, "https://example.com", .pinned = TRUE, .pictures = pictures, .headline = texts, .tagline = texts});
+    history_put_news(history, &(News){"hello", 1700000000, texts, texts, "https://example.com",
+                                      .pinned = TRUE, .pictures = pictures, .headline = texts,
+                                      .tagline = texts});
     return history;
 }
 
@@ -127,7 +130,7 @@ Record *sample_record(void)
     Record *record = record_new("1.1");
     record->created = 1700000000;
     record->notes = sample_texts();
-record->pictures = sample_pictures();
+    record->pictures = sample_pictures();
     record->manifest_id = sample_digest("1.1");
     record->manifest_size = 2000;
     record->manifest = sample_blob("manifest");
