@@ -123,7 +123,7 @@ def test_a_private_channels_pictures_stay_encrypted(studio, player, open_window,
     window = open_window()
     see_colour(window, RED)
     window.press("Patch notes")
-    window.see("More.")
+    window.button("2")
     window.keys("End")
     see_colour(window, YELLOW)
     window.close()
