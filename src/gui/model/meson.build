@@ -2,6 +2,7 @@
 gui_model_deps = [engine_dep]
 
 gui_model_sources = files(
+  'feed_state.c',
   'job.c',
   'model.c',
   'model_clock.c',

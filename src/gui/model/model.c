@@ -2,8 +2,6 @@
 #include "engine/play/update_watch.h"
 #include "gui/model/model_private.h"
 
-#include "gui/model/model_feed.h"
-
 Model *model_new(const char *default_channel, gint64 now)
 {
     Model *model = g_new0(Model, 1);
@@ -15,7 +13,8 @@ Model *model_new(const char *default_channel, gint64 now)
     model->heard = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     progress_estimate_start(&model->estimate, PHASE_DOWNLOAD);
     model_schedule(model, job_new(JOB_STATUS, NULL));
-    model_begin_feed(model);
+    feed_state_init(&model->news);
+    model_schedule(model, job_new(JOB_CACHED_FEED, NULL));
     return model;
 }
 
@@ -37,7 +36,8 @@ void model_free(Model *model)
     g_clear_error(&model->refusal);
     g_clear_pointer(&model->status, status_free);
     g_clear_pointer(&model->outcome, outcome_free);
-    model_clear_feed(model);
+    g_clear_pointer(&model->feed, feed_free);
+    feed_state_clear(&model->news);
     g_clear_pointer(&model->set_aside, g_ptr_array_unref);
     g_free(model->set_aside_error);
     g_free(model->to_delete);

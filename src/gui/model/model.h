@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "gui/model/feed_state.h"
 #include "gui/model/job.h"
 #include "gui/model/progress_estimate.h"
 
@@ -65,16 +66,6 @@ typedef struct {
     gboolean unreachable; /* the account server did not answer */
     gboolean registered;  /* an account has just been made */
 } Form;
-
-/* What the model keeps about the feed, from one to the next. */
-typedef struct {
-    gboolean known;        /* the cache has answered, so the window's look is settled */
-    gint64 due;            /* when a scheduled item comes out; 0 for none */
-    GHashTable *read;      /* the marks of the news that were read in this window */
-    GPtrArray *wanted;     /* FeedPicture: those to fetch, in order */
-    GHashTable *tried;     /* FeedPicture: those that a job has had since the last check */
-    guint pictures_serial; /* grows when a picture that was missing may be there */
-} FeedState;
 
 typedef struct {
     const char *default_channel;

@@ -5,23 +5,6 @@
 #define PICTURES_AT_ONCE 3
 #define LEAST_SECONDS_BETWEEN_TRIES 30
 
-void model_begin_feed(Model *model)
-{
-    model->news.read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    model->news.wanted = feed_pictures_new();
-    model->news.tried = g_hash_table_new_full(feed_picture_hash, feed_picture_equal,
-                                              (GDestroyNotify)feed_picture_unref, NULL);
-    model_schedule(model, job_new(JOB_CACHED_FEED, NULL));
-}
-
-void model_clear_feed(Model *model)
-{
-    feed_free(model->feed);
-    g_hash_table_unref(model->news.read);
-    g_ptr_array_unref(model->news.wanted);
-    g_hash_table_unref(model->news.tried);
-}
-
 void model_fetch_texts_again(Model *model)
 {
     model_give_up(model, JOB_CACHED_FEED, NULL);

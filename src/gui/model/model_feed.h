@@ -3,10 +3,6 @@
 
 #include "gui/model/model.h"
 
-/* For model_new and model_free. */
-void model_begin_feed(Model *model);
-void model_clear_feed(Model *model);
-
 /* Fetches the feed and the notice in the current language. */
 void model_fetch_texts_again(Model *model);
 void model_after_feed(Model *model, Job *job);
