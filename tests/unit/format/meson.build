@@ -4,8 +4,7 @@ samples_dep = declare_dependency(
   dependencies: format_dep,
 )
 
-foreach name : ['documents', 'launch_table', 'manifest', 'names', 'profile', 'tables']
-foreach name : ['documents', 'manifest', 'markdown', 'names', 'profile', 'tables']
+foreach name : ['documents', 'launch_table', 'manifest', 'markdown', 'names', 'profile', 'tables']
   test('format-' + name,
        executable('test-' + name, 'test_' + name + '.c', dependencies: samples_dep),
        suite: 'format', protocol: 'tap', timeout: 120)
