@@ -3,6 +3,7 @@
 #include "engine/desktop.h"
 #include "gui/dialogs/chooser.h"
 #include "gui/model/model_commands.h"
+#include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_prerequisites.h"
@@ -55,7 +56,11 @@ static void on_unpin(GSimpleAction *action, GVariant *value, gpointer data)
 
 static void on_dismiss(GSimpleAction *action, GVariant *value, gpointer data)
 {
-    model_leave_dialog(edit(data));
+    Model *model = edit(data);
+    if (model->dialog == DIALOG_COMPONENTS || model->dialog == DIALOG_LANGUAGE_COMPONENTS)
+        model_decline_components(model);
+    else
+        model_leave_dialog(model);
 }
 
 static void on_dismiss_message(GSimpleAction *action, GVariant *value, gpointer data)
@@ -120,10 +125,11 @@ static const struct {
     const char *action;
     Dialog dialog;
 } dialogs[] = {
-    {"sign-in", DIALOG_SIGN_IN},     {"settings", DIALOG_SETTINGS},
-    {"channels", DIALOG_CHANNELS},   {"versions", DIALOG_VERSIONS},
-    {"rollback", DIALOG_ROLLBACK},   {"uninstall", DIALOG_UNINSTALL},
-    {"set-aside", DIALOG_SET_ASIDE}, {"cancel-install", DIALOG_CANCEL_INSTALL},
+    {"sign-in", DIALOG_SIGN_IN},       {"settings", DIALOG_SETTINGS},
+    {"channels", DIALOG_CHANNELS},     {"versions", DIALOG_VERSIONS},
+    {"rollback", DIALOG_ROLLBACK},     {"uninstall", DIALOG_UNINSTALL},
+    {"set-aside", DIALOG_SET_ASIDE},   {"cancel-install", DIALOG_CANCEL_INSTALL},
+    {"components", DIALOG_COMPONENTS},
 };
 
 static void on_dialog(GSimpleAction *action, GVariant *value, gpointer data)
@@ -266,6 +272,7 @@ static void update(GObject *group)
         {"channels", known},
         {"versions", known},
         {"unpin", known},
+        {"components", known && model_components(model)},
         {"repair", at_rest},
         {"delete-set-aside", known},
         {"delete-all-set-aside", known},

@@ -2,6 +2,7 @@
 
 #include "gui/model/model_clock.h"
 #include "gui/model/model_commands.h"
+#include "gui/model/model_components.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_results.h"
 
@@ -151,6 +152,7 @@ gboolean outrider_controller_set(OutriderController *self, Setting setting, cons
     g_autofree char *before = launcher_setting(self->launcher, setting);
     if (g_str_equal(before ? before : "", value))
         return TRUE;
+    const char *language = launcher_language(self->launcher);
     if (!launcher_override_setting(self->launcher, setting, value, error))
         return FALSE;
 
@@ -161,6 +163,8 @@ gboolean outrider_controller_set(OutriderController *self, Setting setting, cons
     if (setting == SETTING_LANGUAGE) {
         launcher_apply_language(self->launcher);
         model_language_changed(model);
+        if (!g_str_equal(language, launcher_language(self->launcher)))
+            model_offer_language(model, launcher_language(self->launcher));
     } else if (setting == SETTING_PROXY) {
         model_proxy_changed(model);
     }

@@ -8,6 +8,7 @@ gui_sources = files(
   'window.c',
   'dialogs/article.c',
   'dialogs/chooser.c',
+  'dialogs/components.c',
   'dialogs/dialog.c',
   'dialogs/picker.c',
   'dialogs/prerequisites.c',

@@ -1,6 +1,7 @@
 #include "gui/view.h"
 
 #include "gui/dialogs/article.h"
+#include "gui/dialogs/components.h"
 #include "gui/dialogs/dialog.h"
 #include "gui/dialogs/picker.h"
 #include "gui/dialogs/prerequisites.h"
@@ -56,6 +57,9 @@ static GtkWidget *new_dialog(OutriderController *controller, Dialog dialog)
     case DIALOG_CHANNELS:
     case DIALOG_VERSIONS:
         return outrider_picker_new(controller);
+    case DIALOG_COMPONENTS:
+    case DIALOG_LANGUAGE_COMPONENTS:
+        return outrider_components_new(controller);
     case DIALOG_ARTICLE:
         return outrider_article_new(controller);
     case DIALOG_PREREQUISITES:

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "engine/desktop.h"
+#include "gui/model/model_components.h"
 #include "gui/widgets/row.h"
 #include "gui/widgets/set_aside_list.h"
 #include "gui/widgets/widgets.h"
@@ -14,6 +15,7 @@ struct _OutriderSettings {
     GtkStack *pages;
     GtkWidget *first_tab, *set_aside_tab, *speed_limit, *proxy, *arguments, *wrapper;
     OutriderRow *wrapper_row, *folder_row, *rollback_row, *about_row;
+    OutriderRow *components_row;
     GtkBox *set_aside_slot;
     GtkLabel *licence;
 };
@@ -93,8 +95,19 @@ static void confirm(GtkWidget *widget, const char *action, GVariant *parameter)
     gtk_widget_activate_action(widget, "win.dismiss", NULL);
 }
 
+static void show_components(OutriderSettings *self)
+{
+    const Model *model = outrider_controller_model(self->controller);
+    const char *language = launcher_language(outrider_controller_launcher(self->controller));
+    g_autofree char *summary =
+        model_components(model) ? model_components_summary(model, language) : NULL;
+    gtk_widget_set_visible(GTK_WIDGET(self->components_row), summary != NULL);
+    outrider_row_set_hint(self->components_row, summary);
+}
+
 static void update(OutriderSettings *self)
 {
+    show_components(self);
     const Status *status = outrider_controller_model(self->controller)->status;
     if (!status)
         return;
@@ -146,6 +159,7 @@ static void outrider_settings_class_init(OutriderSettingsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, wrapper);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, wrapper_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, folder_row);
+    gtk_widget_class_bind_template_child(widget_class, OutriderSettings, components_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, rollback_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, about_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, licence);

@@ -37,6 +37,7 @@ void job_free(Job *job)
     g_free(job->secret);
     g_free(job->subject);
     g_strfreev(job->names);
+    g_strfreev(job->other_names);
     g_free(job->second_code);
     g_free(job->notice);
     g_clear_error(&job->error);
@@ -181,6 +182,9 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
     case JOB_MARK_TOLD:
         launcher_mark_set_aside_told(launcher);
         return TRUE;
+    case JOB_CHOOSE_COMPONENTS:
+        return launcher_choose_components(launcher, (const char *const *)job->names,
+                                          (const char *const *)job->other_names, progress, error);
     case JOB_CHOOSE_CHANNEL:
         return launcher_choose_channel(launcher, job->subject, progress, error);
     case JOB_JOIN_CHANNEL:

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "engine/components.h"
 #include "engine/feed.h"
 #include "engine/folder.h"
 #include "engine/pause.h"
@@ -28,12 +29,13 @@ typedef enum {
     JOB_SET_DIR, /* the same */
     JOB_UNINSTALL,
     JOB_CANCEL_INSTALL,
-    JOB_DELETE_SET_ASIDE, /* each of `names` */
-    JOB_CHOOSE_CHANNEL,   /* `subject` is its name */
-    JOB_JOIN_CHANNEL,     /* `secret` is the access code */
-    JOB_SAVE_PAUSE,       /* writes `pause`, which may be NULL */
-    JOB_PREREQUISITE,     /* `subject` is its id */
-    JOB_LAUNCH,           /* `names` are the ids of the waived prerequisites */
+    JOB_DELETE_SET_ASIDE,  /* each of `names` */
+    JOB_CHOOSE_COMPONENTS, /* adds `names`, and removes `other_names` */
+    JOB_CHOOSE_CHANNEL,    /* `subject` is its name */
+    JOB_JOIN_CHANNEL,      /* `secret` is the access code */
+    JOB_SAVE_PAUSE,        /* writes `pause`, which may be NULL */
+    JOB_PREREQUISITE,      /* `subject` is its id */
+    JOB_LAUNCH,            /* `names` are the ids of the waived prerequisites */
 
     /* These run beside anything. */
     JOB_WAIT_FOR_GAME,
@@ -62,7 +64,7 @@ typedef struct {
     JobKind kind;
     Progress *progress;
     char *subject;
-    GStrv names;
+    GStrv names, other_names;
     GPtrArray *pictures; /* FeedPicture */
     char *secret;        /* wiped when the job is freed */
     char *second_code;   /* for JOB_SIGN_IN, with the next */
@@ -72,6 +74,7 @@ typedef struct {
     gboolean drop_pin;     /* for JOB_UPDATE */
     gboolean expects_game; /* for JOB_SET_DIR */
     gboolean then_resume;  /* a download was paused only to let this job run */
+    gboolean then_update;  /* for JOB_CHOOSE_COMPONENTS */
     PlayMode mode;         /* for JOB_LAUNCH, with the next */
     gboolean without_token;
     gboolean quiet; /* nobody asked for it, so the window does not show it */

@@ -7,6 +7,7 @@ gui_model_sources = files(
   'model.c',
   'model_clock.c',
   'model_commands.c',
+  'model_components.c',
   'model_dialog.c',
   'model_feed.c',
   'model_messages.c',

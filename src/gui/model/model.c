@@ -193,7 +193,8 @@ static Phase longest_phase(const Model *model, const Job *job)
 void model_run(Model *model, Job *job)
 {
     const Job *current = model_current(model);
-    gboolean interlude = job->kind == JOB_MOVE || job->kind == JOB_DELETE_SET_ASIDE;
+    gboolean interlude = job->kind == JOB_MOVE || job->kind == JOB_DELETE_SET_ASIDE ||
+                         job->kind == JOB_CHOOSE_COMPONENTS;
     job->then_resume = interlude && current && job_can_pause(current);
     if (job->then_resume)
         model_pause(model, current);

@@ -37,6 +37,8 @@ typedef enum {
     DIALOG_SET_ASIDE, /* the settings, opened at that page */
     DIALOG_CHANNELS,
     DIALOG_VERSIONS,
+    DIALOG_COMPONENTS,
+    DIALOG_LANGUAGE_COMPONENTS, /* those of `offered_language` */
     DIALOG_ARTICLE,
     DIALOG_PREREQUISITES,
     /* The rest ask one question each. */
@@ -119,6 +121,7 @@ typedef struct {
 
     Dialog dialog;
     Form form;
+    const char *offered_language;
     guint article; /* which of the feed's news DIALOG_ARTICLE shows */
     gboolean play_after_sign_in;
     GQueue messages;   /* Message; the head is shown */

@@ -28,6 +28,9 @@ static gint64 next_check(const Model *model)
     gboolean unreachable = fail_is(model->failure, FAIL_NETWORK);
     if (model->work || (model->failure && !unreachable))
         return 0;
+    /* A check would begin to download what the player is being asked about. */
+    if (model->dialog == DIALOG_LANGUAGE_COMPONENTS)
+        return 0;
     gint64 soon = model->checked_at + MIN(URGENT_CHECK_SECONDS, model->check_seconds);
     if (model->offline || unreachable || model_in_maintenance(model))
         return soon;

@@ -1,5 +1,6 @@
 #include "gui/model/model_commands.h"
 
+#include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_feed.h"
 #include "gui/model/model_messages.h"
@@ -12,7 +13,7 @@ void model_press(Model *model)
         model->pressed_early = TRUE;
         break;
     case STATE_NOT_INSTALLED:
-        model_run(model, job_new(JOB_UPDATE, NULL));
+        model_install(model);
         break;
     case STATE_WORKING:
     case STATE_RECONNECTING:

@@ -1,6 +1,7 @@
 #include "gui/model/model_results.h"
 
 #include "gui/model/model_commands.h"
+#include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_feed.h"
 #include "gui/model/model_messages.h"
@@ -95,7 +96,10 @@ static void after_check(Model *model, Job *job)
     gboolean installed = model_is_installed(model);
     if (!installed && !model->status->partial && !model->pressed_early)
         return;
-    if (installed && !model->outcome->needed) {
+    if (!installed && !model->status->partial) {
+        model->pressed_early = FALSE;
+        model_install(model);
+    } else if (installed && !model->outcome->needed) {
         model->update_waits = FALSE;
         settle(model, PLAY_JUST_CHECKED);
     } else if (!model->update_waits || !model->game_running) {
@@ -340,6 +344,7 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
     [JOB_UNINSTALL] = after_change,
     [JOB_CANCEL_INSTALL] = after_change,
     [JOB_DELETE_SET_ASIDE] = after_delete,
+    [JOB_CHOOSE_COMPONENTS] = model_after_choosing_components,
     [JOB_CHOOSE_CHANNEL] = after_change,
     [JOB_JOIN_CHANNEL] = after_join,
     [JOB_PREREQUISITE] = model_after_prerequisite,

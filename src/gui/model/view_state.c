@@ -88,7 +88,11 @@ static void show_working(ViewState *view_state, const Model *model)
     view_state->button = _("Pause");
     view_state->bar = estimate->fraction;
     view_state->offers = OFFER_PLAY_WHEN_READY | (ways_out(model) & ~(guint)OFFER_PLAY_INSTALLED);
-    if (version && estimate->shown.phase == PHASE_DOWNLOAD)
+    if (version && estimate->shown.phase == PHASE_DOWNLOAD && model->status &&
+        g_strcmp0(version, model->status->version) == 0 &&
+        component_states_change(model->status->components))
+        view_state->title = g_strdup(_("Downloading components"));
+    else if (version && estimate->shown.phase == PHASE_DOWNLOAD)
         view_state->title = g_strdup_printf(_("Downloading version %s"), version);
     else
         view_state->title = g_strdup(phase_title(estimate->shown.phase));
@@ -143,6 +147,7 @@ static void show_busy(ViewState *view_state, const Model *model)
         [JOB_UNINSTALL] = N_("Uninstalling…"),
         [JOB_CANCEL_INSTALL] = N_("Deleting the download…"),
         [JOB_DELETE_SET_ASIDE] = N_("Deleting…"),
+        [JOB_CHOOSE_COMPONENTS] = N_("Saving your choice…"),
         [JOB_CHOOSE_CHANNEL] = N_("Switching channel…"),
         [JOB_JOIN_CHANNEL] = N_("Checking the access code…"),
         [JOB_PREREQUISITE] = N_("Installing what the game needs…"),

@@ -8,7 +8,7 @@ foreach name : ['any_order', 'progress_estimate', 'model', 'play', 'pause', 'fil
        suite: 'gui', protocol: 'tap')
 endforeach
 
-foreach name : ['notices']
+foreach name : ['components', 'notices']
   test('gui-' + name,
        executable('test-' + name, 'test_' + name + '.c', link_with: gui_script,
                   dependencies: gui_model_dep),

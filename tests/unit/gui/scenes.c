@@ -367,6 +367,29 @@ static void long_texts(Model *model)
     script_set(&model->accounts[0], text->str);
 }
 
+static void components_offered(Model *model)
+{
+    not_installed(model);
+    model->outcome->components = script_components(FALSE);
+    model->status->free_space = model->outcome->space_free;
+}
+
+static void components_installed(Model *model)
+{
+    ready(model);
+    model->status->components = script_components(TRUE);
+    model->status->free_space = model->outcome->space_free;
+    model->offered_language = "ru";
+}
+
+static void many_components(Model *model)
+{
+    components_offered(model);
+    for (int i = 0; i < 8; i++)
+        g_ptr_array_extend_and_steal(model->outcome->components, script_components(FALSE));
+    model->status->free_space = 1000;
+}
+
 const Scene scenes[] = {
     {"checking", checking},
     {"install", not_installed},
@@ -437,6 +460,11 @@ const Scene scenes[] = {
     {"prerequisite-restart", scene_prerequisite_restart, NULL, DIALOG_PREREQUISITES},
     {"no-account-server", no_account_server, NULL, DIALOG_NO_ACCOUNT_SERVER},
     {"channels", ready, NULL, DIALOG_CHANNELS},
+    {"components-install", components_offered, NULL, DIALOG_COMPONENTS},
+    {"components", components_installed, NULL, DIALOG_COMPONENTS},
+    {"components-language", components_installed, NULL, DIALOG_LANGUAGE_COMPONENTS},
+    {"long-components", many_components, NULL, DIALOG_COMPONENTS},
+    {"settings-components", components_installed, "settings.page::files", DIALOG_SETTINGS},
     {"versions", ready, NULL, DIALOG_VERSIONS},
     {"rollback", ready, NULL, DIALOG_ROLLBACK},
     {"uninstall", ready, NULL, DIALOG_UNINSTALL},

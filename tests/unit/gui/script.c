@@ -33,6 +33,7 @@ static Status *copy_status(const Status *from)
     status->launch = status->launch ? launch_table_copy(status->launch) : NULL;
     if (status->prerequisites)
         g_ptr_array_ref(status->prerequisites);
+    status->components = status->components ? g_ptr_array_ref(status->components) : NULL;
     return status;
 }
 
@@ -155,6 +156,30 @@ void script_list_set_aside(Model *model, const char *paths)
         g_ptr_array_add(job->set_aside, file);
     }
     model_finish(model, job);
+}
+
+GPtrArray *script_components(gboolean has_art)
+{
+    static const struct {
+        const char *name, *english, *russian, *language;
+        guint64 size;
+    } parts[] = {
+        {"voice-ru", "Russian voices", "Русская озвучка", "ru", GIGABYTE * 4 / 10},
+        {"hd", "HD card art", "Карты в высоком разрешении", "", GIGABYTE * 12 / 10},
+    };
+    GPtrArray *states = component_states_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        ComponentState state = {.name = g_strdup(parts[i].name),
+                                .language = g_strdup(parts[i].language),
+                                .size = parts[i].size,
+                                .download = parts[i].size / 4 * 3,
+                                .installed = i && has_art,
+                                .chosen = i && has_art};
+        texts_set(&state.title, "en", parts[i].english);
+        texts_set(&state.title, "ru", parts[i].russian);
+        g_ptr_array_add(states, g_memdup2(&state, sizeof state));
+    }
+    return states;
 }
 
 void script_sign_in(Model *model, const char *user)

@@ -37,6 +37,8 @@ void script_set(char **field, const char *text);
 /* In both, `paths` has spaces between them. The Nth file that was set aside has N × 1.2 MB. */
 void script_change_files(Status *status, const char *paths);
 void script_list_set_aside(Model *model, const char *paths);
+/* Russian voices of 400 MB, and HD art of 1.2 GB. Each downloads three quarters of that. */
+GPtrArray *script_components(gboolean has_art);
 void script_sign_in(Model *model, const char *user);
 /* Sets the progress of the folder's job, as it would be read at `seconds`. */
 void script_progress(Model *model, guint64 done, guint64 total, gint64 seconds);

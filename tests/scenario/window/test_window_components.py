@@ -1,0 +1,45 @@
+"""Components in the real window: at the first install, in the settings, and for a new language."""
+
+from support.components import cards, having, publish
+from support.machine import wait_until
+from support.trees import differences
+
+
+def becomes(player, *components):
+    wait_until(lambda: not differences(player.dir, having(cards(1), *components)), "the files")
+
+
+def test_components_are_chosen_changed_and_offered_for_a_language(studio, player, open_window):
+    publish(studio, 1)
+    window = open_window()
+    window.see("ready to install")
+    window.press("Install")
+    window.see("Choose what to install")
+    window.see("200 kB to download, 200 kB on disk")
+    assert window.unnamed_controls() == []
+    window.press("HD card art")
+    window.press("Install")
+    window.see("Up to date")
+    becomes(player, "hd")
+
+    for step in ("Settings", "Русский", "Не сейчас"):
+        window.press(step)
+    window.see("Язык")
+    wait_until(lambda: b'"voice-ru":false' in (player.dir / ".outrider/notes/choice").read_bytes(),
+               "the refusal")
+    for step in ("English", "Русский"):
+        window.press(step)
+    window.see("Русская озвучка")
+    window.press("Добавить в игру")
+    becomes(player, "hd", "voice-ru")
+
+    for step in ("Настройки", "English", "Game files"):
+        window.press(step)
+    window.see("Russian voices (64 kB), HD card art (200 kB)")
+    for step in ("Add or remove…", "HD card art"):
+        window.press(step)
+    window.see("200 kB to remove")
+    window.press("Apply")
+    becomes(player, "voice-ru")
+    window.see("Up to date")
+    window.close()
