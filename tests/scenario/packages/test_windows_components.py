@@ -37,3 +37,18 @@ def test_components_are_added_patched_and_removed(studio, player):
     player.run("components", "add", "voice-ru")
     assert "OUTRIDER_COMPONENTS=voice-ru" in player.run("play", json=False).stdout.split()
     assert_windows_tree(player.dir, having(second, "voice-ru") | {"cards/mine.hd": "mine"})
+
+
+def test_the_window_offers_the_components_of_the_systems_language(studio, player, wine):
+    tree = push(studio, 1)
+    window = player.open_window(wine.display, **wine.in_russian())
+
+    def press_install_or_play():
+        search = ["xdotool", "search", "--onlyvisible", "--name", "test-game"]
+        subprocess.run([*search, "windowfocus", "key", "--window", "0", "Return", "sleep", "0.5"],
+                       env={"DISPLAY": wine.display}, capture_output=True)
+        return "OUTRIDER_COMPONENTS=voice-ru" in (window.stdout + window.stderr).split()
+
+    wait_until(press_install_or_play, "the game", 180)
+    window.close()
+    assert_windows_tree(player.dir, having(tree, "voice-ru"))
