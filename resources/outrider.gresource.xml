@@ -17,6 +17,7 @@
     <file>ui/row.ui</file>
     <file>ui/set_aside_list.ui</file>
     <file>ui/settings.ui</file>
+    <file>ui/component_list.ui</file>
     <file>ui/components.ui</file>
     <file>ui/dialog.ui</file>
     <file>ui/sign_in.ui</file>

@@ -125,11 +125,10 @@ static const struct {
     const char *action;
     Dialog dialog;
 } dialogs[] = {
-    {"sign-in", DIALOG_SIGN_IN},       {"settings", DIALOG_SETTINGS},
-    {"channels", DIALOG_CHANNELS},     {"versions", DIALOG_VERSIONS},
-    {"rollback", DIALOG_ROLLBACK},     {"uninstall", DIALOG_UNINSTALL},
-    {"set-aside", DIALOG_SET_ASIDE},   {"cancel-install", DIALOG_CANCEL_INSTALL},
-    {"components", DIALOG_COMPONENTS},
+    {"sign-in", DIALOG_SIGN_IN},     {"settings", DIALOG_SETTINGS},
+    {"channels", DIALOG_CHANNELS},   {"versions", DIALOG_VERSIONS},
+    {"rollback", DIALOG_ROLLBACK},   {"uninstall", DIALOG_UNINSTALL},
+    {"set-aside", DIALOG_SET_ASIDE}, {"cancel-install", DIALOG_CANCEL_INSTALL},
 };
 
 static void on_dialog(GSimpleAction *action, GVariant *value, gpointer data)
@@ -272,7 +271,6 @@ static void update(GObject *group)
         {"channels", known},
         {"versions", known},
         {"unpin", known},
-        {"components", known && model_components(model)},
         {"repair", at_rest},
         {"delete-set-aside", known},
         {"delete-all-set-aside", known},

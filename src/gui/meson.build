@@ -21,6 +21,7 @@ gui_sources = files(
   'pages/notes.c',
   'widgets/backdrop.c',
   'widgets/card.c',
+  'widgets/component_list.c',
   'widgets/icon.c',
   'widgets/launch_options.c',
   'widgets/markdown_view.c',

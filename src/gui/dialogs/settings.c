@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 #include "engine/desktop.h"
-#include "gui/model/model_components.h"
+#include "gui/widgets/component_list.h"
 #include "gui/widgets/row.h"
 #include "gui/widgets/set_aside_list.h"
 #include "gui/widgets/widgets.h"
@@ -15,7 +15,7 @@ struct _OutriderSettings {
     GtkStack *pages;
     GtkWidget *first_tab, *set_aside_tab, *speed_limit, *proxy, *arguments, *wrapper;
     OutriderRow *wrapper_row, *folder_row, *rollback_row, *about_row;
-    OutriderRow *components_row;
+    GtkWidget *components_tab, *component_list;
     GtkBox *set_aside_slot;
     GtkLabel *licence;
 };
@@ -92,22 +92,20 @@ static void confirm(GtkWidget *widget, const char *action, GVariant *parameter)
             return;
         }
     }
-    gtk_widget_activate_action(widget, "win.dismiss", NULL);
-}
-
-static void show_components(OutriderSettings *self)
-{
-    const Model *model = outrider_controller_model(self->controller);
-    const char *language = launcher_language(outrider_controller_launcher(self->controller));
-    g_autofree char *summary =
-        model_components(model) ? model_components_summary(model, language) : NULL;
-    gtk_widget_set_visible(GTK_WIDGET(self->components_row), summary != NULL);
-    outrider_row_set_hint(self->components_row, summary);
+    const ComponentForm *form =
+        outrider_component_list_form(OUTRIDER_COMPONENT_LIST(self->component_list));
+    Model *model = outrider_controller_edit(self->controller);
+    /* A second Enter may come before the dialog has gone. */
+    if (component_form_is_edited(form) && model->dialog != DIALOG_NONE)
+        model_choose_components(model, form);
+    else
+        gtk_widget_activate_action(widget, "win.dismiss", NULL);
 }
 
 static void update(OutriderSettings *self)
 {
-    show_components(self);
+    gtk_widget_set_visible(self->components_tab,
+                           model_components(outrider_controller_model(self->controller)) != NULL);
     const Status *status = outrider_controller_model(self->controller)->status;
     if (!status)
         return;
@@ -135,6 +133,8 @@ GtkWidget *outrider_settings_new(OutriderController *controller)
     watch_field(self, self->wrapper);
     gtk_widget_set_visible(GTK_WIDGET(self->wrapper_row), desktop_has_wrappers());
     g_object_set(self->about_row, "title", "Outrider " OUTRIDER_VERSION, NULL);
+    self->component_list = outrider_component_list_new(controller);
+    gtk_stack_add_named(self->pages, self->component_list, "components");
     gtk_box_append(self->set_aside_slot, outrider_set_aside_list_new(controller));
     if (outrider_controller_model(controller)->dialog == DIALOG_SET_ASIDE)
         gtk_stack_set_visible_child_name(self->pages, "set-aside");
@@ -159,7 +159,7 @@ static void outrider_settings_class_init(OutriderSettingsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, wrapper);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, wrapper_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, folder_row);
-    gtk_widget_class_bind_template_child(widget_class, OutriderSettings, components_row);
+    gtk_widget_class_bind_template_child(widget_class, OutriderSettings, components_tab);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, rollback_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, about_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, licence);

@@ -37,7 +37,7 @@ typedef enum {
     DIALOG_SET_ASIDE, /* the settings, opened at that page */
     DIALOG_CHANNELS,
     DIALOG_VERSIONS,
-    DIALOG_COMPONENTS,
+    DIALOG_COMPONENTS,          /* before the first install */
     DIALOG_LANGUAGE_COMPONENTS, /* those of `offered_language` */
     DIALOG_ARTICLE,
     DIALOG_PREREQUISITES,
@@ -122,7 +122,8 @@ typedef struct {
     Dialog dialog;
     Form form;
     const char *offered_language;
-    guint article; /* which of the feed's news DIALOG_ARTICLE shows */
+    gboolean offered_in_settings; /* which come back after a no */
+    guint article;                /* which of the feed's news DIALOG_ARTICLE shows */
     gboolean play_after_sign_in;
     GQueue messages;   /* Message; the head is shown */
     char *left_behind; /* the engine's word on what a move or uninstall has not taken */

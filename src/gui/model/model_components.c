@@ -17,22 +17,6 @@ GPtrArray *model_components(const Model *model)
     return states && states->len ? states : NULL;
 }
 
-char *model_components_summary(const Model *model, const char *language)
-{
-    const GPtrArray *states = model_components(model);
-    GString *titles = g_string_new(NULL);
-    for (guint i = 0; i < states->len; i++) {
-        const ComponentState *state = states->pdata[i];
-        if (state->chosen)
-            g_string_append_printf(titles, "%s%s (%s)", titles->len ? ", " : "",
-                                   component_state_title(state, language),
-                                   units_size(state->size).text);
-    }
-    if (!titles->len)
-        g_string_append(titles, _("Optional parts of the game. None is installed."));
-    return g_string_free(titles, FALSE);
-}
-
 static ComponentSet lacking_for(const GPtrArray *states, const char *language)
 {
     ComponentSet lacking = 0;
@@ -57,6 +41,15 @@ ComponentForm model_component_form(const Model *model)
         form.chosen |= ((ComponentState *)form.offered->pdata[i])->chosen ? component_bit(i) : 0;
     }
     return form;
+}
+
+gboolean component_form_is_edited(const ComponentForm *form)
+{
+    for (guint i = 0; i < form->offered->len; i++)
+        if (!((ComponentState *)form->offered->pdata[i])->chosen !=
+            !(form->chosen & component_bit(i)))
+            return TRUE;
+    return FALSE;
 }
 
 typedef struct {
@@ -121,9 +114,12 @@ void model_choose_components(Model *model, const ComponentForm *form)
     job->names = g_strv_builder_end(added);
     job->other_names = g_strv_builder_end(removed);
     gboolean changes = job->names[0] || job->other_names[0];
-    gboolean begins = !model_is_installed(model) && !model_is_installing(model);
-    job->then_update = for_language ? job->names[0] != NULL : changes;
-    model_show_dialog(model, for_language && !job->then_update ? DIALOG_SETTINGS : DIALOG_NONE);
+    gboolean begins = model->dialog == DIALOG_COMPONENTS;
+    gboolean declines = for_language && !job->names[0];
+    job->then_update =
+        !declines && (begins || model_is_installed(model) || model_is_installing(model));
+    model_show_dialog(model,
+                      declines && model->offered_in_settings ? DIALOG_SETTINGS : DIALOG_NONE);
     if (changes)
         model_run(model, g_steal_pointer(&job));
     else if (begins)
@@ -132,9 +128,8 @@ void model_choose_components(Model *model, const ComponentForm *form)
 
 void model_decline_components(Model *model)
 {
-    if (model->dialog == DIALOG_COMPONENTS && !model_is_installed(model))
+    if (model->dialog == DIALOG_COMPONENTS) {
         model->play_when_ready = FALSE;
-    if (model->dialog != DIALOG_LANGUAGE_COMPONENTS) {
         model_show_dialog(model, DIALOG_NONE);
         return;
     }
@@ -160,6 +155,7 @@ void model_offer_language(Model *model, const char *language)
     if (!lacking_for(model_components(model), language))
         return;
     model->offered_language = g_intern_string(language);
+    model->offered_in_settings = model->dialog == DIALOG_SETTINGS;
     if (model_is_installed(model) || model_is_installing(model))
         model_show_dialog(model, DIALOG_LANGUAGE_COMPONENTS);
     else if (!model->work)

@@ -33,11 +33,10 @@ def test_components_are_chosen_changed_and_offered_for_a_language(studio, player
     window.press("Добавить в игру")
     becomes(player, "hd", "voice-ru")
 
-    for step in ("Настройки", "English", "Game files"):
+    for step in ("Настройки", "English", "Components"):
         window.press(step)
-    window.see("Russian voices (64 kB), HD card art (200 kB)")
-    for step in ("Add or remove…", "HD card art"):
-        window.press(step)
+    window.see("Installed, 64.0 kB")
+    window.press("HD card art")
     window.see("200 kB to remove")
     window.press("Apply")
     becomes(player, "voice-ru")

@@ -51,10 +51,11 @@ static void test_a_language_is_offered_and_declining_disturbs_nothing(void)
             model_press(model);
         model_offer_language(model, "en");
         g_assert_cmpint(model->dialog, ==, DIALOG_NONE);
+        model_show_dialog(model, paused ? DIALOG_SETTINGS : DIALOG_NONE);
         model_offer_language(model, "ru");
         g_assert_cmpint(model->dialog, ==, DIALOG_LANGUAGE_COMPONENTS);
         model_decline_components(model);
-        g_assert_cmpint(model->dialog, ==, DIALOG_SETTINGS);
+        g_assert_cmpint(model->dialog, ==, paused ? DIALOG_SETTINGS : DIALOG_NONE);
         script_fail(model, JOB_UPDATE, FAIL_CANCELLED, "Cancelled.");
         assert_saves(model, NULL, "voice-ru");
         g_assert_cmpint(model_state(model), ==, paused ? STATE_PAUSED : STATE_WORKING);
@@ -76,10 +77,10 @@ static void test_an_unchanged_choice_does_nothing(void)
 {
     g_autoptr(Model) model = script_started("1", "1");
     model->status->components = script_components(TRUE);
-    model_show_dialog(model, DIALOG_COMPONENTS);
+    model_show_dialog(model, DIALOG_SETTINGS);
     answer(model, 2, "4.0 GB free");
     g_assert_null(model->work);
-    model_show_dialog(model, DIALOG_COMPONENTS);
+    model_show_dialog(model, DIALOG_SETTINGS);
     answer(model, 0, "1.2 GB to remove  ·  4.0 GB free");
     assert_saves(model, NULL, "hd");
 }
