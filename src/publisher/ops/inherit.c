@@ -130,14 +130,12 @@ static gboolean read_before(Inherited *inherited, gboolean is_rerun, Progress *p
     return TRUE;
 }
 
-/* Only a project file can state these, so a line or a section that it has lost is meant to go. */
+/* A project file states all sections of a kind, so a line or one that it has lost is meant to go.
+ */
 static void drop_restated(Recipe *recipe, const Recipe *stated)
 {
-    for (guint i = 0; i < recipe_sections(stated)->len; i++) {
-        RecipeScope scope = ((const RecipeSection *)recipe_sections(stated)->pdata[i])->scope;
-        if (scope == SCOPE_LAUNCH || scope == SCOPE_PREREQUISITE)
-            recipe_drop_sections(recipe, scope);
-    }
+    for (guint i = 0; i < recipe_sections(stated)->len; i++)
+        recipe_drop_sections(recipe, ((RecipeSection *)recipe_sections(stated)->pdata[i])->scope);
 }
 
 Inherited *inherit_recipe(Repository *repository, const RecipeSources *sources, const char *channel,

@@ -14,7 +14,7 @@ from support.actors import Player, Studio
 from support.faults import COUNT, DEEP, FAIL_FROM, FAIL_ONCE, KILL, Fault, operations, run_with
 from support.jobs import Snapshot
 from support.machine import Machine
-from support.trees import assert_tree, read_tree, whole, write_tree
+from support.trees import assert_tree, game, read_tree, whole, write_tree
 
 FAULTS = {"kill": KILL, "fail-once": FAIL_ONCE, "fail-from": FAIL_FROM}
 READS = ("open", "read", "stat", "list")
@@ -78,6 +78,28 @@ def test_a_fault_at_every_operation(player, name, kinds):
             assert done or result.code != 0
             outcomes.add(done)
         assert outcomes == {False, True}
+
+
+def test_a_kill_at_every_operation_of_a_change_of_components(player, new_machine):
+    studio = Studio(new_machine("studio"))
+    studio.init(studio.repo.as_uri())
+    base = game("1", {"world": "all"})
+    old, new = base | {"art/hd": "large"}, base | {"voice/ru": "spoken"}
+    studio.push(old | new, "1", "--component", "hd=art/", "--component", "ru=voice/")
+    player.profile = studio.profile
+    player.run("components", "add", "hd")
+    player.run("update")
+    player.run("components", "remove", "hd")
+    player.run("components", "add", "ru")
+    outcomes = set()
+    for _ in failure_points(player, KILL, "update"):
+        assert "game.sh" not in player.tree() or player.tree() in (whole(old), whole(new))
+        installed = {it["name"] for it in player.run("status")["components"] if it["installed"]}
+        assert_tree(player.dir, new if installed == {"ru"} else old)
+        outcomes |= installed
+        player.run("update")
+        assert_tree(player.dir, new)
+    assert outcomes == {"hd", "ru"}
 
 
 def crashed_commits(job):

@@ -6,6 +6,7 @@ import shutil
 from support.components import SECTIONS, cards, declare, having, publish
 from support.jobs import Snapshot
 from support.machine import wait_until
+from support.publishing import join
 from support.trees import Exe, assert_tree, game, noise, read_tree, write_tree
 
 RUSSIAN = {"LANGUAGE": "ru", "LANG": "ru_RU.UTF-8"}
@@ -173,6 +174,29 @@ def test_the_command_line_declares_components_and_pushes_inherit_them(studio, pl
     player.run("components", "add", "part64")
     player.run("update")
     assert_tree(player.dir, game("5", {"part0": "0", "part64": "64"}))
+
+
+def test_a_project_file_with_components_replaces_the_inherited_ones(studio, player):
+    studio.project.write_text(SECTIONS)
+    studio.push(cards(1), "1")
+    studio.project.write_text("[component hd]\nfiles = cards/0.hd\nlanguage = EN_us\n")
+    studio.push(cards(2), "2")
+    (only,) = player.run("components")["components"]
+    assert (only["name"], only["size"], only["chosen"]) == ("hd", 50_000, True)
+    studio.project.write_text("[component hd]\nfiles = *.hd\nlanguage = Русский\n")
+    assert "such as ru" in studio.push(cards(3), "3", expect=2)["message"]
+
+
+def test_a_private_channel_keeps_components_through_a_new_code(studio, player, nginx):
+    declare(studio)
+    studio.push(cards(1), "1", "--private", channel="qa")
+    studio.push(cards(2), "2", channel="qa")
+    join(player, studio.sign("private replace", "--channel", "qa")["code"])
+    player.run("components", "add", "voice-ru")
+    assert player.run("update", "--version", "1")["downloaded"] < 260_000
+    updated = player.run("update")
+    assert updated["route"] == "patch" and updated["downloaded"] < 20_000
+    assert_tree(player.dir, having(cards(2), "voice-ru"))
 
 
 def test_the_publisher_shows_what_each_component_costs(studio):
