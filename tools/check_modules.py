@@ -15,7 +15,7 @@ SOURCE = Path("src")
 
 BELOW_FETCH = {"base", "platform", "format", "trust", "chunk", "delta", "net"}
 ENGINE = BELOW_FETCH | {"fetch", "install", "install/survey", "install/commit", "account"}
-ENGINE_PARTS = {"engine", "engine/update", "engine/play", "engine/selfupdate"}
+ENGINE_PARTS = {"engine", "engine/update", "engine/play", "engine/selfupdate", "engine/background"}
 FRONT_END = {"base", "format", "term"}
 DELTA = {"base", "chunk", "delta", "delta/match", "delta/encode"}
 GUI = FRONT_END | ENGINE_PARTS | {"gui", "gui/model", "gui/widgets"}
@@ -46,7 +46,8 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "install/survey": {"base", "platform", "format", "install"},
     "install/commit": {"base", "platform", "format", "install", "install/survey"},
     "account": {"base", "platform", "format", "net"},
-    "engine": ENGINE,
+    "engine": ENGINE | {"engine/background"},
+    "engine/background": ENGINE | {"engine", "engine/update", "engine/selfupdate"},
     "engine/update": ENGINE | {"engine"},
     "engine/play": ENGINE | {"engine", "engine/update"},
     "engine/selfupdate": ENGINE | {"engine", "engine/update"},

@@ -91,6 +91,7 @@ VIProductVersion 0.0.0.0
 
 ; A stub runs for as long as its launcher does, and a running program cannot be opened to write.
 !macro WaitForStub NAME
+  StrCpy $1 0
   ${DoWhile} ${FileExists} "$INSTDIR\${NAME}"
     ClearErrors
     FileOpen $0 "$INSTDIR\${NAME}" a
@@ -98,11 +99,21 @@ VIProductVersion 0.0.0.0
       FileClose $0
       ${Break}
     ${EndIf}
-    !insertmacro RetryOrGiveUp "$(LauncherRuns)"
+    ; A background update that was just stopped needs a moment to end.
+    Sleep 250
+    IntOp $1 $1 + 1
+    ${If} $1 >= 6
+      !insertmacro RetryOrGiveUp "$(LauncherRuns)"
+    ${EndIf}
   ${Loop}
 !macroend
 
 !macro WaitForLauncher
+  ; A background update has no window for the player to close.
+  ${If} ${FileExists} "$INSTDIR\${CLI}"
+    nsExec::Exec '"$INSTDIR\${CLI}" background --stop'
+    Pop $0
+  ${EndIf}
   !insertmacro WaitForStub "${EXE}"
   !insertmacro WaitForStub "${CLI}"
 !macroend
@@ -226,6 +237,9 @@ Function un.RemoveGame
     MessageBox MB_ICONEXCLAMATION "$(GameStays)" /SD IDOK
     SetErrorLevel ${EXIT_OTHER}
   ${EndIf}
+  ; Also when the game has stayed, as its launcher goes.
+  nsExec::Exec '"$INSTDIR\${CLI}" settings background-updates --unset'
+  Pop $0
   nsExec::Exec '"$INSTDIR\${CLI}" logout'
   Pop $0
 FunctionEnd

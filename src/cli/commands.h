@@ -18,6 +18,7 @@ extern const Command cli_command_components;
 extern const Command cli_command_login;
 extern const Command cli_command_logout;
 extern const Command cli_command_settings;
+extern const Command cli_command_background;
 extern const Command cli_command_report;
 extern const Command cli_command_move;
 extern const Command cli_command_uninstall;

@@ -18,6 +18,7 @@ static const Command *const commands[] = {
     &cli_command_login,
     &cli_command_logout,
     &cli_command_settings,
+    &cli_command_background,
     &cli_command_report,
     &cli_command_move,
     &cli_command_uninstall,

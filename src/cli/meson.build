@@ -1,4 +1,5 @@
 cli_sources = files(
+  'background.c',
   'channel.c',
   'check.c',
   'components.c',

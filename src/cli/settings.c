@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/shared.h"
+#include "engine/background/schedule.h"
 #include "engine/folder.h"
 #include "engine/launcher.h"
 #include "engine/settings_file.h"
@@ -63,7 +64,7 @@ static gboolean run(Call *call, GError **error)
     gboolean unset = call_has(call, "unset");
     if (unset && (!name || value))
         return fail(error, FAIL_USAGE, _("Give --unset the name of a setting, and no value."));
-    if ((value || unset) && !launcher_save_setting(launcher, setting, value, error))
+    if ((value || unset) && !schedule_save_setting(launcher, setting, value, error))
         return FALSE;
     show(call, launcher, setting, name ? setting + 1 : SETTING_COUNT);
     return TRUE;
@@ -74,13 +75,15 @@ const Command cli_command_settings = {
     .arguments = "[KEY [VALUE]]",
     .summary = N_("Show or change the settings, which the window shares"),
     /* xgettext:no-c-format */
-    .description = N_("The keys are folder (where the game is or will be; nothing is moved), "
-                      "language (en, ru), limit-rate, proxy, arguments (for the game), wrapper (a "
-                      "command that runs it; both take %command%, as in Steam), launch-option (the "
-                      "one that Play starts), while-playing "
-                      "(stay, minimize, close), metered and strict (true, false), counting (true, "
-                      "false: whether the studio gets anonymous counts), and store-budget (disk "
-                      "space for switching back, beyond the previous release)."),
+    .description =
+        N_("The keys are folder (where the game is or will be; nothing is moved), "
+           "language (en, ru), limit-rate, proxy, arguments (for the game), wrapper (a "
+           "command that runs it; both take %command%, as in Steam), launch-option (the "
+           "one that Play starts), while-playing "
+           "(stay, minimize, close), metered and strict (true, false), counting (true, "
+           "false: whether the studio gets anonymous counts), background-updates (true, false: "
+           "whether updates are downloaded while the launcher is closed), and store-budget (disk "
+           "space for switching back, beyond the previous release)."),
     .options =
         (const Option[]){
             {"unset", NULL, N_("Put the setting back to its default")},

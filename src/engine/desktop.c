@@ -7,9 +7,13 @@
 #include "platform/system.h"
 
 #define PLAY_BELL "play"
+#define CLAIM_PREFIX "window-"
+/* A second lock, as one who tried the claim itself would pass for a window. */
+#define PRESENCE_NAME "open"
+#define PRESENCE_WAIT_MS 200
 
 struct WindowClaim {
-    Lock *lock;
+    Lock *lock, *presence;
     char *doorbell;
 };
 
@@ -23,7 +27,7 @@ static char *claim_folder(Launcher *launcher, const char *dir)
     if (g_strcmp0(resolved, usual_resolved) == 0)
         *resolved = '\0';
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, resolved, -1);
-    g_autofree char *name = g_strdup_printf("window-%.12s", hash);
+    g_autofree char *name = g_strdup_printf(CLAIM_PREFIX "%.12s", hash);
     return g_build_filename(state, launcher_profile(launcher)->id, name, NULL);
 }
 
@@ -37,6 +41,8 @@ WindowClaim *window_claim_take(Launcher *launcher, const char *dir, gboolean pla
     if (fs_make_folders(folder, &error))
         claim->lock = lock_take(lock_path, &error);
     if (claim->lock) {
+        g_autofree char *presence = g_build_filename(folder, PRESENCE_NAME, NULL);
+        claim->presence = lock_take_within(presence, PRESENCE_WAIT_MS, NULL);
         claim->doorbell = g_steal_pointer(&folder);
         window_claim_take_play_request(claim); /* left by an earlier window */
     } else if (fail_is(error, FAIL_BUSY)) {
@@ -66,9 +72,22 @@ void window_claim_free(WindowClaim *claim)
 {
     if (!claim)
         return;
+    g_clear_pointer(&claim->presence, lock_release);
     g_clear_pointer(&claim->lock, lock_release);
     g_free(claim->doorbell);
     g_free(claim);
+}
+
+gboolean window_is_open(Launcher *launcher)
+{
+    g_autofree char *state = launcher_user_path(launcher, USER_FOLDER_STATE, NULL);
+    g_auto(GStrv) names = fs_list(state, NULL);
+    for (GStrv name = names; name && *name; name++) {
+        g_autofree char *presence = g_build_filename(state, *name, PRESENCE_NAME, NULL);
+        if (g_str_has_prefix(*name, CLAIM_PREFIX) && lock_is_held(presence))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 void desktop_prefer(const char *variable, const char *value)

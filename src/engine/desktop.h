@@ -17,6 +17,8 @@ const char *window_claim_doorbell(const WindowClaim *claim);
 gboolean window_claim_take_play_request(const WindowClaim *claim);
 void window_claim_free(WindowClaim *claim);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WindowClaim, window_claim_free)
+/* Whether any window of this game is open, whatever its folder. */
+gboolean window_is_open(Launcher *launcher);
 
 /* Sets a variable that the user has not, and keeps it from the game. Before any thread starts. */
 void desktop_prefer(const char *variable, const char *value);

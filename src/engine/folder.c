@@ -1,5 +1,6 @@
 #include "engine/folder.h"
 
+#include "engine/background/schedule.h"
 #include "engine/changed_files.h"
 #include "engine/channel_selection.h"
 #include "engine/left_files.h"
@@ -30,13 +31,18 @@ GStrv launcher_verify(Launcher *launcher, GStrv *changed, Progress *progress, GE
 
 static gboolean remember(gpointer launcher, const char *dir, GError **error)
 {
-    return launcher_remember_dir(launcher, dir, error);
+    g_autofree char *old_dir = launcher_dir(launcher);
+    if (!launcher_remember_dir(launcher, dir, error))
+        return FALSE;
+    schedule_refresh(launcher, old_dir);
+    return TRUE;
 }
 
 gboolean launcher_move(Launcher *launcher, const char *dir, Progress *progress, GError **error)
 {
     g_autofree char *from = launcher_dir(launcher);
     g_autofree char *to = launcher_absolute_path(dir, error);
+    launcher_end_background_run(launcher, progress);
     return to && install_move(from, to, launcher_profile(launcher)->id, remember, launcher,
                               progress, error);
 }
@@ -53,6 +59,7 @@ gboolean launcher_uninstall(Launcher *launcher, Progress *progress, GError **err
         return FALSE;
     if (fs_type(install_dir(install)) == FS_ABSENT)
         left_files_forget(launcher, install);
+    schedule_end_with_game(launcher, progress);
     return TRUE;
 }
 
@@ -135,5 +142,5 @@ gboolean launcher_set_dir(Launcher *launcher, const char *dir, GError **error)
     if (!game && !neighbours_check_folder(resolved, error))
         return FALSE;
     carry_selection(launcher, absolute);
-    return launcher_remember_dir(launcher, absolute, error);
+    return remember(launcher, absolute, error);
 }

@@ -1,4 +1,5 @@
 #include "base/units.h"
+#include "engine/background/turn.h"
 #include "engine/folder_witness.h"
 #include "engine/launcher_private.h"
 #include "engine/settings_file.h"
@@ -19,6 +20,7 @@ struct Launcher {
     char *given_dir; /* as on the command line at the start, or NULL */
     char *witnesses; /* the records of folder_witness.h */
     GPtrArray *warnings;
+    gboolean in_background;
 
     GMutex mutex; /* guards all that follows */
     char *dir;
@@ -186,6 +188,22 @@ const char *launcher_profile_path(const Launcher *launcher)
     return launcher->profile_path;
 }
 
+void launcher_go_to_background(Launcher *launcher)
+{
+    launcher->in_background = TRUE;
+}
+
+gboolean launcher_is_in_background(const Launcher *launcher)
+{
+    return launcher->in_background;
+}
+
+gboolean launcher_end_background_run(Launcher *launcher, Progress *progress)
+{
+    g_autofree char *state = launcher_user_path(launcher, USER_FOLDER_STATE, NULL);
+    return !launcher->in_background && turn_ask_for(state, progress);
+}
+
 const GPtrArray *launcher_warnings(const Launcher *launcher)
 {
     return launcher->warnings;
@@ -242,6 +260,8 @@ Install *launcher_open_install(Launcher *launcher, InstallMode mode, Progress *p
         return NULL;
     g_autofree char *dir = launcher_dir(launcher);
     g_autofree char *remembered = remembered_dir(launcher);
+    if (mode != INSTALL_LOOK)
+        launcher_end_background_run(launcher, progress);
     Install *install = install_open(dir, launcher->profile->id, mode, progress, error);
     /* Only under the lock, or an uninstall that is going on would lose its note. */
     if (install && remembered && install_is_locked(install) &&
@@ -387,7 +407,7 @@ char *launcher_usual_dir(Launcher *launcher)
 }
 
 /* A second install, named by --dir, must not take the place of the user's usual one. */
-static gboolean uses_usual_dir(Launcher *launcher)
+gboolean launcher_uses_usual_dir(Launcher *launcher)
 {
     if (!launcher->given_dir)
         return TRUE;
@@ -405,7 +425,7 @@ gboolean launcher_remember_dir(Launcher *launcher, const char *dir, GError **err
 {
     g_autofree char *path = settings_path(launcher);
     g_autofree char *game = install_find_game(dir);
-    gboolean usual = uses_usual_dir(launcher);
+    gboolean usual = launcher_uses_usual_dir(launcher);
     if (usual)
         (game ? folder_witness_note_install : folder_witness_note_empty)(launcher->witnesses, dir);
     if (usual && !settings_save_folder(path, dir, error))

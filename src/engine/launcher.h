@@ -34,6 +34,9 @@ char *launcher_dir(Launcher *launcher);
  */
 gboolean launcher_dir_is_gone(Launcher *launcher);
 
+/* As whatever locks the folder does first. TRUE if one was under way; its download is kept. */
+gboolean launcher_end_background_run(Launcher *launcher, Progress *progress);
+
 /* A new string; NULL when unset. */
 char *launcher_setting(Launcher *launcher, Setting setting);
 /* Checks and saves a value; NULL or "" unsets it. The next operation uses it. */

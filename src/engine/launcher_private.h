@@ -33,6 +33,12 @@ void launcher_set_server_time(Launcher *launcher, gint64 now);
 /* This machine's time, by the launcher's clock. */
 gint64 launcher_now(const Launcher *launcher);
 
+/* Marks this as the background run, which makes way for all others. Before any thread starts. */
+void launcher_go_to_background(Launcher *launcher);
+gboolean launcher_is_in_background(const Launcher *launcher);
+/* FALSE for a second install, named by --dir. */
+gboolean launcher_uses_usual_dir(Launcher *launcher);
+
 Http *launcher_http(const Launcher *launcher);
 Accounts *launcher_sessions(const Launcher *launcher);
 

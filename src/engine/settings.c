@@ -54,6 +54,7 @@ static const struct {
     [SETTING_STRICT] = {"strict", .words = {"true", "false"}},
     [SETTING_STORE_BUDGET] = {"store-budget", check_size},
     [SETTING_COUNTING] = {"counting", .words = {"true", "false"}},
+    [SETTING_BACKGROUND_UPDATES] = {"background-updates", .words = {"true", "false"}},
 };
 
 const char *setting_name(Setting setting)

@@ -15,6 +15,7 @@ typedef enum {
     SETTING_STRICT,        /* "true": refuse to update from an expired channel file */
     SETTING_STORE_BUDGET,  /* bytes kept for switching back, beyond the previous release */
     SETTING_COUNTING,      /* "false": send no reports for the studio's counts */
+    SETTING_BACKGROUND_UPDATES, /* "true": the system runs updates while the window is closed */
     SETTING_COUNT,
 } Setting;
 

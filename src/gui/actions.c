@@ -5,10 +5,12 @@
 #include "gui/model/model_commands.h"
 #include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
+#include "gui/model/model_menu_entry.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_prerequisites.h"
 #include "gui/model/model_set_aside.h"
 #include "gui/widgets/launch_options.h"
+#include "gui/widgets/widgets.h"
 
 typedef struct {
     GtkWindow *window;
@@ -199,6 +201,17 @@ static void on_counting(GSimpleAction *action, GVariant *value, gpointer data)
     save(data, SETTING_COUNTING, g_variant_get_boolean(value) ? "true" : "false");
 }
 
+static void on_background_updates(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    save(data, SETTING_BACKGROUND_UPDATES, g_variant_get_boolean(value) ? "true" : "");
+}
+
+static void on_menu_entry(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    g_autoptr(GBytes) icon = g_resources_lookup_data(RESOURCE("icons/outrider-128.png"), 0, NULL);
+    model_set_menu_entry(edit(data), !value || g_variant_get_boolean(value), icon);
+}
+
 static const GActionEntry entries[] = {
     {"press", on_press},
     {"play", on_play},
@@ -226,6 +239,9 @@ static const GActionEntry entries[] = {
     {"language", NULL, "s", "''", on_language},
     {"while-playing", NULL, "s", "''", on_while_playing},
     {"metered", NULL, NULL, "false", on_metered},
+    {"background-updates", NULL, NULL, "false", on_background_updates},
+    {"menu-entry", NULL, NULL, "false", on_menu_entry},
+    {"add-menu-entry", on_menu_entry},
     {"counting", NULL, NULL, "true", on_counting},
 };
 
@@ -240,6 +256,11 @@ static void update_states(const Actions *actions, const Model *model)
     g_autofree char *while_playing = launcher_setting(launcher, SETTING_WHILE_PLAYING);
     g_autofree char *metered = launcher_setting(launcher, SETTING_METERED);
     g_autofree char *counting = launcher_setting(launcher, SETTING_COUNTING);
+    g_autofree char *background = launcher_setting(launcher, SETTING_BACKGROUND_UPDATES);
+    g_simple_action_set_state(find(actions, "background-updates"),
+                              g_variant_new_boolean(g_strcmp0(background, "true") == 0));
+    g_simple_action_set_state(find(actions, "menu-entry"),
+                              g_variant_new_boolean(model->menu_entry == MENU_ENTRY_PRESENT));
     g_simple_action_set_state(find(actions, "play-when-ready"),
                               g_variant_new_boolean(model->play_when_ready));
     const LaunchEntry *option = launch_options_chosen(actions->controller);

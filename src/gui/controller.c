@@ -14,7 +14,7 @@ struct _OutriderController {
     Launcher *launcher;
     Model *model;
     ViewState *view_state;
-    GMutex saving; /* each save rewrites the one settings file */
+    GMutex saving; /* for the settings file, the schedule and the menu entry */
     gboolean started;
     guint flush_source, poll_source, wake_source;
 };
@@ -30,8 +30,8 @@ static void run_job(GTask *task, gpointer source, gpointer data, GCancellable *c
 {
     OutriderController *self = source;
     Job *job = data;
-    g_autoptr(GMutexLocker) locker =
-        job->kind == JOB_SAVE_SETTING ? g_mutex_locker_new(&self->saving) : NULL;
+    gboolean saves = job->kind == JOB_SAVE_SETTING || job->icon;
+    g_autoptr(GMutexLocker) locker = saves ? g_mutex_locker_new(&self->saving) : NULL;
     job_run(job, self->launcher);
     g_clear_pointer(&locker, g_mutex_locker_free);
     g_task_return_boolean(task, TRUE);

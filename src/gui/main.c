@@ -1,5 +1,8 @@
+#include "engine/background/run.h"
 #include "engine/desktop.h"
 #include "engine/log.h"
+#include "engine/menu_entry.h"
+#include "gui/desktop_link.h"
 #include "gui/model/model_play_request.h"
 #include "gui/theme.h"
 #include "gui/widgets/scale.h"
@@ -25,6 +28,8 @@ static const Program program = {
             {"profile", "FILE", N_("The game's profile, in place of the one beside the program")},
             {"dir", "DIR", N_("The game's folder, in place of the remembered one")},
             {"play", NULL, N_("Update and start the game with no click")},
+            {"background", NULL,
+             N_("Update with no window, as the setting background-updates has the system do")},
             {0},
         },
     .examples = "outrider\noutrider --play\noutrider --profile outrider.ini --dir ~/Games/beta",
@@ -82,10 +87,15 @@ static GFileMonitor *listen_for_second_launch(Listener *listener)
     return monitor;
 }
 
-static void on_first_frame(GdkFrameClock *clock, OutriderController *controller)
+/* A game that starts at once can hide the window before it has drawn. */
+static void wait_for_first_frame(GtkWindow *window, const Model *model)
 {
-    g_signal_handlers_disconnect_by_func(clock, on_first_frame, controller);
-    model_run(outrider_controller_edit(controller), job_new(JOB_CONFIRM_START, NULL));
+    gboolean drawn = FALSE;
+    g_autoptr(GdkFrameClock) clock = g_object_ref(gtk_widget_get_frame_clock(GTK_WIDGET(window)));
+    gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(set_flag), &drawn);
+    while (!drawn && model->games == 0 && !model->stopping)
+        run_main_loop_once();
+    g_signal_handler_disconnect(clock, handler);
 }
 
 /* A commit and the renewal of a session are always seen through; a keyring that hangs is not. */
@@ -117,8 +127,12 @@ static void run_window(Launcher *launcher, WindowClaim *claim, gboolean play)
     Listener listener = {claim, controller, window};
     GFileMonitor *doorbell = listen_for_second_launch(&listener);
     gtk_window_present(window);
-    g_signal_connect(gtk_widget_get_frame_clock(GTK_WIDGET(window)), "after-paint",
-                     G_CALLBACK(on_first_frame), controller);
+    /* Whoever rang while the window was being made was not heard. */
+    if (doorbell && window_claim_take_play_request(claim))
+        model_request_play(outrider_controller_edit(controller));
+    wait_for_first_frame(window, model);
+    model_run(outrider_controller_edit(controller), job_new(JOB_CONFIRM_START, NULL));
+    OutriderDesktopLink *link = outrider_desktop_link_new(window, controller);
     while (!model->stopping)
         run_main_loop_once();
 
@@ -127,6 +141,7 @@ static void run_window(Launcher *launcher, WindowClaim *claim, gboolean play)
     g_clear_object(&doorbell);
     window_claim_free(claim);
     wait_for_jobs(model, launcher);
+    g_object_unref(link);
     gtk_window_destroy(window);
 }
 
@@ -147,6 +162,9 @@ static int open_launcher(const Call *call, gboolean *retry)
         launcher_start_log(launcher);
     }
 
+    g_autofree char *name = launcher ? menu_entry_name(launcher) : g_strdup(program.name);
+    if (!gtk_is_initialized())
+        g_set_prgname(name);
     gboolean has_display = gtk_is_initialized() || theme_start_gtk();
     if (launcher && !has_display)
         g_set_error(&error, FAIL_DOMAIN, FAIL_OTHER,
@@ -157,6 +175,21 @@ static int open_launcher(const Call *call, gboolean *retry)
     }
     g_printerr("%s: %s\n", program.name, error->message);
     *retry = has_display && show_failure(error->message);
+    return exit_code_for(error);
+}
+
+static int update_in_background(const Call *call)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Launcher) launcher =
+        launcher_new(call_value(call, "profile"), call_value(call, "dir"), clock_system, &error);
+    if (launcher) {
+        launcher_apply_language(launcher);
+        launcher_start_log(launcher);
+    }
+    if (launcher && background_run(launcher, &error))
+        return EXIT_SUCCESS;
+    g_printerr("%s: %s\n", program.name, error->message);
     return exit_code_for(error);
 }
 
@@ -174,6 +207,8 @@ int main(int argc, char **argv)
     g_autoptr(Call) call = term_start(&program, argc, argv, &exit_code);
     if (!call)
         return exit_code;
+    if (call_has(call, "background"))
+        return update_in_background(call);
 
     gboolean retry = TRUE;
     while (retry)

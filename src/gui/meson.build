@@ -3,6 +3,7 @@ subdir('model')
 gui_sources = files(
   'actions.c',
   'controller.c',
+  'desktop_link.c',
   'theme.c',
   'view.c',
   'window.c',

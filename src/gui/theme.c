@@ -18,7 +18,6 @@ gboolean theme_start_gtk(void)
         desktop_prefer("GSK_RENDERER", "cairo");
     }
     desktop_prefer("GTK_THEME", "Empty");
-    g_set_prgname("outrider");
     gtk_disable_setlocale();
     return gtk_init_check();
 }

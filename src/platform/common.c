@@ -32,7 +32,7 @@ gboolean run_abandonable(void (*work)(gpointer shared), gpointer shared, GDestro
     return g_async_queue_timeout_pop(finished, (guint64)milliseconds * 1000) != NULL;
 }
 
-const char *user_folder_chosen(UserFolder kind)
+const char *user_folder_variable(UserFolder kind)
 {
     static const char *const variables[] = {
         [USER_FOLDER_CONFIG] = "XDG_CONFIG_HOME",
@@ -40,7 +40,12 @@ const char *user_folder_chosen(UserFolder kind)
         [USER_FOLDER_CACHE] = "XDG_CACHE_HOME",
         [USER_FOLDER_STATE] = "XDG_STATE_HOME",
     };
-    const char *folder = g_getenv(variables[kind]);
+    return variables[kind];
+}
+
+const char *user_folder_chosen(UserFolder kind)
+{
+    const char *folder = g_getenv(user_folder_variable(kind));
     return folder && g_path_is_absolute(folder) ? folder : NULL;
 }
 

@@ -10,7 +10,8 @@
 gboolean run_abandonable(void (*work)(gpointer shared), gpointer shared, GDestroyNotify clear,
                          guint milliseconds);
 
-/* What XDG_CONFIG_HOME or its like names, or NULL. */
+/* XDG_CONFIG_HOME or its like, and the folder that it names or NULL. */
+const char *user_folder_variable(UserFolder kind);
 const char *user_folder_chosen(UserFolder kind);
 
 #define CONSOLE_USUAL_WIDTH 80

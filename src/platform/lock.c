@@ -1,5 +1,7 @@
 #include "platform/lock.h"
 
+#include "platform/fs.h"
+
 #define STEP_MICROSECONDS 1000
 
 Lock *lock_take_within(const char *path, gint64 milliseconds, GError **error)
@@ -16,4 +18,12 @@ Lock *lock_take_within(const char *path, gint64 milliseconds, GError **error)
         }
         g_usleep(STEP_MICROSECONDS);
     }
+}
+
+gboolean lock_is_held(const char *path)
+{
+    g_autoptr(GError) cause = NULL;
+    if (fs_type(path) != FS_ABSENT)
+        lock_release(lock_take(path, &cause));
+    return fail_is(cause, FAIL_BUSY);
 }

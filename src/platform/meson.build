@@ -1,5 +1,6 @@
 platform_sources = files(
   'common.c',
+  'desktop_entry.c',
   'environment.c',
   'errors.c',
   'fs.c',

@@ -148,6 +148,7 @@ class Machine:
             "XDG_CACHE_HOME": str(home / ".cache"),
             "XDG_RUNTIME_DIR": str(home / ".run"),
             "DBUS_SESSION_BUS_ADDRESS": "disabled:",  # else GTK starts a bus that outlives it
+            "DBUS_SYSTEM_BUS_ADDRESS": "disabled:",
             "OUTRIDER_RETRY_DELAYS": "0,0",
             "G_SLICE": "always-malloc",
             "ASAN_OPTIONS": f'log_path="{self._reports}/report":exitcode=99',

@@ -54,6 +54,7 @@ class Wine:
             "XDG_RUNTIME_DIR": str(prefix.parent),
             "WINEPREFIX": str(prefix),
             "WINEDEBUG": "-all",
+            "DBUS_SYSTEM_BUS_ADDRESS": "disabled:",
             "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
         }
 

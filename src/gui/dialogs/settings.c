@@ -17,6 +17,7 @@ struct _OutriderSettings {
     OutriderRow *wrapper_row, *folder_row, *rollback_row, *about_row;
     GtkWidget *components_tab, *component_list;
     GtkBox *set_aside_slot;
+    GtkWidget *menu_entry_row;
     GtkLabel *licence;
 };
 
@@ -106,6 +107,9 @@ static void update(OutriderSettings *self)
 {
     gtk_widget_set_visible(self->components_tab,
                            model_components(outrider_controller_model(self->controller)) != NULL);
+    gtk_widget_set_visible(self->menu_entry_row,
+                           outrider_controller_model(self->controller)->menu_entry !=
+                               MENU_ENTRY_IMPOSSIBLE);
     const Status *status = outrider_controller_model(self->controller)->status;
     if (!status)
         return;
@@ -158,6 +162,7 @@ static void outrider_settings_class_init(OutriderSettingsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, arguments);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, wrapper);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, wrapper_row);
+    gtk_widget_class_bind_template_child(widget_class, OutriderSettings, menu_entry_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, folder_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, components_tab);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, rollback_row);

@@ -1,5 +1,6 @@
 #include "gui/model/job.h"
 
+#include "engine/background/schedule.h"
 #include "engine/channels.h"
 #include "engine/feed_marks.h"
 #include "engine/log.h"
@@ -51,6 +52,7 @@ void job_free(Job *job)
     g_clear_pointer(&job->game, game_free);
     g_strfreev(job->accounts);
     g_free(job->ended_user);
+    g_clear_pointer(&job->icon, g_bytes_unref);
     web_sign_in_free(job->web);
     progress_free(job->progress);
     g_free(job);
@@ -109,7 +111,7 @@ static gboolean finish_web_sign_in(Job *job, GError **error)
 static gboolean save_setting(Job *job, Launcher *launcher, GError **error)
 {
     g_autofree char *value = launcher_setting(launcher, job->setting);
-    return launcher_save_setting(launcher, job->setting, value, error);
+    return schedule_save_setting(launcher, job->setting, value, error);
 }
 
 static gboolean delete_set_aside(Job *job, Launcher *launcher, GError **error)
@@ -136,6 +138,21 @@ static gboolean update_launcher(Job *job, Launcher *launcher, GError **error)
         return FALSE;
     job->launcher_updated = update.state == SELF_UPDATE_READY;
     return TRUE;
+}
+
+static gboolean tend_desktop(Job *job, Launcher *launcher, GError **error)
+{
+    gboolean done = TRUE;
+    if (job->kind == JOB_ADD_MENU_ENTRY)
+        done = menu_entry_add(launcher, job->icon, error);
+    else if (job->kind == JOB_REMOVE_MENU_ENTRY)
+        done = menu_entry_remove(launcher, error);
+    else
+        schedule_refresh(launcher, NULL);
+    job->menu_entry = menu_entry_look(launcher, job->icon);
+    if (job->kind == JOB_OFFER_MENU_ENTRY && job->menu_entry == MENU_ENTRY_NEW)
+        menu_entry_mark_offered(launcher);
+    return done;
 }
 
 static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
@@ -223,6 +240,11 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
         return finish_web_sign_in(job, error);
     case JOB_SAVE_SETTING:
         return save_setting(job, launcher, error);
+    case JOB_LOOK_AT_DESKTOP:
+    case JOB_OFFER_MENU_ENTRY:
+    case JOB_ADD_MENU_ENTRY:
+    case JOB_REMOVE_MENU_ENTRY:
+        return tend_desktop(job, launcher, error);
     case JOB_CONFIRM_START:
         self_update_confirm_start();
         return TRUE;

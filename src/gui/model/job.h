@@ -9,6 +9,7 @@
 #include "engine/components.h"
 #include "engine/feed.h"
 #include "engine/folder.h"
+#include "engine/menu_entry.h"
 #include "engine/pause.h"
 #include "engine/play/play.h"
 #include "engine/play/sign_in.h"
@@ -55,6 +56,10 @@ typedef enum {
     JOB_SAVE_SETTING,      /* writes the value that `setting` has by then */
     JOB_REPORT,            /* `subject` is the file */
     JOB_SKIP_PREREQUISITE, /* `subject` is its id */
+    JOB_LOOK_AT_DESKTOP,   /* the schedule of background updates, and the menu entry */
+    JOB_OFFER_MENU_ENTRY,  /* the same, and notes that the entry has been offered */
+    JOB_ADD_MENU_ENTRY,
+    JOB_REMOVE_MENU_ENTRY,
     JOB_CONFIRM_START,
     JOB_SELF_UPDATE,
     JOB_KIND_COUNT,
@@ -99,8 +104,10 @@ typedef struct {
     gboolean restart;      /* the game has quit to be updated and started again */
     gboolean needs_reboot; /* after JOB_PREREQUISITE */
     gboolean needs_code;
-    WebSignIn *web;          /* JOB_BEGIN_WEB_SIGN_IN gives it, and the next job takes it */
-    const WebPrompt *prompt; /* the same; widgets may read it while JOB_FINISH_WEB_SIGN_IN runs */
+    WebSignIn *web;            /* JOB_BEGIN_WEB_SIGN_IN gives it, and the next job takes it */
+    const WebPrompt *prompt;   /* the same; widgets may read it while JOB_FINISH_WEB_SIGN_IN runs */
+    GBytes *icon;              /* for the jobs of the menu entry, */
+    MenuEntryState menu_entry; /* which give this */
     gboolean launcher_updated;
 } Job;
 

@@ -10,6 +10,7 @@ gui_model_sources = files(
   'model_components.c',
   'model_dialog.c',
   'model_feed.c',
+  'model_menu_entry.c',
   'model_messages.c',
   'model_pause.c',
   'model_play_request.c',
@@ -17,6 +18,7 @@ gui_model_sources = files(
   'model_results.c',
   'model_set_aside.c',
   'notice_links.c',
+  'out_of_sight.c',
   'progress_estimate.c',
   'view_state.c',
 )

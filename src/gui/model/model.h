@@ -108,6 +108,7 @@ typedef struct {
     gboolean notice_stale;     /* the status was read in another language */
     gboolean game_expected;    /* the player said that the folder holds the game */
     gboolean self_update_tried;
+    MenuEntryState menu_entry;
     gboolean stopping;
 
     GPtrArray

@@ -4,6 +4,7 @@
 #include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_feed.h"
+#include "gui/model/model_menu_entry.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_pause.h"
 #include "gui/model/model_play_request.h"
@@ -309,6 +310,9 @@ static void after_account_request(Model *model, Job *job)
 
 static void after_side_job(Model *model, Job *job)
 {
+    /* The settings would cover the reason why their switch has gone back. */
+    if (job->error && job->kind == JOB_SAVE_SETTING && job->setting == SETTING_BACKGROUND_UPDATES)
+        model_show_dialog(model, DIALOG_NONE);
     if (job->error)
         model_tell(model, TRUE, "%s", job->error->message);
     else if (job->kind == JOB_REPORT)
@@ -365,6 +369,10 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
     [JOB_SAVE_SETTING] = after_side_job,
     [JOB_REPORT] = after_side_job,
     [JOB_MARK_TOLD] = after_side_job,
+    [JOB_LOOK_AT_DESKTOP] = model_after_menu_entry,
+    [JOB_OFFER_MENU_ENTRY] = model_after_menu_entry,
+    [JOB_ADD_MENU_ENTRY] = model_after_menu_entry,
+    [JOB_REMOVE_MENU_ENTRY] = model_after_menu_entry,
     [JOB_CONFIRM_START] = after_side_job,
     [JOB_SELF_UPDATE] = after_self_update,
 };

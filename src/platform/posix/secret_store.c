@@ -6,7 +6,7 @@
  */
 #include "platform/backend.h"
 #include "platform/common.h"
-#include "platform/fs.h"
+#include "platform/posix/session_bus.h"
 
 #include <dlfcn.h>
 #include <libsecret/secret.h>
@@ -80,21 +80,10 @@ static void serve(gpointer data)
         g_info("No keyring: %s", error ? error->message : "libsecret is not installed");
 }
 
-/* Without one, GIO would try to start a bus of its own. */
-static gboolean has_session_bus(void)
-{
-    const char *address = g_getenv("DBUS_SESSION_BUS_ADDRESS");
-    if (address)
-        return *address != '\0';
-    const char *runtime = g_getenv("XDG_RUNTIME_DIR");
-    g_autofree char *socket = runtime ? g_build_filename(runtime, "bus", NULL) : NULL;
-    return socket && fs_type(socket) != FS_ABSENT;
-}
-
 /* NULL unless the keyring answered in time. */
 static KeyringRequest *ask_keyring(Ask ask, const char *name, const char *secret)
 {
-    if (!has_session_bus())
+    if (!session_bus_exists())
         return NULL;
     g_autoptr(KeyringRequest) request = g_atomic_rc_box_new(KeyringRequest);
     *request = (KeyringRequest){

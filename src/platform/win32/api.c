@@ -118,6 +118,28 @@ DWORD handle_open_patiently(const char *path, DWORD access, DWORD disposition,
     }
 }
 
+/* The C runtime's rules: backslashes double before a quote, and nowhere else. */
+void append_quoted_argument(GString *line, const char *word)
+{
+    if (*word && !strpbrk(word, " \t\n\v\"&|<>^()")) {
+        g_string_append(line, word);
+        return;
+    }
+    g_string_append_c(line, '"');
+    for (const char *next = word; *next;) {
+        gsize slashes = strspn(next, "\\");
+        gboolean doubles = next[slashes] == '"' || next[slashes] == '\0';
+        for (gsize i = 0; i < (doubles ? 2 * slashes : slashes); i++)
+            g_string_append_c(line, '\\');
+        next += slashes;
+        if (*next == '"')
+            g_string_append_c(line, '\\');
+        if (*next)
+            g_string_append_c(line, *next++);
+    }
+    g_string_append_c(line, '"');
+}
+
 SECURITY_ATTRIBUTES security_for_user_only(void)
 {
     struct {

@@ -31,6 +31,9 @@ wchar_t *wide_path(const char *path);
 /* Takes that prefix off again. */
 char *wide_path_to_utf8(const wchar_t *path);
 
+/* Adds one word to a command line. */
+void append_quoted_argument(GString *line, const char *word);
+
 /* A file or folder, shared with everyone. Sets the last error when it is not valid. */
 Handle handle_open(const char *path, DWORD access, DWORD flags);
 /* A file, shared likewise. Waits for whoever holds it, and gives the error's number. */

@@ -17,28 +17,6 @@ struct Process {
     Handle job; /* of a child that ends with us; else NULL */
 };
 
-/* The C runtime's rules: backslashes double before a quote, and nowhere else. */
-static void append_quoted(GString *line, const char *word)
-{
-    if (*word && !strpbrk(word, " \t\n\v\"&|<>^()")) {
-        g_string_append(line, word);
-        return;
-    }
-    g_string_append_c(line, '"');
-    for (const char *next = word; *next;) {
-        gsize slashes = strspn(next, "\\");
-        gboolean doubles = next[slashes] == '"' || next[slashes] == '\0';
-        for (gsize i = 0; i < (doubles ? 2 * slashes : slashes); i++)
-            g_string_append_c(line, '\\');
-        next += slashes;
-        if (*next == '"')
-            g_string_append_c(line, '\\');
-        if (*next)
-            g_string_append_c(line, *next++);
-    }
-    g_string_append_c(line, '"');
-}
-
 static gboolean is_batch_file(const char *path)
 {
     g_autofree char *lower = g_ascii_strdown(path, -1);
@@ -69,7 +47,7 @@ static wchar_t *command_line(const char *const *arguments, const wchar_t *batch_
     g_string_append_printf(line, "\"%s\"", path);
     for (const char *const *word = arguments + 1; *word; word++) {
         g_string_append_c(line, ' ');
-        append_quoted(line, *word);
+        append_quoted_argument(line, *word);
     }
     if (is_batch)
         g_string_append_c(line, '"');

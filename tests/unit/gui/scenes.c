@@ -4,6 +4,7 @@
 
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
+#include "gui/model/model_menu_entry.h"
 #include "gui/model/model_messages.h"
 #include "launch_scenes.h"
 #include "scenes_feed.h"
@@ -354,6 +355,15 @@ static void notices(Model *model)
     model_tell(model, FALSE, P_("%u file was repaired.", "%u files were repaired.", 1), 1U);
 }
 
+static void menu_entry_offer(Model *model)
+{
+    g_autoptr(GBytes) icon = g_bytes_new(NULL, 0);
+    not_installed(model);
+    model_look_at_desktop(model, icon);
+    script_job(model, JOB_OFFER_MENU_ENTRY)->menu_entry = MENU_ENTRY_NEW;
+    script_succeed(model, JOB_OFFER_MENU_ENTRY);
+}
+
 /* What a studio or a server writes may be of any length, and must move nothing. */
 static void long_texts(Model *model)
 {
@@ -422,6 +432,8 @@ const Scene scenes[] = {
     {"scheduled", scheduled},
     {"maintenance", maintenance},
     {"notices", notices},
+    {"menu-entry", menu_entry_offer},
+    {"settings-bundle", menu_entry_offer, NULL, DIALOG_SETTINGS},
     {"pinned", pinned_on_beta},
     {"long-texts", long_texts},
     {"long-news", long_news},
