@@ -111,6 +111,12 @@ def wait_for_window(wine: Wine, title: str) -> str:
     return wait_until(lambda: xdotool(wine, "search", "--onlyvisible", "--name", title), title, 180)
 
 
+def scheduled_tasks(wine: Wine, game: str) -> list[str]:
+    """The XML of the game's tasks in Task Scheduler."""
+    tasks = wine.prefix.glob(f"drive_c/windows/system32/[Tt]asks/outrider-{game}-update-*")
+    return [task.read_text() for task in tasks]
+
+
 class WinePrograms(Programs):
     def __init__(self, paths: dict[str, Path], env: dict[str, str]) -> None:
         super().__init__(paths)

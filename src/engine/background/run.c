@@ -21,12 +21,14 @@
 #define STEP_MS 100
 #define STEPS_BETWEEN_LOOKS 30
 
-/* The stub ends a new version that shows no window within a minute. */
+/* The stub ends a version that has never shown a window after a minute, if there is an older one.
+ */
 static gboolean is_on_trial(Launcher *launcher)
 {
     g_autofree char *stub = own_program_stub(launcher);
     g_autoptr(Slots) slots = stub && !g_getenv(HANDED_OVER) ? slots_find() : NULL;
-    g_autofree char *mark = slots ? slots_path(slots, slots->own, HOME_STARTED) : NULL;
+    g_autofree char *mark =
+        slots && slots->own > 1 ? slots_path(slots, slots->own, HOME_STARTED) : NULL;
     return mark && fs_type(mark) == FS_ABSENT;
 }
 

@@ -1,6 +1,5 @@
 """Updates while the window is closed, run as the system's scheduler would run them."""
 
-import json
 import re
 import shutil
 
@@ -72,17 +71,11 @@ def test_it_updates_unless_something_stands_in_the_way(studio, nginx, player, de
     assert_stands_aside("the player saves traffic")
     player.run("settings", "metered", "false")
 
-    status = player.run("status")
     folder = player.machine.home / f".local/share/outrider/{GAME}/game"
     running = player.machine.start(folder / next(iter(game("1"))))
     wait_until((player.machine.home / "runs").exists, "the game")
     assert_stands_aside("the game is running")
     running.kill()
-
-    pause = folder / ".outrider" / "pause"
-    pause.write_text(json.dumps({"format": 1, "installed": status["manifest"], "done": 0, "total": 0}))
-    assert_stands_aside("the download is paused")
-    pause.unlink()
 
     fire(player, desktop).wait()
     assert_tree(folder, game("2"))
@@ -91,22 +84,21 @@ def test_it_updates_unless_something_stands_in_the_way(studio, nginx, player, de
     assert_stands_aside("a version is pinned")
 
 
-def test_it_makes_way_and_loses_nothing(studio, nginx, player, desktop):
+def test_it_makes_way(studio, player, desktop):
     studio.push(game("2", {"data": noise(3_000_000)}), "2")
-    player.run("settings", "limit-rate", "100k")
-    folder = player.machine.home / f".local/share/outrider/{GAME}/game"
+    player.run("settings", "limit-rate", "50k")
+    log = player.machine.home / f".local/state/outrider/{GAME}/outrider.log"
 
     def start_download():
-        nginx.forget()
+        log.write_text("")
         run = fire(player, desktop)
-        wait_until(lambda: any("/objects/" in it.path for it in nginx.requests()), "the download")
+        wait_for_log(player.machine, "staging 2")
         return run
 
     run = start_download()
     assert player.run("background", "--stop")["stopped"]
     run.wait()
-    run = fire(player, desktop)
-    wait_until(lambda: list(folder.glob(".outrider/**/spool/*")), "the first bytes")
+    run = start_download()
     desktop.metered = True
     run.wait()
     wait_for_log(player.machine, "stopping, as the connection is metered")

@@ -13,7 +13,8 @@ from support.authority import Authority
 from support.bundles import GAME, assert_has_examples, bundle
 from support.machine import wait_until
 from support.trees import Exe, noise, read_tree, write_tree
-from support.wine import assert_windows_tree, probe_game, wait_for_window, xdotool
+from support.wine import (assert_windows_tree, probe_game, scheduled_tasks, wait_for_window,
+                          xdotool)
 
 pytestmark = [pytest.mark.outside, pytest.mark.xdist_group("wine")]
 
@@ -132,7 +133,17 @@ def test_from_setup_to_the_game_and_back(
 
     game = next(user.rglob("level.bin")).parent
     (game / "save.dat").write_text("mine")
+    # A background download has no window to close, so the uninstaller ends it.
+    machine.run(cli, "settings", "background-updates", "yes")
+    machine.run(cli, "settings", "limit-rate", "1k")
+    bare_studio.push(probe_game("2", {"level.bin": noise(900_000)[::-1]}), "2", exec="game.exe")
+    background = machine.start(home / f"{GAME}-launcher.exe", "--background")
+    log = next(user.rglob("outrider.log"))
+    wait_until(lambda: "staging 2" in log.read_text(), "the background download")
+    assert len(scheduled_tasks(wine, GAME)) == 1
     machine.run(*uninstall)
+    background.wait()
+    assert scheduled_tasks(wine, GAME) == []
     assert read_tree(game) == {"save.dat": b"mine"}
     assert not any(path.exists() for path in [home / "versions", *shortcuts])
     wait_until(lambda: not home.exists(), "the uninstaller's own removal")

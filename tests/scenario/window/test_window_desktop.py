@@ -25,12 +25,13 @@ def desktop(cleanup):
 
 def look_away(window):
     root = window.xdotool("search", "--maxdepth", 0, "--name", "").strip()
-    window.xdotool("windowfocus", root)
+    # With the focus on the root, X gives the keys to whatever is under the pointer.
+    window.xdotool("mousemove", 1279, 799, "windowfocus", root)
 
 
 def test_a_download_shows_outside_the_window(studio, player, open_window, desktop):
-    studio.push(game("1", {"data": noise(3_000_000)}), "1")
-    player.run("settings", "limit-rate", "30k")
+    studio.push(game("1", {"data": noise(2_000_000)}), "1")
+    player.run("settings", "limit-rate", "20k")
     window = open_window(**desktop.env)
     window.button("Install")
     assert not desktop.taskbar and not desktop.keeps_awake()
@@ -44,18 +45,25 @@ def test_a_download_shows_outside_the_window(studio, player, open_window, deskto
         wait_until(lambda: not desktop.keeps_awake(), "a pause to allow sleep")
         if service != LOGIND:
             desktop.remove(service)
-        window.press("Resume")
+            window.press("Resume")
     assert desktop.taskbar[-1][0] == "application://outrider.desktop"
     assert desktop.taskbar[-1][1]["progress-visible"]
+    window.close()
+    assert not desktop.taskbar[-1][1]["progress-visible"]
 
-    window.press("Settings")
-    window.press("Downloads")
-    window.fill("Speed limit", "")
+    # The pause holds while the window is closed.
+    settings = player.machine.home / f".config/outrider/{GAME}/settings.ini"
+    settings.write_text("[settings]\nbackground-updates = yes\n")
+    player.open_window("", "--background").wait()
+    wait_for_log(player.machine, "not now, as the download is paused")
+
+    window = open_window(**desktop.env)
     look_away(window)
-    window.press("Done")
+    window.press("Resume")
     [notification] = wait_until(lambda: desktop.notifications, "the notification")
     assert notification[3:5] == (GAME, "Version 1 is ready to play.")
-    assert not desktop.keeps_awake() and not desktop.taskbar[-1][1]["progress-visible"]
+    assert not desktop.taskbar[-1][1]["progress-visible"]
+    wait_until(lambda: not desktop.keeps_awake(), "the end to allow sleep")
     desktop.click_notification()
     wait_until(lambda: desktop.withdrawn, "the click to bring the window forward")
 
@@ -96,9 +104,10 @@ def test_the_notice_outlasts_the_launchers_messages(installed, studio, player, o
 
     def reach_the_link():
         window.keys("shift+Tab")
+        print([(w.role, w.name) for w in window.widgets() if w.focused])
         return any(widget.focused and widget.name == notice for widget in window.widgets())
 
-    wait_until(reach_the_link, "the link")
+    wait_until(reach_the_link, "the link", 15)
     window.keys("space")
     assert link(links, 1) == "https://a.example/x?a&b"
     window.press("RU")

@@ -1,0 +1,46 @@
+"""The taskbar, sleep, notifications and Task Scheduler under Wine, which logs what it lacks."""
+
+import html
+import re
+
+import pytest
+from support.bundles import GAME, Bundled, make_kit, publish_bundle
+from support.desktop import wait_for_log
+from support.trees import noise
+from support.wine import WINDOWS_BUILD, assert_windows_tree, probe_game, scheduled_tasks
+
+pytestmark = [pytest.mark.outside, pytest.mark.xdist_group("wine")]
+
+
+def test_a_download_in_the_window_and_then_without_it(wine, studio, new_machine, tmp_path):
+    def push(version):
+        build = probe_game(version, {"data": noise(600_000) + version.encode()})
+        studio.push(build, version, exec="game.exe")
+        return build
+
+    push("1")
+    kit = make_kit(WINDOWS_BUILD, tmp_path / "kit", ".exe")
+    [download] = publish_bundle(studio, kit, "1", env={"PATH": "/none"})["files"]
+    machine = new_machine("player", wine.built())
+    player = Bundled(machine, download, ".exe")
+    stub = player.home / f"{GAME}-launcher.exe"
+    player.run("settings", "limit-rate", "200k")
+
+    channels = "-all,trace+explorerframe,fixme+explorerframe,fixme+powermgnt"
+    window = machine.start(stub, "--play", env={"WINEDEBUG": channels}).wait()
+    values = [int(it, 16) for it in re.findall(r"SetProgressValue.*ullCompleted (\w+)", window.stderr)]
+    assert len(values) > 2 and values == sorted(values)
+    assert re.findall(r"SetProgressState.*flags (\w+)", window.stderr)[0] == "2"
+    assert re.findall(r"Power(Set|Clear)Request", window.stderr) == ["Set"] * 2 + ["Clear"] * 2
+
+    player.run("settings", "background-updates", "yes")
+    [task] = scheduled_tasks(wine, GAME)
+    assert "<Interval>PT1H</Interval>" in task and "<EndBoundary>" in task
+    program, arguments = re.search(r"<Command>(.*)</Command><Arguments>(.*)</Arg", task).groups()
+    assert html.unescape(program) == f'"{machine.programs.argument(stub)}"'
+    build = push("2")
+    machine.start(stub, *arguments.split())
+    wait_for_log(machine, "desktop: notified: Version 2 is ready to play.")
+    assert_windows_tree(machine.home / f".local/share/outrider/{GAME}/game", build)
+    player.run("uninstall")
+    assert scheduled_tasks(wine, GAME) == []
