@@ -68,7 +68,7 @@ def test_a_download_shows_outside_the_window(studio, player, open_window, deskto
     wait_until(lambda: desktop.withdrawn, "the click to bring the window forward")
 
     # Nothing is announced to a player who is looking.
-    studio.push(game("2"), "2")
+    studio.push(game("2", {"data": noise(2_000_000)}), "2")
     window.press("Play")
     window.see("Version 2")
     window.see("Up to date")
@@ -104,10 +104,9 @@ def test_the_notice_outlasts_the_launchers_messages(installed, studio, player, o
 
     def reach_the_link():
         window.keys("shift+Tab")
-        print([(w.role, w.name) for w in window.widgets() if w.focused])
         return any(widget.focused and widget.name == notice for widget in window.widgets())
 
-    wait_until(reach_the_link, "the link", 15)
+    wait_until(reach_the_link, "the link")
     window.keys("space")
     assert link(links, 1) == "https://a.example/x?a&b"
     window.press("RU")
