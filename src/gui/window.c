@@ -117,7 +117,10 @@ static void on_notes(GSimpleAction *action, GVariant *version, gpointer data)
     outrider_view_show_notes(self->view, g_variant_get_string(version, NULL));
 }
 
-/* Enter confirms wherever the focus is, unless the player has moved it to Cancel, or to a menu. */
+/*
+ * Enter confirms wherever the focus is, unless the player has moved it to Cancel, to a menu, or to
+ * a button of the class "takes-enter".
+ */
 static gboolean on_key(OutriderWindow *self, guint key, guint code, GdkModifierType modifiers)
 {
     GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self));
@@ -133,6 +136,8 @@ static gboolean on_key(OutriderWindow *self, guint key, guint code, GdkModifierT
     self->enter_held = enter;
     if (key == GDK_KEY_Escape || (enter && on_cancel))
         gtk_widget_activate_action(GTK_WIDGET(self), "win.dismiss", NULL);
+    else if (enter && focus && gtk_widget_has_css_class(focus, "takes-enter"))
+        gtk_widget_activate(focus);
     else if (enter)
         outrider_view_confirm(self->view);
     return enter || key == GDK_KEY_Escape;

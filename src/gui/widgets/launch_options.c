@@ -57,7 +57,9 @@ static void fill_menu(GtkMenuButton *button, gpointer controller)
         g_menu_append(menu, label->str, action);
     }
     gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
-    gtk_popover_set_has_arrow(gtk_menu_button_get_popover(button), FALSE);
+    GtkPopover *popover = gtk_menu_button_get_popover(button);
+    gtk_popover_set_has_arrow(popover, FALSE);
+    gtk_widget_set_halign(GTK_WIDGET(popover), GTK_ALIGN_END);
 }
 
 GtkWidget *launch_options_menu_new(OutriderController *controller)
@@ -70,6 +72,7 @@ GtkWidget *launch_options_menu_new(OutriderController *controller)
     gtk_widget_add_css_class(button, "launch-menu");
     widget_set_accessible_name(button, _("Launch options"));
     widget_set_accessible_name(gtk_widget_get_first_child(button), _("Launch options"));
+    gtk_widget_add_css_class(gtk_widget_get_first_child(button), "takes-enter");
     gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(button), fill_menu, controller, NULL);
     return button;
 }
@@ -84,6 +87,7 @@ static void add_remedy(GtkBox *list, const char *shape, const char *title, const
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", line, NULL);
     gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), action);
     widget_set_accessible_name(button, title);
+    gtk_widget_add_css_class(button, "takes-enter");
     gtk_box_append(list, button);
 }
 

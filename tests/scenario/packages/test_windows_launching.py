@@ -78,24 +78,16 @@ def test_in_the_window(studio, player, wine):
     player.run("update")
     player.open_window(wine.display)
     window = wait_for_window(wine, "test-game")
-    state = player.machine.home / ".local/state/outrider/test-game"
-
-    def logged(text):
-        log = state / "outrider.log"
-        return log.exists() and text in log.read_text()
-
-    def press(*keys):
-        xdotool(wine, "windowfocus", "--sync", window, "key", "--delay", 300, *keys, "sleep", 0.5)
-
-    press("Return")
-    wait_until(lambda: logged("needs other programs"), "the question")
-    assert runs(player) == []
-    wait_until(lambda: logged("the installer of") or press("Return"), "the installer")
-    wait_until(lambda: logged("the game exited"), "the game")
-    assert runs(player) == ['codecs "two words"']
-
+    log = player.machine.home / ".local/state/outrider/test-game/outrider.log"
     settings = player.machine.home / ".config/outrider/test-game/settings.ini"
-    press("Tab", "space", "Down", "Return")
-    wait_until(lambda: settings.exists() and "=editor" in settings.read_text(), "the choice")
-    press("shift+Tab", "Return")
-    assert wait_until(lambda: runs(player), "the editor") == ["editor"]
+
+    def press_until(keys, path, text, count=1):
+        xdotool(wine, "windowfocus", "--sync", window, "key", "--delay", 500, *keys.split())
+        wait_until(lambda: path.exists() and path.read_text().count(text) >= count, text)
+
+    press_until("Return", log, "needs other programs")
+    press_until("Shift_L Escape Tab Return Down Return", settings, "launch-option=editor")
+    press_until("shift+Tab Return", log, "needs other programs", 2)
+    assert runs(player) == []
+    press_until("Shift_L Return", log, "the game exited")
+    assert runs(player) == ['codecs "two words"', "editor"]

@@ -28,7 +28,7 @@ def test_the_menu_chooses_and_a_crash_offers_the_others(studio, player, open_win
     window.see("Safe mode")
 
     window.see_focus("Play")
-    window.keys("Tab", "space")
+    window.keys("Tab", "Return")
     window.choose_item("Deck_editor <b>")
     window.see_no("Safe mode")
     window.close()
@@ -76,7 +76,9 @@ def test_prerequisites_need_consent_and_a_failure_does_not_stop_play(studio, pla
     window.see("Version 2")
     window.press("Play")
     window.press("Do not ask again")
-    window.press("Play anyway")
+    window.keys("shift+Tab")
+    window.see_focus("Play anyway")
+    window.keys("Return")
     assert next_runs(player, 1) == [GAME]
     wait_until(lambda: player.run("status")["prerequisites"][0]["state"] == "skipped", "the mark")
     window.press("Install what the game needs…")
