@@ -189,7 +189,8 @@ def test_a_project_file_with_components_replaces_the_inherited_ones(studio, play
 
 def test_a_private_channel_keeps_components_through_a_new_code(studio, player, nginx):
     declare(studio)
-    studio.push(cards(1), "1", "--private", channel="qa")
+    studio.sign("private create", "--channel", "qa")
+    studio.push(cards(1), "1", channel="qa")
     studio.push(cards(2), "2", channel="qa")
     join(player, studio.sign("private replace", "--channel", "qa")["code"])
     player.run("components", "add", "voice-ru")
