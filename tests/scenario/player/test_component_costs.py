@@ -6,6 +6,7 @@ import pytest
 
 from support.actors import Player, Studio
 from support.components import SECTIONS, asset, cards, declare, having
+from support.frozen import unity_bundle
 from support.trees import assert_tree, game, noise
 
 BOUND = 1.05
@@ -75,7 +76,7 @@ def test_both_bounds_hold_for_installs_and_patches(new_site):
             with_components = split.cost(players[chosen][0], held)
             split.assert_sent_none_of(tree, held)
             without = site.cost(players[chosen][1], held)
-            print(edition, chosen, with_components, without, with_components / without)
+            print(f"release {edition}, {chosen}: {with_components} bytes; {without} without")
             assert with_components <= BOUND * without, (edition, chosen)
     late = split.player()
     assert split.cost(late, having(tree)) <= BOUND * plain[()].cost(plain[()].player(), having(tree))
@@ -120,6 +121,18 @@ def test_a_moved_file_is_patched_for_those_who_had_it(new_site):
     assert site.cost(one, tree("a", "b", "same")) < size + edit + slack
     assert abs(nobody.run("check", expect=10)["download_size"] - 2 * size) < edit + slack
     assert site.cost(nobody, tree("a", "same")) < 2 * size + slack
+
+
+def test_a_components_unity_bundle_has_its_smallest_patch(studio, player):
+    for edition in (1, 2):
+        tree = cards(edition) | {"art.hd": unity_bundle(edition == 2)}
+        studio.push(tree, str(edition), "--component", "hd=*.hd")
+        if edition == 1:
+            player.run("components", "add", "hd")
+            player.run("update")
+    plain = player.run("check", expect=10)["download_size"]
+    assert player.run("update", "--smallest")["downloaded"] < plain
+    assert_tree(player.dir, tree)
 
 
 @pytest.mark.parametrize("choice", ["--encrypt", "--no-encrypt"])
