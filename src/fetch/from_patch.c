@@ -10,6 +10,7 @@
 
 /* Threads that only wait for the network while every core is patching. */
 #define PREFETCH_THREADS 2
+#define PASSES 4
 
 typedef enum {
     SEGMENT_SKIPPED,
@@ -27,7 +28,7 @@ typedef struct {
     LayoutReader *old_reader, *new_reader;
     GPtrArray *spaces;     /* GroupSpaces */
     SegmentPlan *plans;    /* one for each segment */
-    gboolean second_pass;  /* for the segments that read new output */
+    guint pass;            /* see pass_of */
     GAsyncQueue *appliers; /* one for each core, which bounds both the CPU and the memory used */
 } PatchFill;
 
@@ -194,12 +195,19 @@ static gboolean apply_payload(gpointer user, guint index, const guint8 *payload,
     return applied;
 }
 
+/* The base game comes before the groups that read it, and in each, what reads new output is last.
+ */
+static guint pass_of(const PatchFill *fill, const PatchSegment *segment)
+{
+    gboolean follows_base = group_spaces_at(fill->spaces, segment->offset)->old.then != NULL;
+    return (follows_base ? 2 : 0) + (delta_kind_reads_new(segment->kind) ? 1 : 0);
+}
+
 static gboolean apply_segment(gpointer user, gsize index, guint worker, GError **error)
 {
     PatchFill *fill = user;
     const PatchSegment *segment = segment_at(fill, index);
-    if (fill->plans[index] != SEGMENT_CHOSEN ||
-        !delta_kind_reads_new(segment->kind) != !fill->second_pass)
+    if (fill->plans[index] != SEGMENT_CHOSEN || pass_of(fill, segment) != fill->pass)
         return TRUE;
 
     g_auto(Writer) writer = assembly_writer(fill->assembly, fill->progress);
@@ -245,10 +253,10 @@ static gboolean apply_chosen(PatchFill *fill, GError **error)
     for (guint i = 0; i < cores; i++)
         g_async_queue_push(fill->appliers, delta_applier_new());
     guint threads = cores + PREFETCH_THREADS;
-    if (!parallel_run(count, threads, apply_segment, fill, fill->progress, error))
-        return FALSE;
-    fill->second_pass = TRUE;
-    return parallel_run(count, threads, apply_segment, fill, fill->progress, error);
+    for (; fill->pass < PASSES; fill->pass++)
+        if (!parallel_run(count, threads, apply_segment, fill, fill->progress, error))
+            return FALSE;
+    return TRUE;
 }
 
 gboolean assembly_apply_patch(Assembly *assembly, const PatchTable *table, const Manifest *old,

@@ -25,14 +25,16 @@ static gboolean read_window(gpointer user, guint64 offset, void *buffer, gsize s
 {
     const SpaceWindow *window = user;
     DeltaRange rest = {offset, size};
-    for (guint i = 0; rest.size; i++) {
+    for (guint i = 0; rest.size && i < window->ranges->len; i++) {
         guint8 *to = (guint8 *)buffer + (size - rest.size);
         DeltaRange part = take_part(&g_array_index(window->ranges, DeltaRange, i), &rest);
         if (part.size &&
             !window->space->read(window->space->user, part.offset, to, (gsize)part.size, error))
             return FALSE;
     }
-    return TRUE;
+    return !rest.size ||
+           window->then->read(window->then->user, rest.offset,
+                              (guint8 *)buffer + (size - rest.size), (gsize)rest.size, error);
 }
 
 static void window_init(SpaceWindow *window, const DeltaInput *space)
@@ -43,6 +45,23 @@ static void window_init(SpaceWindow *window, const DeltaInput *space)
                             .starts = g_array_new(FALSE, FALSE, sizeof(guint64))};
 }
 
+static void window_grow(SpaceWindow *window, guint64 size)
+{
+    window->input.size += size;
+    window->input.starts = (const guint64 *)window->starts->data;
+    window->input.start_count = window->starts->len;
+}
+
+static void window_end_with(SpaceWindow *window, const DeltaInput *then)
+{
+    for (guint i = 0; i < then->start_count; i++) {
+        guint64 start = window->input.size + then->starts[i];
+        g_array_append_val(window->starts, start);
+    }
+    window->then = then;
+    window_grow(window, then->size);
+}
+
 static void window_add(SpaceWindow *window, const Layout *layout, const LayoutGroup *group)
 {
     for (LayoutWalk part = layout_walk(layout, group->offset, group->size); layout_step(&part);) {
@@ -50,9 +69,7 @@ static void window_add(SpaceWindow *window, const Layout *layout, const LayoutGr
         g_array_append_val(window->starts, start);
     }
     ranges_add(window->ranges, (DeltaRange){group->offset, group->size}, 0);
-    window->input.size += group->size;
-    window->input.starts = (const guint64 *)window->starts->data;
-    window->input.start_count = window->starts->len;
+    window_grow(window, group->size);
 }
 
 static void group_spaces_free(gpointer data)
@@ -82,6 +99,9 @@ GPtrArray *group_spaces_list(const Layout *old, const DeltaInput *old_input, con
             if (!source->components || (reads && (source->components & reads) == reads))
                 window_add(&spaces->old, old, source);
         }
+        const GroupSpaces *first = list->pdata[0];
+        if (n && !first->group->components && !first->group->reads)
+            window_end_with(&spaces->old, &first->new.input);
     }
     return list;
 }

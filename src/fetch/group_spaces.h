@@ -1,15 +1,17 @@
 /*
- * The spaces that the payloads of one group of a patch address: as old, the base game and the
- * component that the group reads, end to end; as new, the group alone. So no payload can depend on
- * a component that its player lacks. A patch with no components is one group over both spaces.
+ * The spaces that the payloads of one group of a patch address. As new, it is the group alone. As
+ * old, it is the base game and the component that the group reads, and then what the patch has
+ * made of the base game, so that new bytes which both have travel once. So no payload depends on a
+ * component that its player lacks. A patch with no components is one group over both spaces.
  */
 #pragma once
 
 #include "fetch/layout.h"
 
-/* Some ranges of a space, end to end. */
+/* Some ranges of a space, end to end, and then perhaps another input. */
 typedef struct {
     DeltaInput input;
+    const DeltaInput *then;  /* the base game's new group, which must be made first; or NULL */
     const DeltaInput *space; /* private, from here on */
     GArray *ranges;
     GArray *starts;
@@ -26,5 +28,5 @@ GPtrArray *group_spaces_list(const Layout *old, const DeltaInput *old_input, con
 /* The one that holds this byte of the new layout. */
 const GroupSpaces *group_spaces_at(const GPtrArray *list, guint64 offset);
 
-/* Appends to `ranges` (DeltaRange) where a range of the window lies in its space. */
+/* Appends to `ranges` (DeltaRange) where a range of the window lies in its own space. */
 void space_window_map(const SpaceWindow *window, DeltaRange range, GArray *ranges);

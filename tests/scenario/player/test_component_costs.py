@@ -82,6 +82,20 @@ def test_both_bounds_hold_for_installs_and_patches(new_site):
     assert split.cost(late, having(tree)) <= BOUND * plain[()].cost(plain[()].player(), having(tree))
 
 
+def test_new_bytes_that_the_base_game_brings_are_not_sent_again(new_site):
+    split, plain = new_site(), new_site()
+    declare(split.studio)
+    players = []
+    for edition in (1, 2):
+        signature = noise(30_000, edition)
+        tree = cards(edition, scale=10)
+        tree |= {path: tree[path] + signature for path in ("cards/0.hd", "world.bin")}
+        for site in (split, plain):
+            site.studio.push(tree, str(edition))
+        players = players or [split.player(*ALL), plain.player()]
+        assert split.cost(players[0], tree) <= BOUND * plain.cost(players[1], tree)
+
+
 def test_small_files_that_become_a_component_leave_the_base_games_packs(new_site):
     site = new_site()
     site.studio.push(cards(1), "1")
