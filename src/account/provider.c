@@ -79,7 +79,8 @@ static gboolean discover(Provider *provider, const char *issuer, gint64 timeout_
     provider->issuer = reply_token(&reply, "issuer");
     if (!provider->issuer || !provider->endpoints[ENDPOINT_TOKEN])
         return fail(error, FAIL_NETWORK,
-                    _("%s does not describe an OpenID Connect provider at that address. Tell the "
+                    _("The server %s does not describe an OpenID Connect provider at that address. "
+                      "Tell the "
                       "game's team, who should check the issuer."),
                     reply.label);
 

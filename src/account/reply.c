@@ -119,7 +119,8 @@ gboolean reply_fail_unanswered(const Reply *reply, GError **error)
                       "game's team."),
                     reply->label, reply->status);
     return fail(error, FAIL_NETWORK,
-                _("%s does not answer as an account server should (HTTP %u). Try again later, and "
+                _("The server %s does not answer as an account server should (HTTP %u). Try again "
+                  "later, and "
                   "tell the game's team if it lasts."),
                 reply->label, reply->status);
 }

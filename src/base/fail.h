@@ -18,11 +18,12 @@
 /* The prefix is not ERROR_, as <windows.h> defines most such names. */
 typedef enum {
     FAIL_OTHER,
-    FAIL_USAGE,     /* wrong usage, profile or build */
-    FAIL_MISSING,   /* no such file or document; callers usually turn this into another code */
-    FAIL_NETWORK,   /* trying later may help */
-    FAIL_UNTRUSTED, /* a signature, scope, order or expiry rule refused it */
-    FAIL_DAMAGED,   /* bytes that do not match their hash or format */
+    FAIL_USAGE,      /* wrong usage, profile or build */
+    FAIL_NO_CHANNEL, /* the name or access code opens none: choose another */
+    FAIL_MISSING,    /* no such file or document; callers usually turn this into another code */
+    FAIL_NETWORK,    /* trying later may help */
+    FAIL_UNTRUSTED,  /* a signature, scope, order or expiry rule refused it */
+    FAIL_DAMAGED,    /* bytes that do not match their hash or format */
     FAIL_DISK_FULL,
     FAIL_DISK, /* no permission, or the disk failed */
     FAIL_BUSY, /* the game or another Outrider is running */

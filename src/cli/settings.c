@@ -82,7 +82,8 @@ const Command cli_command_settings = {
            "one that Play starts), while-playing "
            "(stay, minimize, close), metered and strict (true, false), counting (true, "
            "false: whether the studio gets anonymous counts), background-updates (true, false: "
-           "whether updates are downloaded while the launcher is closed), and store-budget (disk "
+           "whether updates are downloaded while the launcher is closed), tester (true, false: "
+           "whether the window shows the tools for testers), and store-budget (disk "
            "space for switching back, beyond the previous release)."),
     .options =
         (const Option[]){

@@ -1,6 +1,7 @@
 #include "engine/channels.h"
 
 #include "engine/remote.h"
+#include "engine/status.h"
 
 gboolean launcher_refresh_channels(Launcher *launcher, Progress *progress, GError **error)
 {
@@ -10,6 +11,34 @@ gboolean launcher_refresh_channels(Launcher *launcher, Progress *progress, GErro
     g_autoptr(Remote) remote = remote_new(launcher, install, NULL, NULL);
     mirrors_set_retry_policy(remote->mirrors, RETRY_QUICK);
     return remote_check_root(remote, progress, error) && remote_keep(remote, install, error);
+}
+
+static Remote *remote_to_look_at(Launcher *launcher, const Install *install, const char *channel)
+{
+    Remote *remote = remote_new(launcher, install, channel, NULL);
+    remote->uncounted = TRUE;
+    mirrors_set_retry_policy(remote->mirrors, RETRY_QUICK);
+    return remote;
+}
+
+GStrv launcher_find_public_channels(Launcher *launcher, Progress *progress, GError **error)
+{
+    g_autoptr(Status) status = launcher_status(launcher, progress, error);
+    g_autoptr(Install) install =
+        status ? launcher_open_install(launcher, INSTALL_LOOK, progress, error) : NULL;
+    g_autoptr(Remote) server = install ? remote_to_look_at(launcher, install, NULL) : NULL;
+    if (!server || !remote_check_root(server, progress, error))
+        return NULL;
+    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    for (GStrv name = status->channels; *name; name++) {
+        /* The name of a private channel is no business of the mirrors'. */
+        if (g_strv_contains((const char *const *)status->joined, *name))
+            continue;
+        g_autoptr(Remote) remote = remote_to_look_at(launcher, install, *name);
+        if (remote_check(remote, progress, NULL))
+            g_strv_builder_add(found, *name);
+    }
+    return progress_check(progress, error) ? g_strv_builder_end(found) : NULL;
 }
 
 static gboolean save_selection(Launcher *launcher, const Remote *remote, Progress *progress,

@@ -170,7 +170,7 @@ static gboolean accept_channel(gpointer user, GBytes *envelope, gint64 date, GEr
 static char *take_report(gpointer user)
 {
     const Remote *remote = ((ChannelFetch *)user)->remote;
-    if (remote->code || g_str_equal(remote->channel, CHANNEL_LAUNCHER))
+    if (remote->uncounted || remote->code || g_str_equal(remote->channel, CHANNEL_LAUNCHER))
         return NULL;
     gint64 now = remote->root_date ? remote->root_date : launcher_now(remote->launcher);
     return counting_take_report(remote->counting, now);
@@ -190,21 +190,26 @@ static gboolean fetch_channel(ChannelFetch *state, Progress *progress, GError **
 
 static gboolean fail_no_channel(const Remote *remote, GError **error)
 {
+    g_info("no channel file for %s", system_platform());
+    if (remote->code && remote->channel_envelope)
+        return fail(
+            error, FAIL_NO_CHANNEL,
+            _("Your access code opens no channel any more: it was replaced, or the test "
+              "has ended. Ask the game's developers for a new code, or leave the channel."));
     if (remote->code)
-        return fail(error, FAIL_USAGE,
-                    _("This access code opens no channel for %s. It may be mistyped, or have been "
-                      "replaced: ask the game's developers for the current one."),
-                    system_platform());
+        return fail(error, FAIL_NO_CHANNEL,
+                    _("This access code opens no channel for this system. It may be mistyped, or "
+                      "have been replaced: ask the game's developers for the current one."));
     /* A channel that we have seen before seldom goes away, so the fault is likely the server's. */
     if (remote->channel_envelope)
         return fail(error, FAIL_NETWORK,
-                    _("The server has no channel “%s” for %s any more. Try again later, or choose "
-                      "another channel."),
-                    remote->channel, system_platform());
-    return fail(error, FAIL_USAGE,
-                _("The server has no channel “%s” for %s. Check the name, or if the channel is "
-                  "private, join it with its access code."),
-                remote->channel, system_platform());
+                    _("The server has no channel “%s” any more. Try again later, or choose another "
+                      "channel."),
+                    remote->channel);
+    return fail(error, FAIL_NO_CHANNEL,
+                _("The server has no channel “%s” for this system. Check the name, or if the "
+                  "channel is private, join it with its access code."),
+                remote->channel);
 }
 
 gboolean remote_check(Remote *remote, Progress *progress, GError **error)

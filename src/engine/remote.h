@@ -32,7 +32,8 @@ typedef struct {
     GBytes *root_envelope, *channel_envelope; /* for remote_keep; either may be NULL */
 
     Counting *counting;
-    gint64 root_date; /* the server's time when it was asked for a root, or 0 */
+    gboolean uncounted; /* set by a caller that only looks at a channel */
+    gint64 root_date;   /* the server's time when it was asked for a root, or 0 */
 } Remote;
 
 Remote *remote_new(Launcher *launcher, const Install *install, const char *channel,
@@ -49,7 +50,7 @@ MUST_CHECK gboolean remote_fetch_pieces(const Remote *remote, PieceFetch fetch, 
 
 /* Follows the chain of roots to the newest. */
 MUST_CHECK gboolean remote_check_root(Remote *remote, Progress *progress, GError **error);
-/* That, and then the channel file. FAIL_USAGE when the mirrors have no such channel. */
+/* That, and then the channel file. FAIL_NO_CHANNEL when the mirrors have no such channel. */
 MUST_CHECK gboolean remote_check(Remote *remote, Progress *progress, GError **error);
 /* An expired channel file is a notice, or in strict mode FAIL_UNTRUSTED. */
 MUST_CHECK gboolean remote_check_expiry(const Remote *remote, Progress *progress, GError **error);

@@ -55,6 +55,7 @@ static const struct {
     [SETTING_STORE_BUDGET] = {"store-budget", check_size},
     [SETTING_COUNTING] = {"counting", .words = {"true", "false"}},
     [SETTING_BACKGROUND_UPDATES] = {"background-updates", .words = {"true", "false"}},
+    [SETTING_TESTER] = {"tester", .words = {"true", "false"}},
 };
 
 const char *setting_name(Setting setting)

@@ -16,6 +16,7 @@ typedef enum {
     SETTING_STORE_BUDGET,  /* bytes kept for switching back, beyond the previous release */
     SETTING_COUNTING,      /* "false": send no reports for the studio's counts */
     SETTING_BACKGROUND_UPDATES, /* "true": the system runs updates while the window is closed */
+    SETTING_TESTER,             /* whether the window shows the testers' controls */
     SETTING_COUNT,
 } Setting;
 

@@ -95,6 +95,8 @@ Status *launcher_status(Launcher *launcher, Progress *progress, GError **error)
     status->private_channel = remote->code != NULL;
     status->pin = g_strdup(selection->pin);
     status->channels = list_channels(remote, selection);
+    g_autofree GStrv joined = (GStrv)g_hash_table_get_keys_as_array(selection->codes, NULL);
+    status->joined = g_strdupv(joined);
     status->changed = changed_files_load(install);
     status->needs_account = server != NULL;
     if (!fs_free_space(status->dir, &status->free_space, NULL))
@@ -112,6 +114,7 @@ void status_free(Status *status)
     g_free(status->channel);
     g_free(status->pin);
     g_strfreev(status->channels);
+    g_strfreev(status->joined);
     g_free(status->version);
     g_free(status->installed_channel);
     g_free(status->manifest);

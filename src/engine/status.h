@@ -11,6 +11,7 @@ typedef struct {
     gboolean private_channel; /* joined by an access code */
     char *pin;                /* the version that is held, or NULL */
     GStrv channels;           /* the known choices: the public channels and the joined ones */
+    GStrv joined;             /* the private channels whose access codes are kept */
 
     char *version; /* installed; NULL, with the next five unset, when nothing is */
     char *installed_channel;

@@ -2,6 +2,7 @@
 
 #include "engine/desktop.h"
 #include "gui/dialogs/chooser.h"
+#include "gui/model/model_channels.h"
 #include "gui/model/model_commands.h"
 #include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
@@ -49,6 +50,21 @@ static void on_play_when_ready(GSimpleAction *action, GVariant *value, gpointer 
 static void on_repair(GSimpleAction *action, GVariant *value, gpointer data)
 {
     model_repair(edit(data));
+}
+
+static void on_check(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_check_now(edit(data));
+}
+
+static void on_channels(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_show_channels(edit(data));
+}
+
+static void on_default_channel(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_abandon_channel(edit(data));
 }
 
 static void on_unpin(GSimpleAction *action, GVariant *value, gpointer data)
@@ -127,10 +143,13 @@ static const struct {
     const char *action;
     Dialog dialog;
 } dialogs[] = {
-    {"sign-in", DIALOG_SIGN_IN},     {"settings", DIALOG_SETTINGS},
-    {"channels", DIALOG_CHANNELS},   {"versions", DIALOG_VERSIONS},
-    {"rollback", DIALOG_ROLLBACK},   {"uninstall", DIALOG_UNINSTALL},
-    {"set-aside", DIALOG_SET_ASIDE}, {"cancel-install", DIALOG_CANCEL_INSTALL},
+    {"sign-in", DIALOG_SIGN_IN},
+    {"settings", DIALOG_SETTINGS},
+    {"versions", DIALOG_VERSIONS},
+    {"rollback", DIALOG_ROLLBACK},
+    {"uninstall", DIALOG_UNINSTALL},
+    {"set-aside", DIALOG_SET_ASIDE},
+    {"cancel-install", DIALOG_CANCEL_INSTALL},
 };
 
 static void on_dialog(GSimpleAction *action, GVariant *value, gpointer data)
@@ -212,6 +231,11 @@ static void on_menu_entry(GSimpleAction *action, GVariant *value, gpointer data)
     model_set_menu_entry(edit(data), !value || g_variant_get_boolean(value), icon);
 }
 
+static void on_tester(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    save(data, SETTING_TESTER, g_variant_get_boolean(value) ? "true" : "false");
+}
+
 static const GActionEntry entries[] = {
     {"press", on_press},
     {"play", on_play},
@@ -221,6 +245,9 @@ static const GActionEntry entries[] = {
     {"play-option", on_play_option, "s"},
     {"prerequisites", on_prerequisites},
     {"repair", on_repair},
+    {"check", on_check},
+    {"channels", on_channels},
+    {"default-channel", on_default_channel},
     {"unpin", on_unpin},
     {"dismiss", on_dismiss},
     {"dismiss-message", on_dismiss_message},
@@ -243,6 +270,7 @@ static const GActionEntry entries[] = {
     {"menu-entry", NULL, NULL, "false", on_menu_entry},
     {"add-menu-entry", on_menu_entry},
     {"counting", NULL, NULL, "true", on_counting},
+    {"tester", NULL, NULL, "false", on_tester},
 };
 
 static GSimpleAction *find(const Actions *actions, const char *name)
@@ -266,6 +294,8 @@ static void update_states(const Actions *actions, const Model *model)
     const LaunchEntry *option = launch_options_chosen(actions->controller);
     g_simple_action_set_state(find(actions, "launch-option"),
                               g_variant_new_string(option ? option->name : LAUNCH_DEFAULT));
+    g_simple_action_set_state(find(actions, "tester"),
+                              g_variant_new_boolean(model_is_tester(model)));
     g_simple_action_set_state(find(actions, "language"),
                               g_variant_new_string(launcher_language(launcher)));
     g_simple_action_set_state(find(actions, "while-playing"),
@@ -290,6 +320,7 @@ static void update(GObject *group)
         {"press", view_state->pressable},
         {"open-folder", model_is_installed(model)},
         {"channels", known},
+        {"default-channel", known},
         {"versions", known},
         {"unpin", known},
         {"repair", at_rest},

@@ -1,5 +1,6 @@
 #include "gui/controller.h"
 
+#include "gui/model/model_channels.h"
 #include "gui/model/model_clock.h"
 #include "gui/model/model_commands.h"
 #include "gui/model/model_components.h"
@@ -107,6 +108,8 @@ OutriderController *outrider_controller_new(Launcher *launcher)
     OutriderController *self = g_object_new(OUTRIDER_TYPE_CONTROLLER, NULL);
     self->launcher = launcher_ref(launcher);
     self->model = model_new(launcher_profile(launcher)->channel, unix_now());
+    g_autofree char *tester = launcher_setting(launcher, SETTING_TESTER);
+    model_set_tester(self->model, tester);
     const GPtrArray *warnings = launcher_warnings(launcher);
     for (guint i = warnings->len; i-- > 0;)
         model_tell(self->model, TRUE, "%s", (const char *)warnings->pdata[i]);
@@ -167,6 +170,8 @@ gboolean outrider_controller_set(OutriderController *self, Setting setting, cons
             model_offer_language(model, launcher_language(self->launcher));
     } else if (setting == SETTING_PROXY) {
         model_proxy_changed(model);
+    } else if (setting == SETTING_TESTER) {
+        model_set_tester(model, value);
     }
     return TRUE;
 }

@@ -210,6 +210,7 @@ static void outrider_window_class_init(OutriderWindowClass *klass)
     g_type_ensure(OUTRIDER_TYPE_BACKDROP);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_comma, GDK_CONTROL_MASK,
                                         "win.settings", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_F5, 0, "win.check", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_q, GDK_CONTROL_MASK, "window.close",
                                         NULL);
     gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/window.ui"));

@@ -70,7 +70,8 @@ static Fault *reject_piece(Collector *collector, const char *source)
     gboolean excuse = collector->first_source != source && !collector->excused;
     collector->excused |= excuse;
     collector_distrust(collector);
-    return fault_new(excuse ? FAULT_DOUBT : FAULT_WRONG, NULL, _("%s sent damaged data."), source);
+    return fault_new(excuse ? FAULT_DOUBT : FAULT_WRONG, NULL,
+                     _("The server %s sent damaged data."), source);
 }
 
 static gboolean is_right(const Collector *collector, const guint8 *data)

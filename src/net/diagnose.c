@@ -41,8 +41,8 @@ static Fault *proxy_fault(CURL *easy, CURLcode result, const char *server, const
         return fault_new(FAULT_PASSING, proxy_remedy(), _("Cannot connect to the proxy %s."),
                          proxy);
     if (result == CURLE_PROXY || long_info(easy, CURLINFO_HTTP_CONNECTCODE) >= 300)
-        return fault_new(FAULT_PASSING, proxy_remedy(), _("The proxy %s cannot connect to %s."),
-                         proxy, server);
+        return fault_new(FAULT_PASSING, proxy_remedy(),
+                         _("The proxy %s cannot connect to the server %s."), proxy, server);
     return NULL;
 }
 
@@ -57,18 +57,20 @@ static gboolean certificate_is_out_of_date(CURL *easy, const char *detail)
 static Fault *tls_fault(CURL *easy, CURLcode result, const char *detail, const char *server)
 {
     if (certificate_is_out_of_date(easy, detail))
-        return fault_new(FAULT_LASTING,
-                         _("Set the clock right and try again. If it is right, tell the game's "
-                           "team."),
-                         _("This computer's clock says %s, and the certificate of %s is not valid "
-                           "at that time."),
-                         units_moment(clock_system()).text, server);
+        return fault_new(
+            FAULT_LASTING,
+            _("Set the clock right and try again. If it is right, tell the game's "
+              "team."),
+            _("This computer's clock says %s, and the certificate of the server %s is not valid "
+              "at that time."),
+            units_moment(clock_system()).text, server);
     if (result == CURLE_SSL_CONNECT_ERROR)
-        return fault_new(FAULT_PASSING, NULL, _("Cannot make a secure connection to %s."), server);
+        return fault_new(FAULT_PASSING, NULL,
+                         _("Cannot make a secure connection to the server %s."), server);
     return fault_new(FAULT_LASTING,
                      _("An antivirus, a proxy or this network may be intercepting the connection: "
                        "try without it."),
-                     _("The certificate of %s is not trusted."), server);
+                     _("The certificate of the server %s is not trusted."), server);
 }
 
 static Fault *address_fault(CURL *easy, CURLcode result, const char *detail, const char *server)
@@ -78,12 +80,13 @@ static Fault *address_fault(CURL *easy, CURLcode result, const char *detail, con
     if (result == CURLE_UNSUPPORTED_PROTOCOL && strstr(detail, "HTTP/"))
         return fault_of_broken_connection(server);
     if (result == CURLE_TOO_MANY_REDIRECTS)
-        return fault_new(FAULT_LASTING, remedy, _("%s redirects in a circle."), server);
+        return fault_new(FAULT_LASTING, remedy, _("The server %s redirects in a circle."), server);
     if (long_info(easy, CURLINFO_RESPONSE_CODE) / 100 == 3)
         return fault_new(FAULT_LASTING, remedy,
-                         _("%s redirects to an address that is not safe to follow."), server);
-    return fault_new(FAULT_LASTING, remedy, _("The address of %s is not a valid http(s) URL."),
-                     server);
+                         _("The server %s redirects to an address that is not safe to follow."),
+                         server);
+    return fault_new(FAULT_LASTING, remedy,
+                     _("The address of the server %s is not a valid http(s) URL."), server);
 }
 
 Fault *diagnose(CURL *easy, CURLcode result, const char *detail, const char *server,
@@ -101,7 +104,7 @@ Fault *diagnose(CURL *easy, CURLcode result, const char *detail, const char *ser
     case CURLE_COULDNT_RESOLVE_HOST:
         return fault_new(FAULT_PASSING, NULL, _("Cannot find the server %s."), server);
     case CURLE_COULDNT_CONNECT:
-        return fault_new(FAULT_PASSING, NULL, _("Cannot connect to %s."), server);
+        return fault_new(FAULT_PASSING, NULL, _("Cannot connect to the server %s."), server);
     case CURLE_OPERATION_TIMEDOUT:
         return diagnose_silence(server, proxy);
     case CURLE_PEER_FAILED_VERIFICATION:
@@ -121,6 +124,6 @@ Fault *diagnose_silence(const char *server, const char *proxy)
 {
     if (!proxy)
         return fault_of_silence(server);
-    return fault_new(FAULT_STALLED, proxy_remedy(), _("%s does not answer through the proxy %s."),
-                     server, proxy);
+    return fault_new(FAULT_STALLED, proxy_remedy(),
+                     _("The server %s does not answer through the proxy %s."), server, proxy);
 }

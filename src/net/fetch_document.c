@@ -160,7 +160,7 @@ static Fault *delivery_fault(const Race *race, Runner *runner)
         return NULL;
     Fault *fault =
         fault_new(FAULT_REFUSED, _("Try again later, and tell the game's team if it lasts."),
-                  _("The answer of %s is longer than the %s that it may be."), server,
+                  _("The answer of the server %s is longer than the %s that it may be."), server,
                   units_size(runner->limit).text);
     fault->code = FAIL_UNTRUSTED;
     return fault;

@@ -57,7 +57,7 @@ static const char *server_of(const RangeRead *reading)
 
 static Fault *wrong_range(const RangeRead *reading)
 {
-    return fault_new(FAULT_WRONG, NULL, _("%s sent damaged data."), server_of(reading));
+    return fault_new(FAULT_WRONG, NULL, _("The server %s sent damaged data."), server_of(reading));
 }
 
 /* Where in the object the body starts. Where the server does not say, the hashes test a guess. */
@@ -152,7 +152,8 @@ static void watch_transfer(RangeRead *reading, TransferGroup *group, Transfer *t
         if (speed >= 0 && mirrors_have_faster(mirrors, mirror, speed) &&
             failover_has_next(reading->failover)) {
             mirrors_demote(mirrors, mirror, HEALTH_SLOW, speed);
-            reading->fault = fault_new(FAULT_SLOW, NULL, _("%s is too slow."), mirror->label);
+            reading->fault =
+                fault_new(FAULT_SLOW, NULL, _("The server %s is too slow."), mirror->label);
             return;
         }
     }

@@ -65,8 +65,8 @@ HttpResponse *http_send(Http *http, const HttpRequest *request, Progress *progre
     if (body.too_long && transfer->answer.status < 300) {
         g_autofree char *server = url_label(request->url);
         return fail_null(error, FAIL_DAMAGED,
-                         _("The answer of %s is longer than the %s that it may be."), server,
-                         units_size(request->limit).text);
+                         _("The answer of the server %s is longer than the %s that it may be."),
+                         server, units_size(request->limit).text);
     }
     return response_new(&transfer->answer, g_steal_pointer(&bytes));
 }

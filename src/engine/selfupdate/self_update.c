@@ -63,7 +63,7 @@ static gboolean check(Remote *remote, Install *state, Progress *progress, GError
         return FALSE;
     if (checked)
         return remote_check_expiry(remote, progress, error);
-    return fail_is(cause, FAIL_USAGE) || fail_with(error, &cause);
+    return fail_is(cause, FAIL_NO_CHANNEL) || fail_with(error, &cause);
 }
 
 static gboolean bring(const Slots *slots, Remote *remote, const ReleaseRef *release,

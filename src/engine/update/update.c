@@ -479,7 +479,7 @@ static gboolean follow_damage(UpdateRun *run, const char *version, const Target 
         remote_check(remote, run->progress, &cause)
             ? repo_read_history(&remote->source, &remote->file->history, run->progress, &cause)
             : NULL;
-    if (fail_is(cause, FAIL_USAGE) || fail_is(cause, FAIL_CANCELLED))
+    if (fail_is(cause, FAIL_NO_CHANNEL) || fail_is(cause, FAIL_CANCELLED))
         return fail_with(error, &cause);
     const NextRelease *next = history ? remote->file->next : NULL;
     if (!history || history_find(history, version) ||

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "gui/dialogs/dialog.h"
+#include "gui/model/model_channels.h"
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
 #include "gui/widgets/icon.h"
@@ -18,20 +19,30 @@ struct _OutriderPicker {
     OutriderDialog *dialog;
     GtkLabel *intro, *error;
     GtkBox *choices;
-    GtkWidget *code_field, *code, *yes;
+    GStrv channels; /* those that are shown */
+    GtkWidget *fields, *name_field, *code_field, *name, *code, *leave, *yes;
 };
 
 G_DEFINE_FINAL_TYPE(OutriderPicker, outrider_picker, GTK_TYPE_BOX)
+
+static const char *chosen_value(OutriderPicker *self)
+{
+    return self->chosen ? g_object_get_data(G_OBJECT(self->chosen), "value") : NULL;
+}
+
+static void offer_leaving(OutriderPicker *self)
+{
+    const Model *model = outrider_controller_model(self->controller);
+    gtk_widget_set_visible(self->leave,
+                           self->chosen && model_has_joined(model, chosen_value(self)));
+}
 
 static void on_toggled(OutriderPicker *self, GtkToggleButton *button)
 {
     if (gtk_toggle_button_get_active(button))
         self->chosen = GTK_WIDGET(button);
-}
-
-static const char *chosen_value(OutriderPicker *self)
-{
-    return self->chosen ? g_object_get_data(G_OBJECT(self->chosen), "value") : NULL;
+    if (!self->versions)
+        offer_leaving(self);
 }
 
 static void add_choice(OutriderPicker *self, const char *value, const char *hint, gboolean chosen)
@@ -55,14 +66,28 @@ static void add_choice(OutriderPicker *self, const char *value, const char *hint
     gtk_box_append(self->choices, button);
 }
 
+/* Again when the server has said which channels there are. */
 static void list_channels(OutriderPicker *self, const Model *model)
 {
-    outrider_dialog_set_title(self->dialog, _("Channel"));
-    gtk_label_set_text(self->intro, _("Test channels get new versions first, and may be unstable. "
-                                      "Your saves are kept."));
-    for (char **name = model->status->channels; name && *name; name++)
-        add_choice(self, *name, g_str_equal(*name, model->default_channel) ? _("Recommended") : "",
-                   g_str_equal(*name, model->status->channel));
+    g_auto(GStrv) channels = model_channel_choices(model);
+    if (self->channels &&
+        g_strv_equal((const char *const *)channels, (const char *const *)self->channels))
+        return;
+    g_autofree char *chosen = g_strdup(chosen_value(self));
+    gboolean keep = chosen && g_strv_contains((const char *const *)channels, chosen);
+    gboolean had_focus = gtk_widget_get_focus_child(GTK_WIDGET(self->choices)) != NULL;
+    self->chosen = NULL;
+    widget_empty_box(self->choices);
+    for (GStrv name = channels; *name; name++)
+        add_choice(self, *name,
+                   model_has_joined(model, *name)               ? _("Private")
+                   : g_str_equal(*name, model->default_channel) ? _("Recommended")
+                                                                : "",
+                   g_str_equal(*name, keep ? chosen : model->status->channel));
+    if (had_focus)
+        gtk_widget_grab_focus(GTK_WIDGET(self));
+    g_strfreev(self->channels);
+    self->channels = g_steal_pointer(&channels);
 }
 
 static void list_versions(OutriderPicker *self, const Model *model)
@@ -87,40 +112,65 @@ static void list_versions(OutriderPicker *self, const Model *model)
     }
 }
 
+static char *typed_in(GtkWidget *entry)
+{
+    return g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(entry))));
+}
+
+static void confirm_channel(OutriderPicker *self, Model *model)
+{
+    g_autofree char *code = typed_in(self->code);
+    g_autofree char *name = typed_in(self->name);
+    /* A code in the wrong field must not be sent to the mirrors as a name. */
+    g_autofree char *misplaced = access_code_parse(name, NULL);
+    if (*code || misplaced)
+        model_join_channel(model, *code ? code : misplaced);
+    else
+        model_choose_channel(model, *name ? name : chosen_value(self));
+}
+
 static void confirm(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     OutriderPicker *self = OUTRIDER_PICKER(widget);
     Model *model = outrider_controller_edit(self->controller);
-    const char *code = gtk_editable_get_text(GTK_EDITABLE(self->code));
     const char *value = chosen_value(self);
-    if (*code) {
-        Job *join = job_new(JOB_JOIN_CHANNEL, NULL);
-        join->secret = g_strdup(code);
-        model_submit(model, join);
+    if (!self->versions) {
+        confirm_channel(self, model);
         return;
     }
     model_show_dialog(model, DIALOG_NONE);
-    if (self->chosen && self->versions &&
-        (model->halted || g_strcmp0(value, model->status->pin) != 0))
+    if (self->chosen && (model->halted || g_strcmp0(value, model->status->pin) != 0))
         model_choose_version(model, value);
-    else if (self->chosen && !self->versions && g_strcmp0(value, model->status->channel) != 0)
-        model_run(model, job_new(JOB_CHOOSE_CHANNEL, value));
+}
+
+static void leave(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    OutriderPicker *self = OUTRIDER_PICKER(widget);
+    model_leave_channel(outrider_controller_edit(self->controller), chosen_value(self));
 }
 
 static void update(OutriderPicker *self)
 {
     const Model *model = outrider_controller_model(self->controller);
     const Form *form = &model->form;
-    if (self->versions && self->feed_serial != model->feed_serial)
+    if (!self->versions)
+        list_channels(self, model);
+    else if (self->feed_serial != model->feed_serial)
         list_versions(self, model);
+    gboolean by_code = gtk_entry_get_text_length(GTK_ENTRY(self->code)) > 0;
     widget_show_text(self->error, form->error);
-    widget_set_class(self->code_field, "invalid", form->error != NULL);
+    widget_set_class(self->code_field, "invalid", form->error && by_code);
+    widget_set_class(self->name_field, "invalid", form->error && !by_code);
     gtk_widget_set_sensitive(self->yes, form->job == NULL);
+    gtk_widget_set_sensitive(self->leave, form->job == NULL);
 }
 
 static gboolean grab_focus(GtkWidget *widget)
 {
     OutriderPicker *self = OUTRIDER_PICKER(widget);
+    const Model *model = outrider_controller_model(self->controller);
+    if (!self->versions && fail_is(model->failure, FAIL_NO_CHANNEL))
+        return gtk_widget_grab_focus(self->code);
     return gtk_widget_grab_focus(self->chosen ? self->chosen : self->yes);
 }
 
@@ -130,26 +180,41 @@ GtkWidget *outrider_picker_new(OutriderController *controller)
     const Model *model = outrider_controller_model(controller);
     self->controller = controller;
     self->versions = model->dialog == DIALOG_VERSIONS;
-    gtk_widget_set_visible(self->code_field, !self->versions);
-    if (self->versions)
+    gtk_widget_set_visible(self->fields, !self->versions);
+    if (self->versions) {
         list_versions(self, model);
-    else
-        list_channels(self, model);
+    } else {
+        outrider_dialog_set_title(self->dialog, _("Channel"));
+        gtk_label_set_text(self->intro, _("Test channels get new versions first, and may be "
+                                          "unstable. Your saves are kept."));
+    }
     outrider_controller_watch(controller, self, G_CALLBACK(update));
     return GTK_WIDGET(self);
+}
+
+static void outrider_picker_finalize(GObject *object)
+{
+    g_strfreev(OUTRIDER_PICKER(object)->channels);
+    G_OBJECT_CLASS(outrider_picker_parent_class)->finalize(object);
 }
 
 static void outrider_picker_class_init(OutriderPickerClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = outrider_picker_finalize;
     widget_class->grab_focus = grab_focus;
     gtk_widget_class_install_action(widget_class, "dialog.confirm", NULL, confirm);
+    gtk_widget_class_install_action(widget_class, "dialog.leave", NULL, leave);
     gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/picker.ui"));
     gtk_widget_class_bind_template_child(widget_class, OutriderPicker, dialog);
     gtk_widget_class_bind_template_child(widget_class, OutriderPicker, intro);
     gtk_widget_class_bind_template_child(widget_class, OutriderPicker, choices);
     gtk_widget_class_bind_template_child(widget_class, OutriderPicker, code_field);
     gtk_widget_class_bind_template_child(widget_class, OutriderPicker, code);
+    gtk_widget_class_bind_template_child(widget_class, OutriderPicker, fields);
+    gtk_widget_class_bind_template_child(widget_class, OutriderPicker, name_field);
+    gtk_widget_class_bind_template_child(widget_class, OutriderPicker, name);
+    gtk_widget_class_bind_template_child(widget_class, OutriderPicker, leave);
     gtk_widget_class_bind_template_child(widget_class, OutriderPicker, error);
     gtk_widget_class_bind_template_child(widget_class, OutriderPicker, yes);
 }

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "engine/desktop.h"
+#include "gui/model/model_channels.h"
 #include "gui/widgets/component_list.h"
 #include "gui/widgets/row.h"
 #include "gui/widgets/set_aside_list.h"
@@ -13,7 +14,7 @@ struct _OutriderSettings {
     GtkBox parent;
     OutriderController *controller;
     GtkStack *pages;
-    GtkWidget *first_tab, *set_aside_tab, *speed_limit, *proxy, *arguments, *wrapper;
+    GtkWidget *first_tab, *set_aside_tab, *testing_tab, *speed_limit, *proxy, *arguments, *wrapper;
     OutriderRow *wrapper_row, *folder_row, *rollback_row, *about_row;
     GtkWidget *components_tab, *component_list;
     GtkBox *set_aside_slot;
@@ -105,12 +106,11 @@ static void confirm(GtkWidget *widget, const char *action, GVariant *parameter)
 
 static void update(OutriderSettings *self)
 {
-    gtk_widget_set_visible(self->components_tab,
-                           model_components(outrider_controller_model(self->controller)) != NULL);
-    gtk_widget_set_visible(self->menu_entry_row,
-                           outrider_controller_model(self->controller)->menu_entry !=
-                               MENU_ENTRY_IMPOSSIBLE);
-    const Status *status = outrider_controller_model(self->controller)->status;
+    const Model *model = outrider_controller_model(self->controller);
+    const Status *status = model->status;
+    gtk_widget_set_visible(self->components_tab, model_components(model) != NULL);
+    gtk_widget_set_visible(self->menu_entry_row, model->menu_entry != MENU_ENTRY_IMPOSSIBLE);
+    gtk_widget_set_visible(self->testing_tab, model_is_tester(model));
     if (!status)
         return;
     g_autofree char *previous =
@@ -156,6 +156,7 @@ static void outrider_settings_class_init(OutriderSettingsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, pages);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, first_tab);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, set_aside_tab);
+    gtk_widget_class_bind_template_child(widget_class, OutriderSettings, testing_tab);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, set_aside_slot);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, speed_limit);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, proxy);

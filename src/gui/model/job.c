@@ -22,6 +22,7 @@ Job *job_again(const Job *job)
 {
     Job *again = job_new(job->kind, job->subject);
     again->drop_pin = job->drop_pin;
+    again->mends = job->mends;
     /* By the time of a retry, an earlier check is no longer fresh. */
     again->mode = job->mode == PLAY_JUST_CHECKED ? PLAY_AFTER_CHECK : job->mode;
     again->without_token = job->without_token;
@@ -210,6 +211,10 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
         return install_prerequisite(job, launcher, error);
     case JOB_SKIP_PREREQUISITE:
         return launcher_skip_prerequisite(launcher, job->subject, error);
+    case JOB_LEAVE_CHANNEL:
+        return launcher_leave_channel(launcher, job->subject, progress, error);
+    case JOB_LIST_CHANNELS:
+        return (job->names = launcher_find_public_channels(launcher, progress, error)) != NULL;
     case JOB_LAUNCH:
         return (job->game = launcher_play(launcher, &play, progress, error)) != NULL;
     case JOB_WAIT_FOR_GAME:

@@ -34,6 +34,7 @@ typedef enum {
     JOB_CHOOSE_COMPONENTS, /* adds `names`, and removes `other_names` */
     JOB_CHOOSE_CHANNEL,    /* `subject` is its name */
     JOB_JOIN_CHANNEL,      /* `secret` is the access code */
+    JOB_LEAVE_CHANNEL,     /* `subject` is its name */
     JOB_SAVE_PAUSE,        /* writes `pause`, which may be NULL */
     JOB_PREREQUISITE,      /* `subject` is its id */
     JOB_LAUNCH,            /* `names` are the ids of the waived prerequisites */
@@ -45,6 +46,7 @@ typedef enum {
     JOB_PICTURES,  /* caches `pictures` */
     JOB_MARK_READ, /* `names` are the marks of news */
     JOB_NOTICE,
+    JOB_LIST_CHANNELS, /* gives `names` */
     JOB_LIST_SET_ASIDE,
     JOB_MARK_TOLD, /* the player has seen that files were set aside */
     JOB_SIGN_IN,   /* `subject` is the user and `secret` the password, here and in the next three */
@@ -77,6 +79,8 @@ typedef struct {
     WebMethod method; /* for JOB_BEGIN_WEB_SIGN_IN */
     Setting setting;
     gboolean drop_pin;     /* for JOB_UPDATE */
+    gboolean mends;        /* the same: it is run only to restore missing files */
+    gboolean asked;        /* for JOB_CHECK: the player waits for an answer */
     gboolean expects_game; /* for JOB_SET_DIR */
     gboolean then_resume;  /* a download was paused only to let this job run */
     gboolean then_update;  /* for JOB_CHOOSE_COMPONENTS */

@@ -5,6 +5,7 @@ gui_model_sources = files(
   'feed_state.c',
   'job.c',
   'model.c',
+  'model_channels.c',
   'model_clock.c',
   'model_commands.c',
   'model_components.c',
@@ -19,6 +20,7 @@ gui_model_sources = files(
   'model_set_aside.c',
   'notice_links.c',
   'out_of_sight.c',
+  'plain_words.c',
   'progress_estimate.c',
   'view_state.c',
 )

@@ -43,6 +43,7 @@ void model_free(Model *model)
     g_free(model->to_delete);
     g_free(model->left_behind);
     g_strfreev(model->accounts);
+    g_strfreev(model->public_channels);
     g_free(model->ended_user);
     g_clear_pointer(&model->offered, g_ptr_array_unref);
     g_ptr_array_unref(model->waived);
@@ -117,6 +118,15 @@ State model_state(const Model *model)
     if (!model_is_installed(model))
         return STATE_NOT_INSTALLED;
     return model_in_maintenance(model) ? STATE_MAINTENANCE : STATE_READY;
+}
+
+Remedy model_remedy(const Model *model)
+{
+    if (fail_is(model->failure, FAIL_NO_CHANNEL) && model->status && model->status->private_channel)
+        return REMEDY_NEW_CODE;
+    if (fail_is(model->failure, FAIL_TOO_OLD) && model_is_installed(model))
+        return REMEDY_UPDATE;
+    return model->halted->kind == JOB_REPAIR || model->halted->mends ? REMEDY_REPAIR : REMEDY_RETRY;
 }
 
 void model_clear_halt(Model *model)

@@ -29,6 +29,14 @@ typedef enum {
     STATE_FAILED,
 } State;
 
+/* What the main button does about a failure. */
+typedef enum {
+    REMEDY_RETRY,
+    REMEDY_REPAIR,
+    REMEDY_UPDATE,
+    REMEDY_NEW_CODE,
+} Remedy;
+
 /* The panel in front of the window. */
 typedef enum {
     DIALOG_NONE,
@@ -82,6 +90,9 @@ typedef struct {
     FeedState news;
     GStrv accounts;   /* may be NULL */
     char *ended_user; /* whose session the server has ended; may be NULL */
+
+    GStrv public_channels; /* those that have the game; NULL until the server has been asked */
+    gboolean tester, tester_chosen; /* the setting, and whether it is set */
 
     GPtrArray *set_aside;   /* of SetAside; NULL until it is listed, and when that failed */
     char *set_aside_error;  /* why it could not be listed, or not be deleted */
@@ -153,6 +164,8 @@ guint model_changed_files(const Model *model);
 gboolean model_in_maintenance(const Model *model);
 /* The version that an update job installs; NULL if that is not known, and for other jobs. */
 const char *model_version_of(const Model *model, const Job *job);
+/* Only in STATE_FAILED. */
+Remedy model_remedy(const Model *model);
 /* The account that is signed in, or NULL. */
 const char *model_user(const Model *model);
 

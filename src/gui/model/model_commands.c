@@ -1,10 +1,21 @@
 #include "gui/model/model_commands.h"
 
+#include "gui/model/model_channels.h"
 #include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_feed.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_private.h"
+
+void model_check_now(Model *model)
+{
+    if (!model->status || model_current(model) || model->queued)
+        return;
+    Job *job = job_new(JOB_CHECK, NULL);
+    job->asked = TRUE;
+    job->quiet = model->pause || model_state(model) == STATE_RUNNING;
+    model_schedule(model, job);
+}
 
 void model_press(Model *model)
 {
@@ -20,14 +31,19 @@ void model_press(Model *model)
         model_pause(model, model_current(model));
         break;
     case STATE_PAUSED:
-    case STATE_FAILED:
         model_resume(model);
+        break;
+    case STATE_FAILED:
+        if (model_remedy(model) == REMEDY_NEW_CODE)
+            model_show_channels(model);
+        else
+            model_resume(model);
         break;
     case STATE_READY:
         model_play(model, TRUE);
         break;
     case STATE_MAINTENANCE:
-        model_check(model, FALSE);
+        model_check_now(model);
         break;
     case STATE_BUSY:
     case STATE_RUNNING:

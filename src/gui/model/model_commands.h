@@ -5,6 +5,8 @@
 
 /* The main button. */
 void model_press(Model *model);
+/* Check for updates, and F5. It fetches the news too, ends no pause, and interrupts nothing. */
+void model_check_now(Model *model);
 /*
  * Asks the engine to check and start the game. From STATE_READY an update or maintenance holds it
  * back; from any other state only a ban does. With a token, it may first ask to sign in.

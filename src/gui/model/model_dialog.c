@@ -3,6 +3,7 @@
 #include "gui/model/model_feed.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_private.h"
+#include "gui/model/plain_words.h"
 
 void model_submit(Model *model, Job *job)
 {
@@ -20,8 +21,8 @@ void model_set_form_texts(Model *model, const char *error, const char *note)
 {
     g_free(model->form.error);
     g_free(model->form.note);
-    model->form.error = g_strdup(error);
-    model->form.note = g_strdup(note);
+    model->form.error = plain_words(error);
+    model->form.note = plain_words(note);
 }
 
 void model_reset_form(Model *model)

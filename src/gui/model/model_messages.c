@@ -1,6 +1,7 @@
 #include "gui/model/model_messages.h"
 
 #include "gui/model/model_private.h"
+#include "gui/model/plain_words.h"
 
 #define MAX_MESSAGES 20
 #define NOTICING_SECONDS 5
@@ -13,8 +14,9 @@ void model_tell(Model *model, gboolean warning, const char *format, ...)
     message->warning = warning;
     va_list arguments;
     va_start(arguments, format);
-    message->text = g_strdup_vprintf(format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    message->text = plain_words(text);
 
     /* A message that only confirms an action has been read by the time of the next. */
     const Message *shown = g_queue_peek_head(&model->messages);

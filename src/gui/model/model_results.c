@@ -1,5 +1,6 @@
 #include "gui/model/model_results.h"
 
+#include "gui/model/model_channels.h"
 #include "gui/model/model_commands.h"
 #include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
@@ -76,6 +77,19 @@ static void after_failed_check(Model *model, Job *job)
     }
 }
 
+/* The status may look as it did before the check, so the answer is also given in words. */
+static void answer_check(Model *model, const Job *job)
+{
+    if (model->offline && model_is_playable(model))
+        model_tell(model, FALSE, _("Could not check for updates. %s"), job->error->message);
+    if (job->error || !model_is_installed(model) || model->outcome->needed)
+        return;
+    if (model->status->pin)
+        model_tell(model, FALSE, _("Return to the latest version to get updates."));
+    else if (!model->status->unsupported)
+        model_tell(model, FALSE, _("You have the latest version."));
+}
+
 static void after_check(Model *model, Job *job)
 {
     model->checked_at = model->now;
@@ -86,6 +100,8 @@ static void after_check(Model *model, Job *job)
         if (model->pause)
             model_review_pause(model);
     }
+    if (job->asked)
+        answer_check(model, job);
     if (model->pause && !model->dir_gone)
         return;
     if (job->error) {
@@ -170,6 +186,8 @@ static char *describe_change(const Model *model, const Job *job)
         return g_strdup_printf(_("The game is now in %s."), job->subject);
     if (job->kind == JOB_MOVE)
         return g_strdup_printf(_("The game will be installed in %s."), job->subject);
+    if (job->kind == JOB_LEAVE_CHANNEL)
+        return g_strdup_printf(_("You have left the channel “%s”."), job->subject);
     if (job->kind == JOB_CANCEL_INSTALL && !installed)
         return g_strdup(_("The install was cancelled, and its download deleted."));
     return job->kind == JOB_UNINSTALL ? g_strdup(_("The game was uninstalled.")) : NULL;
@@ -212,7 +230,7 @@ static void after_delete(Model *model, Job *job)
     go_on_after_change(model, job);
 }
 
-static void after_join(Model *model, Job *job)
+static void after_channel_request(Model *model, Job *job)
 {
     if (job == model->form.job && job->error) {
         model_set_form_texts(model, job->error->message, NULL);
@@ -246,6 +264,7 @@ static void after_launch(Model *model, Job *job)
     } else if (fail_is(job->error, FAIL_DAMAGED)) {
         /* An update restores what is missing too, and leaves the player's changes in place. */
         g_autoptr(Job) mend = job_new(model_changed_files(model) ? JOB_UPDATE : JOB_REPAIR, NULL);
+        mend->mends = TRUE;
         model_halt(model, mend, g_steal_pointer(&job->error));
     } else {
         halt_failed(model, job);
@@ -349,10 +368,12 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
     [JOB_CANCEL_INSTALL] = after_change,
     [JOB_DELETE_SET_ASIDE] = after_delete,
     [JOB_CHOOSE_COMPONENTS] = model_after_choosing_components,
-    [JOB_CHOOSE_CHANNEL] = after_change,
-    [JOB_JOIN_CHANNEL] = after_join,
     [JOB_PREREQUISITE] = model_after_prerequisite,
     [JOB_SKIP_PREREQUISITE] = after_side_job,
+    [JOB_CHOOSE_CHANNEL] = after_channel_request,
+    [JOB_JOIN_CHANNEL] = after_channel_request,
+    [JOB_LEAVE_CHANNEL] = after_change,
+    [JOB_LIST_CHANNELS] = model_after_channel_list,
     [JOB_LAUNCH] = after_launch,
     [JOB_WAIT_FOR_GAME] = after_game,
     [JOB_CACHED_FEED] = model_after_feed,

@@ -2,7 +2,9 @@
 
 #include "base/units.h"
 #include "base/when.h"
+#include "gui/model/model_channels.h"
 #include "gui/model/model_messages.h"
+#include "gui/model/plain_words.h"
 
 #define DOT "  ·  "
 
@@ -106,8 +108,7 @@ static void show_working(ViewState *view_state, const Model *model)
 static void show_reconnecting(ViewState *view_state, const Model *model)
 {
     gint64 wait = model->estimate.latest.retry_in;
-    /* Beside the link that cancels a first install, the button must not seem to do the same. */
-    view_state->button = model_is_installing(model) ? _("Pause") : _("Cancel");
+    view_state->button = _("Pause");
     view_state->tone = TONE_WARNING;
     view_state->bar = model->estimate.fraction;
     view_state->offers = ways_out(model);
@@ -151,6 +152,7 @@ static void show_busy(ViewState *view_state, const Model *model)
         [JOB_CHOOSE_CHANNEL] = N_("Switching channel…"),
         [JOB_JOIN_CHANNEL] = N_("Checking the access code…"),
         [JOB_PREREQUISITE] = N_("Installing what the game needs…"),
+        [JOB_LEAVE_CHANNEL] = N_("Switching channel…"),
         [JOB_LAUNCH] = N_("Starting the game…"),
     };
     view_state->button = _("Please wait");
@@ -174,9 +176,10 @@ static void show_ready(ViewState *view_state, const Model *model)
     append(&view_state->detail, DOT, _("Version %s"), model->status->version);
     if (model->status->needs_account && !model_user(model))
         append(&view_state->detail, DOT, "%s", _("Not signed in"));
+    view_state->offers = OFFER_CHECK;
     guint changed = model_changed_files(model);
     if (changed > 0) {
-        view_state->offers = OFFER_REPAIR;
+        view_state->offers |= OFFER_REPAIR;
         append(&view_state->detail, DOT,
                P_("%u file differs from the release", "%u files differ from the release", changed),
                changed);
@@ -200,7 +203,7 @@ static void show_ready(ViewState *view_state, const Model *model)
 
 static void show_maintenance(ViewState *view_state, const Model *model)
 {
-    view_state->button = _("Maintenance");
+    view_state->button = _("Check again");
     view_state->tone = TONE_WARNING;
     view_state->offers = model_is_playable(model) ? OFFER_PLAY_INSTALLED : 0;
     view_state->title = g_strdup(_("The servers are down for maintenance"));
@@ -215,10 +218,10 @@ static void show_running(ViewState *view_state, const Model *model)
     view_state->button = _("Running");
     view_state->pressable = FALSE;
     view_state->tone = model->failure ? TONE_WARNING : TONE_GOOD;
-    view_state->offers = OFFER_START_ANOTHER;
+    view_state->offers = model_is_tester(model) ? OFFER_START_ANOTHER : 0;
     view_state->title = g_strdup(_("The game is running"));
     if (model->failure)
-        view_state->detail = g_strdelimit(g_strdup(model->failure->message), "\n", ' ');
+        view_state->detail = g_strdelimit(plain_words(model->failure->message), "\n", ' ');
     else if (model->update_waits)
         view_state->detail =
             g_strdup(_("An update is downloaded. It installs when the game closes."));
@@ -235,6 +238,9 @@ static const char *failure_title(const Model *model)
     switch (model->failure->code) {
     case FAIL_NETWORK:
         return _("The update server cannot be reached");
+    case FAIL_NO_CHANNEL:
+        return model_remedy(model) == REMEDY_NEW_CODE ? _("Your access code no longer works")
+                                                      : _("The game is not on this channel");
     case FAIL_UNTRUSTED:
         return _("The update could not be trusted");
     case FAIL_DAMAGED:
@@ -252,17 +258,33 @@ static const char *failure_title(const Model *model)
     }
 }
 
+/* Beside the button, which takes a new code or tries again. */
+static guint other_channels(const Model *model)
+{
+    const Status *status = model->status;
+    gboolean away =
+        status->private_channel || !g_str_equal(status->channel, model->default_channel);
+    return away ? OFFER_DEFAULT_CHANNEL : OFFER_CHANNELS;
+}
+
 static void show_failed(ViewState *view_state, const Model *model)
 {
+    static const char *const buttons[] = {
+        [REMEDY_RETRY] = N_("Retry"),
+        [REMEDY_REPAIR] = N_("Repair"),
+        [REMEDY_UPDATE] = N_("Update now"),
+        [REMEDY_NEW_CODE] = N_("Enter code"),
+    };
     gboolean folder_at_fault = fail_is(model->failure, FAIL_DISK_FULL) ||
                                fail_is(model->failure, FAIL_DISK) ||
                                fail_is(model->failure, FAIL_USAGE);
-    view_state->button = _("Retry");
+    view_state->button = _(buttons[model_remedy(model)]);
     view_state->leading = TRUE;
     view_state->tone = TONE_BAD;
     view_state->title = g_strdup(failure_title(model));
-    view_state->detail = g_strdelimit(g_strdup(model->failure->message), "\n", ' ');
-    view_state->offers = OFFER_COPY_DETAILS;
+    view_state->detail = g_strdelimit(plain_words(model->failure->message), "\n", ' ');
+    gboolean no_channel = fail_is(model->failure, FAIL_NO_CHANNEL) && model->status;
+    view_state->offers = no_channel ? other_channels(model) : OFFER_COPY_DETAILS;
     if (model_is_playable(model) && model->halted->kind != JOB_LAUNCH)
         view_state->offers |= OFFER_PLAY_INSTALLED;
     if (!model_is_installed(model) && folder_at_fault)

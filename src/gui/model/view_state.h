@@ -20,6 +20,10 @@ typedef enum {
     OFFER_OTHER_FOLDER = 1 << 5,
     OFFER_CANCEL_INSTALL = 1 << 6,
     OFFER_REPAIR = 1 << 7,
+    OFFER_CHECK = 1 << 8,
+    OFFER_STOP = 1 << 9,
+    OFFER_CHANNELS = 1 << 10,
+    OFFER_DEFAULT_CHANNEL = 1 << 11,
 } StatusOffer;
 
 /* Every text is plain, never markup, and any but the first two may be NULL. */

@@ -1,5 +1,6 @@
 #include "gui/widgets/play_bar.h"
 
+#include "gui/model/model_channels.h"
 #include "gui/widgets/icon.h"
 #include "gui/widgets/launch_options.h"
 #include "gui/widgets/widgets.h"
@@ -13,6 +14,7 @@ struct _OutriderPlayBar {
     GtkBox *buttons;
     GtkWidget *menu; /* NULL until a release has launch options */
     GtkLabel *option;
+    GtkWidget *check_offer, *stop_offer, *channels_offer, *default_channel_offer;
     OutriderIcon *button_icon;
     GtkLabel *button_label, *title, *percent, *detail, *folder, *channel;
 };
@@ -24,18 +26,23 @@ static void update_button(OutriderPlayBar *self, const ViewState *view_state, co
     static const char *const shapes[] = {
         [STATE_NOT_INSTALLED] = "download",
         [STATE_WORKING] = "pause",
-        [STATE_RECONNECTING] = "close",
+        [STATE_RECONNECTING] = "pause",
         [STATE_PAUSED] = "download",
         [STATE_READY] = "play",
         [STATE_MAINTENANCE] = "clock",
-        [STATE_FAILED] = "retry",
+        [STATE_FAILED] = NULL,
+    };
+    static const char *const remedies[] = {
+        [REMEDY_RETRY] = "retry",
+        [REMEDY_REPAIR] = "wrench",
+        [REMEDY_UPDATE] = "download",
+        [REMEDY_NEW_CODE] = "key",
     };
     State look = view_state->state;
     if (look == STATE_CHECKING)
         look = model->status && !model_is_installed(model) ? STATE_NOT_INSTALLED : STATE_READY;
-    if (look == STATE_RECONNECTING && model_is_installing(model))
-        look = STATE_WORKING;
-    outrider_icon_set_shape(self->button_icon, shapes[look]);
+    outrider_icon_set_shape(self->button_icon,
+                            look == STATE_FAILED ? remedies[model_remedy(model)] : shapes[look]);
     gtk_label_set_text(self->button_label, view_state->button);
     widget_set_class(self->button, "primary", view_state->leading);
 }
@@ -88,13 +95,17 @@ static void update_offers(OutriderPlayBar *self, const ViewState *view_state, co
     gtk_widget_set_visible(self->installed_offer, (offers & OFFER_PLAY_INSTALLED) != 0);
     gtk_widget_set_visible(self->cancel_offer, (offers & OFFER_CANCEL_INSTALL) != 0);
     gtk_widget_set_visible(self->repair_offer, (offers & OFFER_REPAIR) != 0);
+    gtk_widget_set_visible(self->check_offer, (offers & OFFER_CHECK) != 0);
+    gtk_widget_set_visible(self->stop_offer, (offers & OFFER_STOP) != 0);
+    gtk_widget_set_visible(self->channels_offer, (offers & OFFER_CHANNELS) != 0);
+    gtk_widget_set_visible(self->default_channel_offer, (offers & OFFER_DEFAULT_CHANNEL) != 0);
     if (!status)
         return;
     widget_show_long_text(self->folder, status->dir);
     /* A failure, and a first install's offers, need the room. The settings lead there too. */
-    gtk_widget_set_visible(self->picker, g_strv_length(status->channels) > 1 &&
-                                             view_state->state != STATE_FAILED &&
-                                             !(offers & OFFER_CANCEL_INSTALL));
+    gtk_widget_set_visible(
+        self->picker, model_is_tester(outrider_controller_model(self->controller)) &&
+                          view_state->state != STATE_FAILED && !(offers & OFFER_CANCEL_INSTALL));
     widget_show_long_text(self->channel, status->channel);
 }
 
@@ -158,6 +169,10 @@ static void outrider_play_bar_class_init(OutriderPlayBarClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, copy_offer);
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, cancel_offer);
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, repair_offer);
+    gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, check_offer);
+    gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, stop_offer);
+    gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, channels_offer);
+    gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, default_channel_offer);
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, picker);
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, channel);
     gtk_widget_class_bind_template_callback(widget_class, is_second_click);

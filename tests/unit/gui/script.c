@@ -29,6 +29,7 @@ static Status *copy_status(const Status *from)
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_strdup(*texts[i]);
     status->channels = g_strdupv(status->channels);
+    status->joined = g_strdupv(status->joined);
     status->changed = g_strdupv(status->changed);
     status->launch = status->launch ? launch_table_copy(status->launch) : NULL;
     if (status->prerequisites)
