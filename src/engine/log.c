@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "engine/launcher_private.h"
+#include "engine/play/run_log.h"
 #include "engine/status.h"
 #include "platform/fs.h"
 #include "platform/lock.h"
@@ -132,6 +133,16 @@ static void add_log(GString *report, const char *path)
     }
 }
 
+/* It usually holds the player's name. Unity writes it with forward slashes on Windows too. */
+static void hide_home(GString *report)
+{
+    g_autofree char *home = g_strdup(g_get_home_dir());
+    if (strlen(home) <= 1)
+        return;
+    g_string_replace(report, home, "~", 0);
+    g_string_replace(report, g_strdelimit(home, G_DIR_SEPARATOR_S, '/'), "~", 0);
+}
+
 /* The rows are not translated: it is the developers who read them. */
 gboolean launcher_report(Launcher *launcher, const char *path, GError **error)
 {
@@ -144,13 +155,15 @@ gboolean launcher_report(Launcher *launcher, const char *path, GError **error)
     add_status(report, launcher);
     add_settings(report, launcher);
 
+    g_autofree char *runs = run_logs_describe(launcher);
+    g_string_append(report, runs);
+
     g_autofree char *log = log_path(launcher);
     g_autofree char *older = older_log(log);
     g_string_append(report, "\nLog\n\n");
     add_log(report, older);
     add_log(report, log);
-    if (strlen(g_get_home_dir()) > 1) /* it usually holds the player's name */
-        g_string_replace(report, g_get_home_dir(), "~", 0);
+    hide_home(report);
 
     g_autofree char *safe = redact(report->str);
     g_autofree char *target = fs_resolve(path);

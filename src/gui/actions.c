@@ -150,6 +150,7 @@ static const struct {
     {"uninstall", DIALOG_UNINSTALL},
     {"set-aside", DIALOG_SET_ASIDE},
     {"cancel-install", DIALOG_CANCEL_INSTALL},
+    {"stop-game", DIALOG_STOP_GAME},
 };
 
 static void on_dialog(GSimpleAction *action, GVariant *value, gpointer data)

@@ -34,3 +34,6 @@ void backend_language_start(const char *catalogue_folder);
 void backend_language_swap(const char *code);
 /* The system's own choice, apart from any variable; may be NULL. */
 const char *backend_display_language(void);
+
+/* Appends a RunningProgram for each that process_find_running would name. */
+void backend_list_running(const char *path, GArray *programs);

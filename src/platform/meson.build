@@ -6,6 +6,7 @@ platform_sources = files(
   'fs.c',
   'language.c',
   'lock.c',
+  'running.c',
   'secret_store.c',
 )
 # Each executable lists this: the icon, manifest and version.

@@ -21,6 +21,8 @@ typedef struct {
     const char *folder;             /* its working folder; NULL for ours */
     ProcessOutput output;
     const char *output_file; /* when set, its standard output replaces this file instead */
+    /* When set, both streams are appended to this file, but for a console program on Windows. */
+    const char *log_file;
     /* On Windows, where a leftover would hold its files: it ends with us, or at process_free. */
     gboolean ends_with_us;
 } ProcessOptions;
@@ -41,6 +43,8 @@ MUST_CHECK gboolean process_check_elevated_exit(int exit_code, GError **error);
  * when `milliseconds` pass first. Negative waits for ever.
  */
 gboolean process_wait(Process *process, gint64 milliseconds, int *exit_code);
+/* The system's number for it, which stays its own until process_wait has seen it end. */
+guint process_id(const Process *process);
 /* Ends it at once, and waits for that. */
 void process_kill(Process *process);
 /* Leaves it running. */

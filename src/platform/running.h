@@ -1,7 +1,9 @@
-/* Finds a program that runs from a folder, whoever started it. */
+/* Finds and ends a program that runs from a folder, whoever started it. */
 #pragma once
 
 #include <glib.h>
+
+#define PROCESS_STOP_WAIT_MS 5000 /* a process that is stuck in a driver may never end */
 
 /*
  * The name of a running program that lies at or under `path` (a folder or one executable), or
@@ -11,3 +13,16 @@
  * when `path` is its very executable.
  */
 char *process_find_running(const char *path);
+
+typedef struct {
+    guint id;
+    char *path; /* with its links resolved */
+} RunningProgram;
+
+/* The same, but every one of them, as RunningProgram. */
+GArray *process_list_running(const char *path);
+/*
+ * Ends the processes with these guint ids, as far as this user may, and waits for that. On Linux
+ * they are first asked and given `grace_ms`, and a shell script takes along what it is running.
+ */
+void process_stop(const GArray *ids, gint64 grace_ms);

@@ -2,9 +2,11 @@
 
 #include "account/token.h"
 #include "engine/counting_send.h"
+#include "engine/play/exit_code.h"
 #include "engine/play/game_file.h"
 #include "engine/play/launch_command.h"
 #include "engine/play/launch_option.h"
+#include "engine/play/run_log.h"
 #include "engine/play/status_file.h"
 #include "engine/play/token_file.h"
 #include "engine/play/update_watch.h"
@@ -30,6 +32,8 @@ struct Game {
     StatusFile *status; /* or NULL */
     gboolean watches_updates, follows_script;
     gboolean wants_restart;
+    RunLog *log;           /* or NULL */
+    gint child, abandoned; /* atomic: the process's id until it ends, and game_abandon's mark */
     Counting *counting;
     gint64 started_at; /* on the monotonic clock */
 };
@@ -99,14 +103,17 @@ static gboolean start(Game *game, const LaunchCommand *launch, const GameOptions
     g_auto(GStrv) environment = launch_command_environment(game->launcher, launch);
     g_autofree char *workdir = g_build_filename(
         launch->dir, launch->option ? launch->option->workdir : launch->manifest->workdir, NULL);
-    const ProcessOptions process = {
+    ProcessOptions process = {
         .arguments = (const char *const *)command,
         .environment = (const char *const *)environment,
         .folder = workdir,
         .output = options->output_to_stderr ? PROCESS_OUTPUT_TO_STDERR : PROCESS_OUTPUT_OURS,
     };
+    game->log = command ? run_log_new(game->launcher, launch, &process) : NULL;
+    process.log_file = options->keep_output ? run_log_output(game->log) : NULL;
     game->started_at = g_get_monotonic_time();
     game->process = command ? process_start(&process, error) : NULL;
+    game->child = game->process ? (gint)process_id(game->process) : 0;
     if (game->process)
         g_info("started %s of %s", launch->release->version, launch->release->channel);
     else
@@ -179,6 +186,7 @@ static void renew_token_file(Game *game, Progress *progress)
     if (fresh) {
         access_token_free(game->token);
         game->token = fresh;
+        run_log_note_token(game->log, fresh->text);
     }
     gint64 now = g_get_monotonic_time();
     if (!fresh || !save_token(game, &cause)) {
@@ -203,7 +211,7 @@ static gboolean is_early_crash(const Game *game, int exit_code)
         TERMINATED = 143
     };
     return exit_code != 0 && exit_code != HUNG_UP && exit_code != INTERRUPTED &&
-           exit_code != TERMINATED && is_early(game);
+           exit_code != TERMINATED && !game_is_abandoned(game) && is_early(game);
 }
 
 static gboolean tend(Game *game, Progress *progress, GError **error)
@@ -211,6 +219,7 @@ static gboolean tend(Game *game, Progress *progress, GError **error)
     if (!progress_check(progress, error))
         return FALSE;
     status_file_tend(game->status);
+    run_log_trim(game->log);
     if (game->token_file && g_get_monotonic_time() >= game->token->renew_at)
         renew_token_file(game, progress);
     return TRUE;
@@ -240,11 +249,13 @@ gboolean game_wait(Game *game, int *exit_code, Progress *progress, GError **erro
     while (!process_wait(game->process, WAIT_STEP_MS, exit_code))
         if (!tend(game, progress, error))
             return FALSE;
-    g_info("the game exited with %d", *exit_code);
+    g_atomic_int_set(&game->child, 0);
+    g_info("the game exited with %s", exit_code_text(*exit_code).text);
     if (game->follows_script && *exit_code == 0 && is_early(game) &&
         !wait_for_successors(game, G_MAXUINT, progress, error))
         return FALSE;
-    game->wants_restart = status_file_asks_restart(game->status);
+    run_log_end(game->log, *exit_code, game_is_abandoned(game));
+    game->wants_restart = !game_is_abandoned(game) && status_file_asks_restart(game->status);
     if (game->wants_restart && !wait_for_successors(game, STRAGGLER_STEPS, progress, error))
         return FALSE;
     /* A start script may have left the real game running, which has yet to read its files. */
@@ -263,6 +274,17 @@ gboolean game_wants_restart(const Game *game)
     return game->wants_restart;
 }
 
+guint game_abandon(Game *game)
+{
+    g_atomic_int_set(&game->abandoned, TRUE);
+    return (guint)g_atomic_int_get(&game->child);
+}
+
+gboolean game_is_abandoned(const Game *game)
+{
+    return g_atomic_int_get(&game->abandoned);
+}
+
 void game_free(Game *game)
 {
     if (!game)
@@ -270,6 +292,7 @@ void game_free(Game *game)
     g_clear_pointer(&game->process, process_free);
     g_clear_pointer(&game->token, access_token_free);
     status_file_free(game->status);
+    run_log_free(game->log);
     counting_free(game->counting);
     launcher_unref(game->launcher);
     g_free(game->server);

@@ -20,6 +20,7 @@ typedef struct {
     gboolean without_token; /* do not ask the account server at all */
     gboolean token_optional;      /* when the server or the disk fails, say so and start anyway */
     gboolean output_to_stderr;    /* the game's standard output */
+    gboolean keep_output;         /* for a report, in place of our streams; see run_log.h */
     gboolean watch_for_updates;   /* check and download while it runs; see update_watch.h */
     gboolean follow_start_script; /* wait also for what a start script leaves running */
 } GameOptions;
@@ -41,5 +42,11 @@ Game *game_start(Launcher *launcher, const GameOptions *options, gint64 timeout_
 MUST_CHECK gboolean game_wait(Game *game, int *exit_code, Progress *progress, GError **error);
 /* After game_wait: whether the game has quit in order to be updated and started again. */
 gboolean game_wants_restart(const Game *game);
+/*
+ * From any thread, before launcher_stop_game: the game's end is then neither a crash nor a restart.
+ * Gives the id of the process that was started, or 0 once that has ended.
+ */
+guint game_abandon(Game *game);
+gboolean game_is_abandoned(const Game *game);
 void game_free(Game *game);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Game, game_free)

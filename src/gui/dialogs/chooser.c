@@ -29,7 +29,8 @@ static void on_response(GtkFileChooser *dialog, int response, OutriderController
         g_autofree char *path =
             purpose->makes_room ? desktop_folder_for_game(launcher, picked) : g_strdup(picked);
         Model *model = outrider_controller_edit(controller);
-        model_show_dialog(model, DIALOG_NONE);
+        if (model->dialog != DIALOG_CRASH)
+            model_show_dialog(model, DIALOG_NONE);
         if (purpose == &purposes[CHOOSE_INSTALL_FOLDER]) {
             model_choose_folder(model, path);
         } else {

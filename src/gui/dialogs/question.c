@@ -1,15 +1,18 @@
 #include "gui/dialogs/question.h"
 
 #include "base/units.h"
+#include "engine/play/exit_code.h"
 #include "gui/dialogs/dialog.h"
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_set_aside.h"
+#include "gui/model/model_stop_game.h"
 #include "gui/widgets/launch_options.h"
 #include "gui/widgets/widgets.h"
 
 #define MAX_NAMED_FILES 4
 #define MAX_PATH_CHARACTERS 40
+#define SUPPORT_LINK "support" /* its key in the profile's [links] */
 #define WORD_JOINER "\u2060"
 
 typedef struct {
@@ -33,6 +36,8 @@ static const Question questions[] = {
     [DIALOG_NO_ACCOUNT_SERVER] = {N_("Sign-in is not available"), N_("Play without signing in"),
                                   N_("Retry"), "win.play", JOB_LAUNCH},
     [DIALOG_ROLLBACK] = {N_("Roll back the game?"), N_("Roll back"), NULL, NULL, JOB_ROLLBACK},
+    [DIALOG_STOP_GAME] = {N_("Stop the game?"), N_("Stop the game"), NULL, NULL, JOB_STOP_GAME,
+                          TRUE},
     [DIALOG_UNINSTALL] = {N_("Uninstall the game?"), N_("Uninstall"), NULL, NULL, JOB_UNINSTALL,
                           TRUE},
 };
@@ -42,7 +47,8 @@ struct _OutriderQuestion {
     OutriderController *controller;
     const Question *question;
     OutriderDialog *dialog;
-    GtkLabel *text;
+    GtkLabel *text, *outcome;
+    GtkWidget *support;
     GtkButton *yes, *other, *cancel;
 };
 
@@ -93,6 +99,16 @@ static char *explain_deletion(const Model *model)
                            path, units_size(file->size).text);
 }
 
+static char *explain_crash(const Model *model)
+{
+    const char *cause = exit_code_explain(model->crash_code);
+    return g_strdup_printf(
+        _("It stopped with error code %s just after it started. %s\n\nIf that does "
+          "not help, save a report and send it to the developers."),
+        exit_code_text(model->crash_code).text,
+        cause ? cause : _("A file may be damaged, so try a repair."));
+}
+
 static char *explain(const Model *model)
 {
     switch (model->dialog) {
@@ -106,10 +122,11 @@ static char *explain(const Model *model)
     case DIALOG_REPAIR:
         return explain_repair(model);
     case DIALOG_CRASH:
-        return g_strdup_printf(_("It stopped with error code %d just after it started. A damaged "
-                                 "file may be the cause. If a repair does not help, send a report "
-                                 "to the developers."),
-                               model->crash_code);
+        return explain_crash(model);
+    case DIALOG_STOP_GAME:
+        return g_strdup(
+            _("Use this when the game hangs. It closes at once, and whatever it has not "
+              "saved is lost."));
     case DIALOG_NO_ACCOUNT_SERVER:
         return g_strdup_printf("%s\n\n%s", model->form.note,
                                _("You can start the game anyway, but its online features will "
@@ -138,6 +155,9 @@ static void confirm(GtkWidget *widget, const char *action, GVariant *parameter)
         return;
     if (kind == JOB_DELETE_SET_ASIDE) {
         model_delete_set_aside(model);
+    } else if (kind == JOB_STOP_GAME) {
+        model_show_dialog(model, DIALOG_NONE);
+        model_stop_game(model);
     } else if (kind == JOB_REPAIR) {
         model_repair(model);
     } else {
@@ -153,8 +173,31 @@ static gboolean grab_focus(GtkWidget *widget)
 {
     OutriderQuestion *self = OUTRIDER_QUESTION(widget);
     /* A stray Enter must not destroy what no download can bring back. */
-    gboolean final = self->question->job == JOB_DELETE_SET_ASIDE;
+    gboolean final =
+        self->question->job == JOB_DELETE_SET_ASIDE || self->question->job == JOB_STOP_GAME;
     return gtk_widget_grab_focus(GTK_WIDGET(final ? self->cancel : self->yes));
+}
+
+static void show_report_outcome(OutriderQuestion *self)
+{
+    const Form *form = &outrider_controller_model(self->controller)->form;
+    widget_show_text(self->outcome, form->error ? form->error : form->note);
+    widget_set_class(self->outcome, "error", form->error != NULL);
+}
+
+static void offer_support(OutriderQuestion *self)
+{
+    const GPtrArray *links = outrider_controller_profile(self->controller)->links;
+    for (guint i = 0; i < links->len; i++) {
+        const ProfileLink *link = links->pdata[i];
+        if (!g_str_equal(link->key, SUPPORT_LINK))
+            continue;
+        gtk_actionable_set_action_target(GTK_ACTIONABLE(self->support), "s",
+                                         outrider_controller_text(self->controller, link->url));
+        gtk_actionable_set_action_name(GTK_ACTIONABLE(self->support), "win.open-link");
+        gtk_widget_show(self->support);
+    }
+    outrider_controller_watch(self->controller, self, G_CALLBACK(show_report_outcome));
 }
 
 GtkWidget *outrider_question_new(OutriderController *controller)
@@ -179,6 +222,8 @@ GtkWidget *outrider_question_new(OutriderController *controller)
         gtk_button_set_label(self->other, _(question->other));
         gtk_actionable_set_action_name(GTK_ACTIONABLE(self->other), question->other_action);
     }
+    if (model->dialog == DIALOG_CRASH)
+        offer_support(self);
     return GTK_WIDGET(self);
 }
 
@@ -191,6 +236,8 @@ static void outrider_question_class_init(OutriderQuestionClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderQuestion, dialog);
     gtk_widget_class_bind_template_child(widget_class, OutriderQuestion, text);
     gtk_widget_class_bind_template_child(widget_class, OutriderQuestion, yes);
+    gtk_widget_class_bind_template_child(widget_class, OutriderQuestion, outcome);
+    gtk_widget_class_bind_template_child(widget_class, OutriderQuestion, support);
     gtk_widget_class_bind_template_child(widget_class, OutriderQuestion, other);
     gtk_widget_class_bind_template_child(widget_class, OutriderQuestion, cancel);
 }

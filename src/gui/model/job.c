@@ -4,6 +4,7 @@
 #include "engine/channels.h"
 #include "engine/feed_marks.h"
 #include "engine/log.h"
+#include "engine/play/stop.h"
 #include "engine/selfupdate/self_update.h"
 
 #include <openssl/crypto.h>
@@ -51,6 +52,7 @@ void job_free(Job *job)
     g_clear_pointer(&job->pictures, g_ptr_array_unref);
     g_clear_pointer(&job->set_aside, g_ptr_array_unref);
     g_clear_pointer(&job->game, game_free);
+    g_clear_pointer(&job->children, g_array_unref);
     g_strfreev(job->accounts);
     g_free(job->ended_user);
     g_clear_pointer(&job->icon, g_bytes_unref);
@@ -159,10 +161,11 @@ static gboolean tend_desktop(Job *job, Launcher *launcher, GError **error)
 static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
 {
     Progress *progress = job->progress;
-    PlayOptions play = {job->mode,
-                        {.without_token = job->without_token, .follow_start_script = TRUE},
-                        .hold = &job->hold,
-                        .waived = (const char *const *)job->names};
+    PlayOptions play = {
+        job->mode,
+        {.without_token = job->without_token, .keep_output = TRUE, .follow_start_script = TRUE},
+        .hold = &job->hold,
+        .waived = (const char *const *)job->names};
     FeedDepth depth = job->kind == JOB_FEED ? FEED_NOTES : FEED_CACHED;
 
     /* First, so that a download that is killed does not come back as paused. */
@@ -221,7 +224,10 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
         if (!game_wait(job->game, &job->exit_code, progress, error))
             return FALSE;
         job->restart = game_wants_restart(job->game);
+        job->stopped = game_is_abandoned(job->game);
         return TRUE;
+    case JOB_STOP_GAME:
+        return launcher_stop_game(launcher, job->children, error);
     case JOB_CACHED_FEED:
     case JOB_FEED:
         return (job->feed = launcher_feed(launcher, depth, progress, error)) != NULL;

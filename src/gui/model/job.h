@@ -41,6 +41,7 @@ typedef enum {
 
     /* These run beside anything. */
     JOB_WAIT_FOR_GAME,
+    JOB_STOP_GAME,
     JOB_CACHED_FEED,
     JOB_FEED,
     JOB_PICTURES,  /* caches `pictures` */
@@ -107,6 +108,8 @@ typedef struct {
     int exit_code;
     gboolean restart;      /* the game has quit to be updated and started again */
     gboolean needs_reboot; /* after JOB_PREREQUISITE */
+    gboolean stopped;      /* by the player, through JOB_STOP_GAME */
+    GArray *children;      /* for that job; see launcher_stop_game */
     gboolean needs_code;
     WebSignIn *web;            /* JOB_BEGIN_WEB_SIGN_IN gives it, and the next job takes it */
     const WebPrompt *prompt;   /* the same; widgets may read it while JOB_FINISH_WEB_SIGN_IN runs */

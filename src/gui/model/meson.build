@@ -20,6 +20,7 @@ gui_model_sources = files(
   'model_set_aside.c',
   'notice_links.c',
   'out_of_sight.c',
+  'model_stop_game.c',
   'plain_words.c',
   'progress_estimate.c',
   'view_state.c',

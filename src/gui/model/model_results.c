@@ -12,6 +12,7 @@
 #include "gui/model/model_prerequisites.h"
 #include "gui/model/model_private.h"
 #include "gui/model/model_set_aside.h"
+#include "gui/model/model_stop_game.h"
 
 static void halt_failed(Model *model, Job *job)
 {
@@ -280,7 +281,7 @@ static void after_game(Model *model, Job *job)
     if (job->restart)
         model_request_play(model);
     model->restarting = job->restart;
-    if (!job->error && !job->restart && job->exit_code != 0 &&
+    if (!job->error && !job->restart && !job->stopped && job->exit_code != 0 &&
         model->now - job->began < MODEL_EARLY_EXIT_SECONDS) {
         model->crash_code = job->exit_code;
         model_show_dialog(model, DIALOG_CRASH);
@@ -334,8 +335,18 @@ static void after_side_job(Model *model, Job *job)
         model_show_dialog(model, DIALOG_NONE);
     if (job->error)
         model_tell(model, TRUE, "%s", job->error->message);
-    else if (job->kind == JOB_REPORT)
-        model_tell(model, FALSE, _("The report was saved to %s."), job->subject);
+}
+
+/* The offer after a crash stays open, as the way to support is in it. */
+static void after_report(Model *model, Job *job)
+{
+    g_autofree char *text = job->error
+                                ? g_strdup(job->error->message)
+                                : g_strdup_printf(_("The report was saved to %s."), job->subject);
+    if (model->dialog == DIALOG_CRASH)
+        model_set_form_texts(model, job->error ? text : NULL, job->error ? NULL : text);
+    else
+        model_tell(model, job->error != NULL, "%s", text);
 }
 
 /* A failure is only logged: this launcher still works. */
@@ -376,6 +387,7 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
     [JOB_LIST_CHANNELS] = model_after_channel_list,
     [JOB_LAUNCH] = after_launch,
     [JOB_WAIT_FOR_GAME] = after_game,
+    [JOB_STOP_GAME] = model_after_stop_game,
     [JOB_CACHED_FEED] = model_after_feed,
     [JOB_FEED] = model_after_feed,
     [JOB_PICTURES] = model_after_pictures,
@@ -388,7 +400,7 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
     [JOB_FINISH_WEB_SIGN_IN] = after_account_request,
     [JOB_SIGN_OUT] = after_side_job,
     [JOB_SAVE_SETTING] = after_side_job,
-    [JOB_REPORT] = after_side_job,
+    [JOB_REPORT] = after_report,
     [JOB_MARK_TOLD] = after_side_job,
     [JOB_LOOK_AT_DESKTOP] = model_after_menu_entry,
     [JOB_OFFER_MENU_ENTRY] = model_after_menu_entry,
@@ -465,6 +477,8 @@ void model_finish(Model *model, Job *job)
     /* What the player asked for meanwhile comes before anything that the job led to. */
     if (queued)
         model_schedule(model, queued);
+    if (model->dialog == DIALOG_STOP_GAME && !model_can_stop_game(model))
+        model_show_dialog(model, DIALOG_NONE);
     model_follow_play_request(model);
     update_self_when_idle(model);
     model_save_pause(model);

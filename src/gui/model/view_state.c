@@ -4,6 +4,7 @@
 #include "base/when.h"
 #include "gui/model/model_channels.h"
 #include "gui/model/model_messages.h"
+#include "gui/model/model_stop_game.h"
 #include "gui/model/plain_words.h"
 
 #define DOT "  ·  "
@@ -219,7 +220,8 @@ static void show_running(ViewState *view_state, const Model *model)
     view_state->pressable = FALSE;
     view_state->tone = model->failure ? TONE_WARNING : TONE_GOOD;
     view_state->offers = model_is_tester(model) ? OFFER_START_ANOTHER : 0;
-    view_state->title = g_strdup(_("The game is running"));
+    view_state->title = g_strdup(model_is_stopping_game(model) ? _("Stopping the game…")
+                                                               : _("The game is running"));
     if (model->failure)
         view_state->detail = g_strdelimit(plain_words(model->failure->message), "\n", ' ');
     else if (model->update_waits)
@@ -366,6 +368,8 @@ ViewState *view_state_new(const Model *model)
     view_state->pressable = TRUE;
     view_state->bar = -1;
     show[view_state->state](view_state, model);
+    if (model_can_stop_game(model))
+        view_state->offers |= OFFER_STOP;
     show_banner(view_state, model);
     show_message(view_state, model);
     show_stripe(view_state, model);

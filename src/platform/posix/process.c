@@ -33,6 +33,11 @@ static void plan_files(posix_spawn_file_actions_t *actions, const ProcessOptions
     if (options->output_file)
         posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, options->output_file,
                                          O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (options->log_file) {
+        posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, options->log_file,
+                                         O_WRONLY | O_CREAT | O_APPEND, 0600);
+        posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO);
+    }
     /* Libraries open sockets without O_CLOEXEC. */
     posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
     if (options->folder)
@@ -144,6 +149,11 @@ gboolean process_wait(Process *process, gint64 milliseconds, int *exit_code)
     if (exit_code)
         *exit_code = process->exit_code;
     return TRUE;
+}
+
+guint process_id(const Process *process)
+{
+    return (guint)process->pid;
 }
 
 void process_kill(Process *process)

@@ -5,11 +5,13 @@
 #include "platform/fs.h"
 #include "platform/system.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define DELETED_MARK " (deleted)"
+#define STOP_POLL_MICROSECONDS 20000
 
 static char *read_entry(const char *pid, const char *entry, gsize *size)
 {
@@ -27,26 +29,41 @@ static char *read_link_entry(const char *pid, const char *entry)
     return target;
 }
 
+/* A line of /proc/PID/status, from its value on; NULL when the process is gone. */
+static char *status_field(const char *pid, const char *heading)
+{
+    g_autofree char *status = read_entry(pid, "status", NULL);
+    const char *line = status ? strstr(status, heading) : NULL;
+    const char *value = line ? line + strlen(heading) : NULL;
+    return value ? g_strndup(value, strcspn(value, "\n")) : NULL;
+}
+
+static char *parent_of(const char *pid)
+{
+    return status_field(pid, "\nPPid:\t");
+}
+
 static gboolean is_ancestor(const char *pid)
 {
     g_autofree char *current = g_strdup_printf("%d", getppid());
-    while (!g_str_equal(current, pid)) {
-        g_autofree char *status = read_entry(current, "status", NULL);
-        const char *line = status ? strstr(status, "\nPPid:") : NULL;
-        if (!line)
-            return FALSE;
-        g_free(current);
-        current = g_strdup_printf("%ld", strtol(line + strlen("\nPPid:"), NULL, 10));
+    while (current && !g_str_equal(current, pid)) {
+        g_autofree char *child = current;
+        current = parent_of(child);
     }
-    return TRUE;
+    return current != NULL;
 }
 
-/* Takes "python3.11" for "python", but not "sha256sum" for "sh". */
+static gboolean is_shell(const char *name)
+{
+    static const char *const shells[] = {"sh", "ash", "bash", "dash", "zsh", "ksh", NULL};
+    return g_strv_contains(shells, name);
+}
+
+/* Takes "python3.11" for "python", but not "perldoc" for "perl". */
 static gboolean is_interpreter(const char *name)
 {
     static const char *const interpreters[] = {
-        "sh",   "ash",  "bash", "dash", "zsh",    "ksh",  "python",    "perl",
-        "ruby", "node", "lua",  "java", "dotnet", "mono", "mono-sgen",
+        "python", "perl", "ruby", "node", "lua", "java", "dotnet", "mono", "mono-sgen",
     };
     for (gsize i = 0; i < G_N_ELEMENTS(interpreters); i++)
         if (g_str_has_prefix(name, interpreters[i])) {
@@ -54,7 +71,7 @@ static gboolean is_interpreter(const char *name)
             if (rest[strspn(rest, "0123456789.")] == '\0')
                 return TRUE;
         }
-    return FALSE;
+    return is_shell(name);
 }
 
 /* A path from another's command line. /proc/self/fd/3 or /dev/stdin would name our own files. */
@@ -125,7 +142,7 @@ static char *program_within(const char *pid, const char *top)
     return guest && path_is_within(guest, top) ? g_steal_pointer(&guest) : NULL;
 }
 
-char *process_find_running(const char *path)
+void backend_list_running(const char *path, GArray *programs)
 {
     g_autofree char *top = fs_resolve(path);
     g_autofree char *own = system_executable();
@@ -134,8 +151,61 @@ char *process_find_running(const char *path)
         g_autofree char *program = g_ascii_isdigit(**pid) ? program_within(*pid, top) : NULL;
         if (!program || path_is_outrider(program, own))
             continue;
-        if (g_str_equal(program, top) || !is_ancestor(*pid))
-            return g_filename_display_basename(program);
+        if (g_str_equal(program, top) || !is_ancestor(*pid)) {
+            RunningProgram found = {(guint)strtoul(*pid, NULL, 10), g_steal_pointer(&program)};
+            g_array_append_val(programs, found);
+        }
     }
-    return NULL;
+}
+
+/* Not the children of a game itself: one may be the browser in which it opened a page. */
+static void add_children_of_shells(GPtrArray *targets)
+{
+    g_autofree char *own = g_strdup_printf("%d", getpid());
+    g_auto(GStrv) pids = fs_list("/proc", NULL);
+    for (guint i = 0; i < targets->len; i++) {
+        g_autofree char *program = read_link_entry(targets->pdata[i], "exe");
+        g_autofree char *name = program ? g_path_get_basename(program) : NULL;
+        for (char **pid = pids; name && is_shell(name) && pid && *pid; pid++) {
+            g_autofree char *parent = g_ascii_isdigit(**pid) ? parent_of(*pid) : NULL;
+            if (g_strcmp0(parent, targets->pdata[i]) == 0 && !g_str_equal(*pid, own) &&
+                !g_ptr_array_find_with_equal_func(targets, *pid, g_str_equal, NULL))
+                g_ptr_array_add(targets, g_strdup(*pid));
+        }
+    }
+}
+
+/* A process whose first thread has ended shows as a zombie while the others still run. */
+static gboolean is_alive(const char *pid)
+{
+    g_autofree char *state = status_field(pid, "\nState:\t");
+    g_autofree char *threads = status_field(pid, "\nThreads:\t");
+    return state && (*state != 'Z' || g_strcmp0(threads, "1") != 0);
+}
+
+/* Leaves in `targets` those that have not ended in time. */
+static void signal_and_wait(GPtrArray *targets, int number, gint64 milliseconds)
+{
+    for (guint i = 0; i < targets->len; i++)
+        kill((pid_t)strtol(targets->pdata[i], NULL, 10), number);
+    gint64 deadline = g_get_monotonic_time() + milliseconds * 1000;
+    while (targets->len > 0 && g_get_monotonic_time() < deadline) {
+        g_usleep(STOP_POLL_MICROSECONDS);
+        for (guint i = targets->len; i-- > 0;)
+            if (!is_alive(targets->pdata[i]))
+                g_ptr_array_remove_index(targets, i);
+    }
+}
+
+void process_stop(const GArray *ids, gint64 grace_ms)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < ids->len; i++) {
+        /* To kill(), 0 and negative numbers are whole groups. */
+        g_return_if_fail((pid_t)g_array_index(ids, guint, i) > 0);
+        g_ptr_array_add(targets, g_strdup_printf("%u", g_array_index(ids, guint, i)));
+    }
+    add_children_of_shells(targets);
+    signal_and_wait(targets, SIGTERM, grace_ms);
+    signal_and_wait(targets, SIGKILL, PROCESS_STOP_WAIT_MS);
 }

@@ -133,6 +133,27 @@ static Handle share_stream(DWORD which)
     return copy;
 }
 
+/* Any other gets a console, and its player needs to see what it prints there. */
+static gboolean is_windowed(const char *program)
+{
+    g_autofree wchar_t *path = program_to_run(program);
+    SHFILEINFOW info;
+    return HIWORD(SHGetFileInfoW(path, 0, &info, sizeof info, SHGFI_EXETYPE)) != 0;
+}
+
+/* With the right to append and not to write, each write goes to the file's end. */
+static void streams_append_to(Streams *streams, const char *file)
+{
+    SECURITY_ATTRIBUTES security = {.nLength = sizeof security, .bInheritHandle = TRUE};
+    g_autofree wchar_t *path = wide_path(file);
+    for (gsize i = 1; i < STREAM_COUNT; i++) {
+        handle_clear(&streams->handles[i]);
+        streams->handles[i] =
+            CreateFileW(path, FILE_APPEND_DATA | FILE_READ_ATTRIBUTES | SYNCHRONIZE, SHARE_ALL,
+                        &security, OPEN_ALWAYS, 0, NULL);
+    }
+}
+
 static gboolean streams_open(Streams *streams, const ProcessOptions *options, GError **error)
 {
     const DWORD ours[STREAM_COUNT] = {
@@ -144,6 +165,8 @@ static gboolean streams_open(Streams *streams, const ProcessOptions *options, GE
         streams->handles[i] = options->output == PROCESS_OUTPUT_DISCARD
                                   ? open_inheritable(L"NUL", OPEN_EXISTING)
                                   : share_stream(ours[i]);
+    if (options->log_file && is_windowed(options->arguments[0]))
+        streams_append_to(streams, options->log_file);
     if (!options->output_file)
         return TRUE;
     g_autofree wchar_t *path = wide_path(options->output_file);
@@ -291,6 +314,11 @@ gboolean process_wait(Process *process, gint64 milliseconds, int *exit_code)
     if (exit_code)
         *exit_code = (int)code;
     return TRUE;
+}
+
+guint process_id(const Process *process)
+{
+    return GetProcessId(process->handle);
 }
 
 void process_kill(Process *process)

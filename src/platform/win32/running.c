@@ -1,4 +1,5 @@
 #include "platform/running.h"
+#include "platform/backend.h"
 #include "platform/common.h"
 #include "platform/fs.h"
 #include "platform/system.h"
@@ -6,6 +7,7 @@
 
 #include "base/relpath.h"
 
+#include <stdlib.h>
 #include <tlhelp32.h>
 
 typedef struct {
@@ -54,7 +56,7 @@ static char *program_of(DWORD id)
     return fs_resolve(path);
 }
 
-char *process_find_running(const char *path)
+void backend_list_running(const char *path, GArray *programs)
 {
     g_autofree char *resolved = fs_resolve(path);
     g_autofree char *top = relpath_fold(resolved);
@@ -67,8 +69,20 @@ char *process_find_running(const char *path)
         g_autofree char *folded = program ? relpath_fold(program) : NULL;
         if (!folded || !path_is_within(folded, top) || path_is_outrider(folded, own))
             continue;
-        if (g_str_equal(folded, top) || !is_ancestor(entries, id))
-            return g_path_get_basename(program);
+        if (g_str_equal(folded, top) || !is_ancestor(entries, id)) {
+            RunningProgram found = {id, g_steal_pointer(&program)};
+            g_array_append_val(programs, found);
+        }
     }
-    return NULL;
+}
+
+/* Windows can ask only a window to close, and a hung one does not hear it. */
+void process_stop(const GArray *ids, gint64 grace_ms)
+{
+    for (guint i = 0; i < ids->len; i++) {
+        g_auto(Handle) process =
+            OpenProcess(PROCESS_TERMINATE | SYNCHRONIZE, FALSE, g_array_index(ids, guint, i));
+        if (process && TerminateProcess(process, EXIT_FAILURE))
+            WaitForSingleObject(process, PROCESS_STOP_WAIT_MS);
+    }
 }
