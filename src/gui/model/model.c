@@ -124,9 +124,13 @@ Remedy model_remedy(const Model *model)
 {
     if (fail_is(model->failure, FAIL_NO_CHANNEL) && model->status && model->status->private_channel)
         return REMEDY_NEW_CODE;
-    if (fail_is(model->failure, FAIL_TOO_OLD) && model_is_installed(model))
+    /* Once a check gets through, it goes on to do what the engine's refusal asks for. */
+    const GError *refusal = model->halted->kind == JOB_CHECK ? model->refusal : NULL;
+    if (fail_is(refusal ? refusal : model->failure, FAIL_TOO_OLD) && model_is_installed(model))
         return REMEDY_UPDATE;
-    return model->halted->kind == JOB_REPAIR || model->halted->mends ? REMEDY_REPAIR : REMEDY_RETRY;
+    if (model->halted->kind == JOB_REPAIR || model->halted->mends || fail_is(refusal, FAIL_DAMAGED))
+        return REMEDY_REPAIR;
+    return REMEDY_RETRY;
 }
 
 void model_clear_halt(Model *model)

@@ -24,6 +24,7 @@ def test_install_pause_sign_in_and_play_by_keyboard(bare_studio, accounts, playe
     build = game("1", {"data": noise(3_000_000)}, f"{RECORD}\n{LINGER}")
     bare_studio.push(build, "1")
     player.run("settings", "limit-rate", "20k")
+    player.run("settings", "tester", "true")
     window = open_window()
     assert "3.0 MB to download" in window.see("free")
     window.see(str(player.dir))
@@ -66,6 +67,8 @@ def test_tab_goes_in_order_and_the_focus_comes_back(installed, open_window):
     window = open_window()
     window.see("Up to date")
     window.see_focus("Play")
+    window.keys("Tab")
+    window.see_focus("Check for updates")
     for name in ("Minimize", "Close the launcher", "Game", "News", "Patch notes", "RU", "EN",
                  "Settings"):
         window.keys("Tab")
@@ -100,7 +103,7 @@ def test_closing_in_mid_update_then_play_when_ready(installed, studio, nginx, pl
     window.fill("Proxy", "none")
     window.press("Done")
     window.see("Reconnecting…")
-    window.button("Cancel")
+    window.button("Pause")
     nginx.start()
     assert runs(player, 1) == [["2", "en"]]
     assert_tree(player.dir, build)
@@ -112,6 +115,7 @@ def test_channels_versions_and_access_codes(installed, studio, player, open_wind
     studio.push(game("3"), "3-beta", channel="beta")
     code = studio.sign("private create", "--channel", "qa")["code"]
     studio.push(game("4"), "4-qa", channel="qa")
+    player.run("settings", "tester", "true")
     window = open_window()
     window.see("Up to date")
 
@@ -215,6 +219,7 @@ def test_an_early_crash_offers_repair_and_a_report(studio, player, open_window):
     window.see("The report was saved")
     assert "test-game" in report.read_text()
 
+    window.keys("Escape")
     window.press("Play")
     window.see("error code 7")
     window.keys("Return")
@@ -277,7 +282,7 @@ def test_settings_move_and_uninstall(installed, player, open_window):
     window.press("Settings")
     window.fill("Launch arguments", "-windowed")
     window.fill("Wrapper command", "env OUTRIDER_VERSION=wrapped")
-    for tab, text in {"Downloads": "Proxy", "About": "MIT", "Testing": "Report",
+    for tab, text in {"Downloads": "Proxy", "About": "MIT",
                       "General": "Language", "Game files": "Game folder"}.items():
         window.press(tab)
         window.see(text)

@@ -2,6 +2,7 @@
 #include "gui/model/model_results.h"
 #include "gui/model/model_set_aside.h"
 
+#include "gui/model/model_channels.h"
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_menu_entry.h"
@@ -296,6 +297,62 @@ static void crashed(Model *model)
     script_succeed(model, JOB_WAIT_FOR_GAME);
 }
 
+static void reported(Model *model)
+{
+    crashed(model);
+    model->crash_code = 127;
+    model_run(model, job_new(JOB_REPORT, "/home/player/vanguard-remaster-report.txt"));
+    script_succeed(model, JOB_REPORT);
+}
+
+static void needs_repair(Model *model)
+{
+    starting(model);
+    script_fail(model, JOB_LAUNCH, FAIL_DAMAGED,
+                _("Some of the game's files are missing or damaged; an antivirus may have taken "
+                  "them. Repair the game, which needs a connection."));
+}
+
+static void tester(Model *model)
+{
+    ready(model);
+    model_set_tester(model, "true");
+    model->public_channels = g_strsplit("stable beta", " ", -1);
+}
+
+static void tester_playing(Model *model)
+{
+    running(model);
+    model_set_tester(model, "true");
+}
+
+static void on_private_channel(Model *model)
+{
+    tester(model);
+    script_set(&model->status->channel, "nightly");
+    model->status->joined = g_strsplit("nightly", " ", -1);
+    model->status->private_channel = TRUE;
+}
+
+static void code_replaced(Model *model)
+{
+    on_private_channel(model);
+    model_check_now(model);
+    script_fail(model, JOB_CHECK, FAIL_NO_CHANNEL,
+                _("Your access code opens no channel any more: it was replaced, or the test has "
+                  "ended. Ask the game's developers for a new code, or leave the channel."));
+}
+
+static void code_refused(Model *model)
+{
+    on_private_channel(model);
+    model_show_dialog(model, DIALOG_CHANNELS);
+    model_set_form_texts(model,
+                         _("This access code opens no channel for this system. It may be mistyped, "
+                           "or have been replaced: ask the game's developers for the current one."),
+                         NULL);
+}
+
 static void no_account_server(Model *model)
 {
     starting(model);
@@ -471,18 +528,24 @@ const Scene scenes[] = {
     {"prerequisite-failed", scene_prerequisite_failed, NULL, DIALOG_PREREQUISITES},
     {"prerequisite-restart", scene_prerequisite_restart, NULL, DIALOG_PREREQUISITES},
     {"no-account-server", no_account_server, NULL, DIALOG_NO_ACCOUNT_SERVER},
-    {"channels", ready, NULL, DIALOG_CHANNELS},
     {"components-install", components_offered, NULL, DIALOG_COMPONENTS},
     {"components-language", components_installed, NULL, DIALOG_LANGUAGE_COMPONENTS},
     {"long-components", many_components, NULL, DIALOG_COMPONENTS},
     {"settings-components", components_installed, "settings.page::components", DIALOG_SETTINGS},
+    {"reported", reported, NULL, DIALOG_CRASH},
+    {"stop", running, NULL, DIALOG_STOP_GAME},
+    {"needs-repair", needs_repair},
+    {"tester-playing", tester_playing},
+    {"channels", tester, NULL, DIALOG_CHANNELS},
+    {"code-replaced", code_replaced},
+    {"code-refused", code_refused, NULL, DIALOG_CHANNELS},
     {"versions", ready, NULL, DIALOG_VERSIONS},
     {"rollback", ready, NULL, DIALOG_ROLLBACK},
     {"uninstall", ready, NULL, DIALOG_UNINSTALL},
     {"settings-general", ready, NULL, DIALOG_SETTINGS},
     {"settings-downloads", ready, "settings.page::downloads", DIALOG_SETTINGS},
     {"settings-files", ready, "settings.page::files", DIALOG_SETTINGS},
-    {"settings-testing", ready, "settings.page::testing", DIALOG_SETTINGS},
+    {"settings-testing", tester, "settings.page::testing", DIALOG_SETTINGS},
     {"settings-about", ready, "settings.page::about", DIALOG_SETTINGS},
     {0},
 };

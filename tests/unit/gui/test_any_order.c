@@ -1,8 +1,10 @@
 /* Whatever the player does, and however jobs end, the model keeps its promises. */
+#include "gui/model/model_channels.h"
 #include "gui/model/model_clock.h"
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_results.h"
+#include "gui/model/model_stop_game.h"
 #include "gui/model/view_state.h"
 #include "script.h"
 
@@ -55,7 +57,7 @@ static void act(Model *model, GRand *dice)
     static const JobKind requests[] = {JOB_REPAIR,    JOB_ROLLBACK,       JOB_MOVE,
                                        JOB_UNINSTALL, JOB_SET_DIR,        JOB_CHOOSE_CHANNEL,
                                        JOB_SIGN_OUT,  JOB_CANCEL_INSTALL, JOB_DELETE_SET_ASIDE};
-    int choice = g_rand_int_range(dice, 0, 13);
+    int choice = g_rand_int_range(dice, 0, 16);
     if (choice == 0)
         model_run(model, job_new(requests[g_rand_int_range(dice, 0, G_N_ELEMENTS(requests))], "x"));
     else if (choice == 1)
@@ -74,6 +76,12 @@ static void act(Model *model, GRand *dice)
         model_set_play_when_ready(model, TRUE);
     else if (choice == 8)
         model_choose_folder(model, "x");
+    else if (choice == 9)
+        model_check_now(model);
+    else if (choice == 10)
+        model_stop_game(model);
+    else if (choice == 11 && model->status)
+        model_abandon_channel(model);
     else
         model_press(model);
 }

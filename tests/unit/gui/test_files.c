@@ -15,7 +15,7 @@ static void test_changed_files_are_named_and_repaired(void)
     model_finish(model, check);
     assert_shows(model, button, "Play");
     assert_shows(model, detail, "Version 1  ·  2 files differ from the release");
-    g_assert_cmpuint(script_offers(model), ==, OFFER_REPAIR);
+    g_assert_cmpuint(script_offers(model), ==, OFFER_REPAIR | OFFER_CHECK);
     g_assert_true(model_has_message(model, DIALOG_REPAIR));
 
     model_repair(model);
@@ -28,7 +28,7 @@ static void test_changed_files_are_named_and_repaired(void)
     progress_notice(repair->progress, "displaced", "Yours were set aside.");
     model_finish(model, repair);
     assert_shows(model, message, "2 files were repaired. Yours were set aside.");
-    g_assert_cmpuint(script_offers(model), ==, 0);
+    g_assert_cmpuint(script_offers(model), ==, OFFER_CHECK);
     g_assert_true(model_has_message(model, DIALOG_SET_ASIDE));
     model_show_dialog(model, DIALOG_SET_ASIDE);
     assert_shows(model, message, NULL);

@@ -131,7 +131,7 @@ static void test_reconnecting(void)
     progress_set_retry(progress, g_get_monotonic_time() + G_TIME_SPAN_HOUR);
     progress_notice(progress, "retry", "Trying again.");
     model_poll(model, 0);
-    assert_shows(model, button, "Cancel");
+    assert_shows(model, button, "Pause");
     assert_shows(model, title, "Reconnecting…");
     assert_shows(model, message, NULL);
 
@@ -195,7 +195,7 @@ static void test_maintenance_comes_and_goes(void)
     assert_shows(model, banner, "Planned maintenance: today, 12:01–13:00.");
 
     pass_time(model);
-    assert_shows(model, button, "Maintenance");
+    assert_shows(model, button, "Check again");
     model_finish(model, script_outcome(model, JOB_CHECK, "2"));
     assert_shows(model, button, "Pause");
     assert_shows(model, banner, "Maintenance until 13:00.");

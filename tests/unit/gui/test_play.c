@@ -199,7 +199,7 @@ static void test_play_finds_maintenance(void)
     model_press(model);
     script_job(model, JOB_LAUNCH)->status->maintenance_end = SCRIPT_NOW + 600;
     hold(model, PLAY_HOLD_MAINTENANCE);
-    assert_shows(model, button, "Maintenance");
+    assert_shows(model, button, "Check again");
     model_finish(model, script_outcome(model, JOB_CHECK, "1"));
     g_assert_null(model->work);
     model_play(model, TRUE);
@@ -214,7 +214,7 @@ static void test_offline_there_is_no_play_that_the_engine_would_refuse(void)
     check->refusal = g_error_new(FAIL_DOMAIN, FAIL_DAMAGED, "A file is missing.");
     model_press(model);
     script_fail(model, JOB_CHECK, FAIL_NETWORK, "No network.");
-    assert_shows(model, button, "Retry");
+    assert_shows(model, button, "Repair");
     assert_shows(model, detail, "A file is missing.");
     g_assert_cmpuint(script_offers(model), ==, OFFER_COPY_DETAILS);
 
