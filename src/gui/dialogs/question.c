@@ -102,11 +102,10 @@ static char *explain_deletion(const Model *model)
 static char *explain_crash(const Model *model)
 {
     const char *cause = exit_code_explain(model->crash_code);
-    return g_strdup_printf(
-        _("It stopped with error code %s just after it started. %s\n\nIf that does "
-          "not help, save a report and send it to the developers."),
-        exit_code_text(model->crash_code).text,
-        cause ? cause : _("A file may be damaged, so try a repair."));
+    return g_strdup_printf(_("It stopped with error code %s just after it started. %s\n\nIf it "
+                             "happens again, save a report and send it to the developers."),
+                           exit_code_text(model->crash_code).text,
+                           cause ? cause : _("A file may be damaged, so try a repair."));
 }
 
 static char *explain(const Model *model)

@@ -132,6 +132,20 @@ static gboolean is_second_click(OutriderPlayBar *self, GdkEvent *event)
     return FALSE;
 }
 
+/* Left to right. GTK would go by each part's vertical centre, which depends on the font. */
+static gboolean move_focus(GtkWidget *widget, GtkDirectionType direction)
+{
+    gboolean forward = direction == GTK_DIR_TAB_FORWARD;
+    if (!forward && direction != GTK_DIR_TAB_BACKWARD)
+        return GTK_WIDGET_CLASS(outrider_play_bar_parent_class)->focus(widget, direction);
+    GtkWidget *part = gtk_widget_get_focus_child(widget);
+    if (!part)
+        part = forward ? gtk_widget_get_first_child(widget) : gtk_widget_get_last_child(widget);
+    while (part && !gtk_widget_child_focus(part, direction))
+        part = forward ? gtk_widget_get_next_sibling(part) : gtk_widget_get_prev_sibling(part);
+    return part != NULL;
+}
+
 GtkWidget *outrider_play_bar_new(OutriderController *controller)
 {
     OutriderPlayBar *self = g_object_new(OUTRIDER_TYPE_PLAY_BAR, NULL);
@@ -148,6 +162,7 @@ void outrider_play_bar_focus_button(OutriderPlayBar *self)
 static void outrider_play_bar_class_init(OutriderPlayBarClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    widget_class->focus = move_focus;
     gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/play_bar.ui"));
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, button);
     gtk_widget_class_bind_template_child(widget_class, OutriderPlayBar, button_icon);
