@@ -2,15 +2,13 @@ gui_script = static_library('script', 'script.c', 'launch_scenes.c',
                             dependencies: gui_model_dep)
 
 foreach name : ['any_order', 'progress_estimate', 'model', 'play', 'pause', 'files']
-foreach name : ['any_order', 'everyday', 'markdown', 'progress_estimate', 'model', 'play',
-                'pause', 'files']
   test('gui-' + name,
        executable('test-' + name, 'test_' + name + '.c', link_with: gui_script,
                   dependencies: gui_model_dep),
        suite: 'gui', protocol: 'tap')
 endforeach
 
-foreach name : ['components', 'notices']
+foreach name : ['components', 'everyday', 'notices']
   test('gui-' + name,
        executable('test-' + name, 'test_' + name + '.c', link_with: gui_script,
                   dependencies: gui_model_dep),
