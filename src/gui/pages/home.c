@@ -115,9 +115,17 @@ GtkWidget *outrider_home_new(OutriderController *controller)
     return GTK_WIDGET(self);
 }
 
+/* Past the scrolled window, which would swallow Tab when nothing in it takes the focus. */
+static gboolean move_focus(GtkWidget *widget, GtkDirectionType direction)
+{
+    GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW(gtk_widget_get_first_child(widget));
+    return gtk_widget_child_focus(gtk_scrolled_window_get_child(scroller), direction);
+}
+
 static void outrider_home_class_init(OutriderHomeClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    widget_class->focus = move_focus;
     gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/home.ui"));
     gtk_widget_class_bind_template_child(widget_class, OutriderHome, headline);
     gtk_widget_class_bind_template_child(widget_class, OutriderHome, tagline);

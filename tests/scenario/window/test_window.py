@@ -73,7 +73,9 @@ def test_tab_goes_in_order_and_the_focus_comes_back(installed, open_window):
                  "Settings"):
         window.keys("Tab")
         window.see_focus(name)
-    window.keys("space")
+    window.keys("Tab")
+    window.see_focus("Play")
+    window.keys("shift+Tab", "space")
     window.see_focus("General")
     window.keys("Escape")
     window.see_focus("Settings")
