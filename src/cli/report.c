@@ -1,7 +1,7 @@
+#include "engine/play/report.h"
 #include "cli/commands.h"
 #include "cli/shared.h"
 #include "engine/launcher.h"
-#include "engine/log.h"
 #include "term/call.h"
 
 static gboolean run(Call *call, GError **error)

@@ -1,9 +1,11 @@
-/* The log file, and the report that a player or tester attaches to a bug. */
+/* The launcher's log file. */
 #pragma once
 
 #include "engine/launcher.h"
 
 /* From now on GLib's log also goes to this game's log file, which launcher_report includes. */
 void launcher_start_log(Launcher *launcher);
-/* Writes one redacted text file for a bug report. */
-MUST_CHECK gboolean launcher_report(Launcher *launcher, const char *path, GError **error);
+/* Appends the text of the log file, and of the one before it. */
+void launcher_append_log(Launcher *launcher, GString *report);
+/* The text without what looks like a password, an access code or a token. */
+char *log_redact(const char *text);

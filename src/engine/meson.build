@@ -46,6 +46,7 @@ engine_sources = files(
   'play/launch_command.c',
   'play/launch_option.c',
   'play/play.c',
+  'play/report.c',
   'play/run_log.c',
   'play/sign_in.c',
   'play/status_file.c',

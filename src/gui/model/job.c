@@ -3,7 +3,7 @@
 #include "engine/background/schedule.h"
 #include "engine/channels.h"
 #include "engine/feed_marks.h"
-#include "engine/log.h"
+#include "engine/play/report.h"
 #include "engine/play/stop.h"
 #include "engine/selfupdate/self_update.h"
 
