@@ -63,8 +63,8 @@ static void test_later_fields_and_sections_are_skipped(void)
 {
     g_autoptr(GBytes) bytes = LITERAL("ORMF\1\0"
                                       "\11x\0\0\0\0\0new"
-                                      "\1\x28x\0\0\x41\7" HASH "new"
-                                      "a new section");
+                                      "\1\x29x\0\0\x41\7" HASH "\0new"
+                                      "\0the section after the components");
     g_autoptr(Manifest) manifest = manifest_parse(bytes, NULL);
     g_assert_cmpuint(manifest->size, ==, 7);
 }
@@ -88,6 +88,17 @@ static void test_refusals(void)
     assert_refused(LITERAL("ORMF\1\0\3x\0\0\xff\xff\x0f"), FAIL_DAMAGED, "cut short");
     assert_refused(LITERAL("ORMF\1\0\3x\0\0\2\4b\0\1\0\4a\0\1\0"), FAIL_DAMAGED, "out of order");
     assert_refused(LITERAL("ORMF\1\0\3x\0\0\1\6a/b\0\1\0"), FAIL_DAMAGED, "not a folder");
+    /* A component that is not listed, the executable in one, and a name that is listed twice. */
+    assert_refused(LITERAL("ORMF\1\0\3x\0\0\2\5d\0\1\0\1\x25x\0\0\1\7" HASH), FAIL_DAMAGED,
+                   "malformed");
+    assert_refused(LITERAL("ORMF\1\0\3x\0\0\1\x26x\0\0\1\7" HASH "\1\1\5c\0\0\0\0"), FAIL_DAMAGED,
+                   "malformed");
+    assert_refused(LITERAL("ORMF\1\0\3x\0\0\1\x25x\0\0\1\7" HASH "\2\5c\0\0\0\0\5c\0\0\0\0"),
+                   FAIL_DAMAGED, "malformed");
+    g_autoptr(GBytes) sound =
+        LITERAL("ORMF\1\0\3x\0\0\2\5d\0\1\0\1\x25x\0\0\1\7" HASH "\1\5c\0\0\0\0");
+    g_autoptr(Manifest) manifest = manifest_parse(sound, NULL);
+    g_assert_cmpuint(manifest->entries[0].component, ==, 1);
 }
 
 int main(int argc, char **argv)
