@@ -70,7 +70,8 @@ static void report_options(Call *call, Launcher *launcher, const LaunchTable *ta
     for (guint i = 0; table && i < table->options->len; i++) {
         const LaunchEntry *option = table->options->pdata[i];
         const char *title = launch_entry_title(option, launcher_language(launcher));
-        g_autofree char *name = g_strconcat(option == chosen ? "* " : "  ", option->name, NULL);
+        g_autofree char *name =
+            g_strconcat(chosen && option == chosen ? "* " : "  ", option->name, NULL);
         json_array_append_new(options,
                               json_pack("{s:s, s:s}", "name", option->name, "title", title));
         add_row(rows, name, title);
