@@ -17,30 +17,12 @@ typedef struct {
     GMenuModel *menu;
 } MarkdownFill;
 
-static gboolean on_link(GtkWidget *label, const char *address)
-{
-    gtk_widget_activate_action(label, "win.open-link", "s", address);
-    return TRUE;
-}
-
 /* Tab passes over plain text, but text that is being selected needs the focus for Ctrl+C. */
 static void on_pressed(GtkGesture *gesture, int count, double x, double y, GtkWidget *box)
 {
     GtkWidget *label = gtk_widget_pick(box, x, y, GTK_PICK_DEFAULT);
     if (GTK_IS_LABEL(label))
         gtk_widget_set_can_focus(label, TRUE);
-}
-
-static void follow_links(GtkWidget *label)
-{
-    g_signal_connect(label, "activate-link", G_CALLBACK(on_link), NULL);
-    /* Enter belongs to the main button, so Space follows the link that has the focus. */
-    GtkEventController *keys = gtk_shortcut_controller_new();
-    gtk_shortcut_controller_add_shortcut(
-        GTK_SHORTCUT_CONTROLLER(keys),
-        gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_space, 0),
-                         gtk_signal_action_new("activate-current-link")));
-    gtk_widget_add_controller(label, keys);
 }
 
 static GtkWidget *new_text(const MarkdownFill *fill, const MarkdownBlock *block)
@@ -61,7 +43,7 @@ static GtkWidget *new_text(const MarkdownFill *fill, const MarkdownBlock *block)
     gtk_label_set_markup(GTK_LABEL(label), block->markup->str);
     gtk_widget_add_css_class(label, classes[block->kind]);
     if (has_link)
-        follow_links(label);
+        widget_open_links(GTK_LABEL(label));
     return label;
 }
 

@@ -147,7 +147,7 @@ def test_every_way_out_removes_it(player, desktop):
 
 def test_a_path_that_no_scheduler_takes_is_refused(player):
     player.run("settings", "background-updates", "no")
-    said = player.run("--dir", player.machine.home / "a\nb", "settings", "background-updates", "yes",
-                      expect=2)
+    odd = player.machine.home / "a\nb"
+    said = player.run("--dir", odd, "settings", "background-updates", "yes", expect=2)
     assert "unusual characters" in said["message"] and scheduled_files(player) == []
     assert player.run("settings")["settings"]["background-updates"] is None

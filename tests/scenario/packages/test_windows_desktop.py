@@ -31,7 +31,7 @@ def test_a_download_in_the_window_and_then_without_it(wine, studio, new_machine,
     # Wine logs only the first call of each of the taskbar's methods.
     assert re.search(r"SetProgressValue.*ullTotal 64", logged)
     assert re.search(r"SetProgressState.*flags 2", logged)
-    assert re.findall(r"Power(Set|Clear)Request", logged) == ["Set"] * 2 + ["Clear"] * 2
+    assert logged.count("PowerCreateRequest") == 1  # which Wine refuses
 
     player.run("settings", "limit-rate", "--unset")
     player.run("settings", "background-updates", "yes")
