@@ -86,6 +86,12 @@ class Wine:
             (locales / "ru_RU.UTF-8").symlink_to("/usr/lib/locale/C.utf8")
         return {"LOCPATH": str(locales), "LANG": "ru_RU.UTF-8"}
 
+    def start_task_scheduler(self) -> None:
+        """Restarts Wine: the scheduler needs the RPC service, which fails in a first boot."""
+        for option in ("--kill", "--wait", "--persistent"):
+            self.call("wineserver", option, check=False)
+        self.call("wine", "net.exe", "start", "RpcSs", check=False)
+
     def user_folder(self) -> Path:
         users = (self.prefix / "drive_c/users").iterdir()
         return next(folder for folder in users if folder.name != "Public")

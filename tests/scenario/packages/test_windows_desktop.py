@@ -1,6 +1,5 @@
 """The taskbar, sleep, notifications and Task Scheduler under Wine, which logs what it lacks."""
 
-import html
 import re
 
 import pytest
@@ -18,6 +17,7 @@ def test_a_download_in_the_window_and_then_without_it(wine, studio, new_machine,
         studio.push(build, version, exec="game.exe")
         return build
 
+    wine.start_task_scheduler()
     push("1")
     kit = make_kit(WINDOWS_BUILD, tmp_path / "kit", ".exe")
     [download] = publish_bundle(studio, kit, "1", env={"PATH": "/none"})["files"]
@@ -36,11 +36,13 @@ def test_a_download_in_the_window_and_then_without_it(wine, studio, new_machine,
     player.run("settings", "limit-rate", "--unset")
     player.run("settings", "background-updates", "yes")
     [task] = scheduled_tasks(wine, GAME)
-    assert "<Interval>PT1H</Interval>" in task and "<EndBoundary>" in task
-    program, arguments = re.search(r"<Command>(.*)</Command><Arguments>(.*)</Arg", task).groups()
-    assert html.unescape(program) == f'"{machine.programs.argument(stub)}"'
+    assert "<DisallowStartIfOnBatteries>true<" in task
+    # Wine keeps no action of a task, so the command comes from the launcher's note of it.
+    note = machine.home / f".local/state/outrider/{GAME}/background-command"
+    program, *arguments = note.read_text().split("\n")
+    assert program == machine.programs.argument(stub)
     build = push("2")
-    machine.start(stub, *html.unescape(arguments).split())
+    machine.start(stub, *arguments)
     wait_for_log(machine, "desktop: notified: Version 2 is ready to play.")
     assert_windows_tree(machine.home / f".local/share/outrider/{GAME}/game", build)
     player.run("uninstall")

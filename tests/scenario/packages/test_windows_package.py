@@ -95,6 +95,7 @@ def test_from_setup_to_the_game_and_back(
     machine.env = {name: it for name, it in machine.env.items() if name not in WINDOWS_FOLDERS}
     user = wine.user_folder()
     home = user / "AppData/Local/Programs" / GAME
+    wine.start_task_scheduler()
     machine.run(setup, "/S")
     # An antivirus has taken the stub, and the player installs again.
     (home / f"{GAME}-launcher.exe").unlink()
