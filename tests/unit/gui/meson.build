@@ -8,8 +8,7 @@ foreach name : ['any_order', 'progress_estimate', 'model', 'play', 'pause', 'fil
        suite: 'gui', protocol: 'tap')
 endforeach
 
-foreach name : ['components', 'everyday', 'notices']
-foreach name : ['components', 'notices', 'out_of_sight']
+foreach name : ['components', 'everyday', 'notices', 'out_of_sight']
   test('gui-' + name,
        executable('test-' + name, 'test_' + name + '.c', link_with: gui_script,
                   dependencies: gui_model_dep),
