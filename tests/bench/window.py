@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import shutil
 import statistics
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -21,6 +23,7 @@ from support.xvfb import xvfb
 SETTLING_SECONDS = 3
 IDLE_SECONDS = 10
 UPDATE_FILES, UPDATE_FILE_SIZE = 1000, 400_000
+PICTURES = 20
 WITHOUT_GL = {"GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable"}
 
 
@@ -70,7 +73,11 @@ def first_frame(start: Callable[[], Running]) -> float:
 
 
 def longest_wait(studio: Studio, player: Player, start: Callable[[], Running]) -> float:
-    """The longest that the main loop could not draw, from the first frame to an update's end."""
+    """The longest that the main loop could not draw, from the first frame to an update's end.
+
+    The pictures are fetched and decoded meanwhile.
+    """
+    shutil.rmtree(player.machine.home / ".cache/outrider")
     files = {f"data/{n}.bin": noise(UPDATE_FILE_SIZE, n) for n in range(UPDATE_FILES)}
     studio.push(game("2", {**files}), "2")
     with opened(start) as (running, _):
@@ -86,6 +93,16 @@ def brand(studio: Studio) -> None:
     example = (CHECKOUT / "resources/example/outrider.ini").read_text()
     with studio.profile.open("a") as profile:
         profile.write(example[example.index("[look]"):])
+
+
+def publish_news(studio: Studio) -> None:
+    """Photograph-like pictures: one for each item, and the last item's art for the window."""
+    for number in range(PICTURES):
+        picture = studio.machine.home / f"picture-{number}.jpg"
+        subprocess.run(["convert", "-seed", str(number), "-size", "1400x788", "plasma:", picture],
+                       check=True)
+        studio.sign("news add", "--channel", "stable", f"--title=en=News item {number}",
+                    "--image", picture, "--art", CHECKOUT / "resources/news/winter.jpg")
 
 
 def compare(studio: Studio, player: Player, display: str, rounds: int) -> str:
@@ -108,10 +125,10 @@ def compare(studio: Studio, player: Player, display: str, rounds: int) -> str:
 
     size = UPDATE_FILES * UPDATE_FILE_SIZE // 10**6
     return table(
-        "The window, under Xvfb",
+        f"The window, with {PICTURES} pictures in its news, under Xvfb",
         ["", "Outrider", "Empty GTK 4 window", "The same without GL", "Target"],
         [
-            row("First frame, ms", frames, "1.3 × empty", frames[0] <= 1.3 * frames[1]),
+            row("First frame, ms", frames, "1.3 × without GL", frames[0] <= 1.3 * frames[2]),
             row("Resident memory, MiB", [*memory], "empty + 40", memory[0] <= memory[1] + 40),
             row(f"CPU in {IDLE_SECONDS} idle seconds, ms", [*cpu], "0", cpu[0] < 0.5),
             row(f"Longest wait for a frame in a {size} MB update, ms", [wait], "50", wait <= 50),
@@ -127,6 +144,7 @@ def report(scratch: Path, rounds: int) -> str:
             studio.init(nginx.url)
             brand(studio)
             studio.push(game("1"), "1")
+            publish_news(studio)
             player = Player(machine, studio.profile)
             player.run("update")
             return compare(studio, player, display, rounds)

@@ -14,6 +14,7 @@ from support.authority import Authority
 from support.fake_s3 import BUCKET, SECRET, FakeS3, error, page
 from support.loopback import DeadPort
 from support.minio import Minio
+from support.pictures import RED, png
 from support.proxies import HttpProxy
 from support.trees import assert_tree, game, noise
 
@@ -50,6 +51,17 @@ def test_a_repository_lives_in_a_bucket_and_the_channel_file_goes_last(s3, studi
     assert_players_get(studio, new_machine, V2)
     released = [key for key in s3.writes if "/objects/" in key or "/channels/" in key]
     assert released[-1] == f"{PREFIX}/{CHANNEL_FILE}"
+
+
+def test_a_picture_is_in_the_bucket_before_its_news(s3, studio, tmp_path):
+    studio.push(V1, "1")
+    before = len(s3.writes)
+    studio.sign("news add", "--channel", "stable", "--title=en=Cup", "--image",
+                png(tmp_path / "cup.png", RED))
+    written = [key for key in s3.writes[before:] if "/objects/" in key or "/channels/" in key]
+    assert len(written) == 3 and written[-1] == f"{PREFIX}/{CHANNEL_FILE}"
+    studio.sign("prune", "--grace", 0)
+    studio.run("verify", studio.repo)
 
 
 def test_failed_requests_and_lost_answers_are_tried_again(s3, studio, new_machine):
