@@ -7,9 +7,11 @@ import subprocess
 import zlib
 from pathlib import Path
 
+from support.actors import Studio
 from support.window import Window
 
 Colour = tuple[int, int, int]
+GREY = (200, 200, 200)  # which a JPEG keeps exactly
 RED, GREEN, BLUE, YELLOW = (250, 1, 2), (3, 250, 4), (5, 6, 250), (250, 240, 7)
 
 
@@ -32,9 +34,28 @@ def plain_pictures(folder: Path) -> list[Path]:
             and path.read_bytes().startswith((b"\x89PNG", b"\xff\xd8\xff\xe0"))]
 
 
+def _shows(display: str, window: str, *colours: Colour) -> bool:
+    command = ["import", "-display", display, "-window", window, "-depth", "8", "rgb:-"]
+    screen = subprocess.check_output(command)
+    return all(bytes(colour) * 40 in screen for colour in colours)
+
+
 def is_on_screen(window: Window, colour: Colour) -> bool:
-    command = ["import", "-display", window.display, "-window", window.on_screen()[0], "-depth", "8"]
-    return bytes(colour) * 40 in subprocess.check_output([*command, "rgb:-"])
+    return _shows(window.display, window.on_screen()[0], colour)
+
+
+def publish_both_formats(studio: Studio) -> None:
+    """Two cards, for shows_both_formats: a package must carry each format's coders."""
+    jpeg = studio.machine.home / "фото.jpg"
+    subprocess.run(["convert", png(jpeg.with_suffix(".png"), GREY), "-type", "TrueColor", jpeg],
+                   check=True)
+    for picture in (jpeg, png(studio.machine.home / "card.png", RED)):
+        studio.sign("news add", "--channel", "stable", "--title", f"en={picture.name}",
+                    "--image", picture)
+
+
+def shows_both_formats(display: str) -> bool:
+    return _shows(display, "root", GREY, RED)
 
 
 def see_colour(window: Window, colour: Colour, shown: bool = True) -> None:

@@ -9,6 +9,7 @@ from support import CHECKOUT
 from support.actors import Player, Studio
 from support.bundles import Bundled, assert_has_examples, publish_bundle
 from support.machine import wait_until
+from support.pictures import publish_both_formats, shows_both_formats
 from support.programs import Programs
 from support.trees import assert_tree, game, noise
 
@@ -62,8 +63,10 @@ def test_the_main_job(made, kind, new_machine, new_nginx, display):
     assert re.search("[а-я]", player.run("status", json=False, env={"LANGUAGE": "ru"}).stdout)
 
     studio.push(builds[2], "3")
+    publish_both_formats(studio)
     window = player.open_window(display)
     wait_until(lambda: player.run("status")["version"] == "3", "the window's update")
+    wait_until(lambda: shows_both_formats(display), "the pictures")
     assert window.process.poll() is None
 
 

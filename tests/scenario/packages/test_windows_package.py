@@ -12,6 +12,7 @@ from support.actors import Studio
 from support.authority import Authority
 from support.bundles import GAME, assert_has_examples, bundle
 from support.machine import wait_until
+from support.pictures import publish_both_formats, shows_both_formats
 from support.trees import Exe, noise, read_tree, write_tree
 from support.wine import (assert_windows_tree, probe_game, scheduled_tasks, wait_for_window,
                           xdotool)
@@ -55,6 +56,11 @@ def test_the_zip_does_the_main_job(wine, windows_kit, new_machine, bare_studio, 
         assert_windows_tree(player.dir, tree)
     assert result["route"] == "patch"
     assert player.run("play")["game_exit"] == 0
+
+    publish_both_formats(studio)
+    window = player.open_window(wine.display)
+    wait_until(lambda: shows_both_formats(wine.display), "the pictures", 180)
+    window.close()
 
 
 def test_russian_from_a_cyrillic_folder(wine, windows_kit, new_machine):
