@@ -56,6 +56,7 @@ static gboolean show_failure(const char *message)
     gtk_label_set_text(GTK_LABEL(gtk_builder_get_object(builder, "message")), message);
     g_signal_connect_swapped(gtk_builder_get_object(builder, "retry"), "clicked",
                              G_CALLBACK(set_flag), &retry);
+    theme_await_fonts();
     gtk_window_present(window);
     while (!retry && gtk_widget_get_visible(GTK_WIDGET(window)))
         run_main_loop_once();
@@ -126,6 +127,7 @@ static void run_window(Launcher *launcher, WindowClaim *claim, gboolean play)
     GtkWindow *window = outrider_window_new(controller);
     Listener listener = {claim, controller, window};
     GFileMonitor *doorbell = listen_for_second_launch(&listener);
+    theme_await_fonts();
     gtk_window_present(window);
     /* Whoever rang while the window was being made was not heard. */
     if (doorbell && window_claim_take_play_request(claim))

@@ -4,6 +4,7 @@ gui_sources = files(
   'actions.c',
   'controller.c',
   'desktop_link.c',
+  'font_preload.c',
   'theme.c',
   'view.c',
   'window.c',

@@ -1,12 +1,14 @@
 #include "gui/theme.h"
 
 #include "engine/desktop.h"
+#include "gui/font_preload.h"
 #include "gui/widgets/scale.h"
 #include "gui/widgets/widgets.h"
 
 #include <math.h>
 
 #define DEFAULT_ACCENT "#1f7aff"
+#define FONTS_KEY "outrider-fonts"
 #define PRIORITY_OWN (GTK_STYLE_PROVIDER_PRIORITY_USER + 2)
 
 gboolean theme_start_gtk(void)
@@ -19,7 +21,19 @@ gboolean theme_start_gtk(void)
     }
     desktop_prefer("GTK_THEME", "Empty");
     gtk_disable_setlocale();
-    return gtk_init_check();
+    GThread *fonts = font_preload_start();
+    if (!gtk_init_check()) {
+        font_preload_finish(fonts);
+        return FALSE;
+    }
+    g_object_set_data_full(G_OBJECT(gdk_display_get_default()), FONTS_KEY, fonts,
+                           (GDestroyNotify)font_preload_finish);
+    return TRUE;
+}
+
+void theme_await_fonts(void)
+{
+    g_object_set_data(G_OBJECT(gdk_display_get_default()), FONTS_KEY, NULL);
 }
 
 static double linear(double channel)

@@ -5,6 +5,8 @@
 
 /* Before any thread starts. FALSE when there is no display. */
 gboolean theme_start_gtk(void);
+/* As late as can be, before the first window is shown. */
+void theme_await_fonts(void);
 /* `accent` is "#rrggbb", or NULL for the default. */
 void theme_apply(const char *accent);
 /*

@@ -108,10 +108,9 @@ static GtkWidget *new_table(GtkGrid **grid)
 {
     *grid = g_object_new(GTK_TYPE_GRID, "halign", GTK_ALIGN_START, "overflow", GTK_OVERFLOW_HIDDEN,
                          NULL);
-    GtkWidget *box = g_object_new(GTK_TYPE_BOX, "hexpand", TRUE, NULL);
+    GtkWidget *box = g_object_new(GTK_TYPE_BOX, "hexpand", TRUE, "vexpand", FALSE, NULL);
     gtk_widget_add_css_class(box, "table");
-    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "vscrollbar-policy",
-                                              GTK_POLICY_NEVER, "child", *grid, NULL));
+    gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", *grid, NULL));
     reader_follow_height(box);
     return box;
 }

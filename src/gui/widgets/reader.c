@@ -98,10 +98,10 @@ static void measure(GtkWidget *box, GtkOrientation orientation, int for_size, in
     if (width > for_size)
         gtk_widget_measure(gtk_scrolled_window_get_hscrollbar(scrolled), orientation, -1, &bar,
                            NULL, NULL, NULL);
-    GtkPolicyType vertical = GTK_POLICY_NEVER;
-    gtk_scrolled_window_get_policy(scrolled, NULL, &vertical);
+    GtkPolicyType sideways = GTK_POLICY_NEVER;
+    gtk_scrolled_window_get_policy(scrolled, &sideways, NULL);
     *natural = MAX(*least, height + bar);
-    if (vertical == GTK_POLICY_NEVER)
+    if (sideways != GTK_POLICY_NEVER)
         *least = *natural;
 }
 

@@ -10,6 +10,7 @@
 void reader_take_keys(GtkScrolledWindow *scrolled);
 /*
  * `box` holds one scrolled window, and from now on asks for the height of its content at the width
- * that it gets. GTK's own would ask for the height at any width.
+ * that it gets. GTK's own would ask for the height at any width. One that scrolls sideways takes
+ * no less.
  */
 void reader_follow_height(GtkWidget *box);

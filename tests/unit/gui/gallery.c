@@ -200,6 +200,7 @@ int main(int argc, char **argv)
                      NULL);
     }
     theme_apply(launcher_profile(launcher)->accent);
+    theme_await_fonts();
 
     const char *const *wanted = call_values(call, "scene");
     for (const Scene *scene = scenes; scene->name; scene++)
