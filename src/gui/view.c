@@ -248,4 +248,6 @@ static void outrider_view_class_init(OutriderViewClass *klass)
 static void outrider_view_init(OutriderView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    widget_wrap_by_width(gtk_widget_get_first_child(GTK_WIDGET(self)));
+    widget_wrap_by_width(gtk_widget_get_parent(GTK_WIDGET(self->banner_text)));
 }

@@ -139,4 +139,6 @@ static void outrider_home_class_init(OutriderHomeClass *klass)
 static void outrider_home_init(OutriderHome *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    widget_wrap_by_width(self->tagline);
+    widget_wrap_by_width(self->headline);
 }

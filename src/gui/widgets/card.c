@@ -30,30 +30,18 @@ static GtkWidget *new_card_text(const char *text, const char *css_class, gboolea
     return label;
 }
 
-static GtkSizeRequestMode height_for_width(GtkWidget *layers)
-{
-    return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
-}
-
 /* A picture is given more height where the window has some to spare. */
 static void measure(GtkWidget *layers, GtkOrientation orientation, int for_size, int *least,
                     int *natural, int *least_baseline, int *natural_baseline)
 {
     const OutriderCard *self = OUTRIDER_CARD(gtk_widget_get_parent(layers));
-    gtk_widget_measure(self->text, orientation, for_size, least, natural, NULL, NULL);
+    gtk_widget_measure(self->text, orientation,
+                       orientation == GTK_ORIENTATION_VERTICAL ? for_size : -1, least, natural,
+                       NULL, NULL);
     GtkRoot *root = gtk_widget_get_root(layers);
     gboolean compact = root && gtk_widget_has_css_class(GTK_WIDGET(root), "compact");
     if (self->picture && orientation == GTK_ORIENTATION_VERTICAL)
         *natural = MAX(*natural, scale_px(compact ? COMPACT_HEIGHT : ROOMY_HEIGHT));
-}
-
-static void allocate(GtkWidget *layers, int width, int height, int baseline)
-{
-    for (GtkWidget *child = gtk_widget_get_first_child(layers); child;
-         child = gtk_widget_get_next_sibling(child)) {
-        gtk_widget_measure(child, GTK_ORIENTATION_VERTICAL, width, NULL, NULL, NULL, NULL);
-        gtk_widget_allocate(child, width, height, -1, NULL);
-    }
 }
 
 static OutriderCard *new_card(OutriderController *controller, const char *kind, gint64 date,
@@ -82,8 +70,7 @@ static OutriderCard *new_card(OutriderController *controller, const char *kind, 
         gtk_box_append(GTK_BOX(self->text), new_card_text(summary, "summary", !long_title));
     }
     gtk_box_append(GTK_BOX(layers), self->text);
-    gtk_widget_set_layout_manager(layers,
-                                  gtk_custom_layout_new(height_for_width, measure, allocate));
+    widget_measure_with(layers, measure);
     gtk_button_set_child(GTK_BUTTON(self), layers);
     gtk_widget_add_css_class(GTK_WIDGET(self), "card");
     gtk_widget_add_css_class(GTK_WIDGET(self), "story");

@@ -100,6 +100,7 @@ static GtkWidget *indent(const MarkdownBlock *block, GtkWidget *content)
         gtk_box_append(item, new_marker("", TASK_NONE));
     gtk_box_append(item, new_marker(block->marker, block->task));
     gtk_box_append(item, content);
+    widget_wrap_by_width(content);
     return GTK_WIDGET(item);
 }
 

@@ -196,4 +196,5 @@ static void outrider_play_bar_class_init(OutriderPlayBarClass *klass)
 static void outrider_play_bar_init(OutriderPlayBar *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    widget_wrap_by_width(self->detail);
 }

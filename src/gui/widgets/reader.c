@@ -1,6 +1,7 @@
 #include "gui/widgets/reader.h"
 
 #include "gui/widgets/scale.h"
+#include "gui/widgets/widgets.h"
 
 #include <math.h>
 
@@ -78,11 +79,6 @@ void reader_take_keys(GtkScrolledWindow *scrolled)
     g_signal_connect(scrolled, "map", G_CALLBACK(listen_to_window), NULL);
 }
 
-static GtkSizeRequestMode height_for_width(GtkWidget *box)
-{
-    return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
-}
-
 static void measure(GtkWidget *box, GtkOrientation orientation, int for_size, int *least,
                     int *natural, int *least_baseline, int *natural_baseline)
 {
@@ -105,12 +101,7 @@ static void measure(GtkWidget *box, GtkOrientation orientation, int for_size, in
         *least = *natural;
 }
 
-static void allocate(GtkWidget *box, int width, int height, int baseline)
-{
-    gtk_widget_allocate(gtk_widget_get_first_child(box), width, height, -1, NULL);
-}
-
 void reader_follow_height(GtkWidget *box)
 {
-    gtk_widget_set_layout_manager(box, gtk_custom_layout_new(height_for_width, measure, allocate));
+    widget_measure_with(box, measure);
 }

@@ -130,3 +130,43 @@ void widget_draw_surface(GtkSnapshot *snapshot, cairo_surface_t *surface, int wi
     cairo_paint(cairo);
     cairo_destroy(cairo);
 }
+
+static GtkSizeRequestMode height_for_width(GtkWidget *box)
+{
+    return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void measure_by_width(GtkWidget *box, GtkOrientation orientation, int for_size, int *least,
+                             int *natural, int *least_baseline, int *natural_baseline)
+{
+    gtk_widget_measure(gtk_widget_get_first_child(box), orientation,
+                       orientation == GTK_ORIENTATION_VERTICAL ? for_size : -1, least, natural,
+                       NULL, NULL);
+}
+
+static void fill_with_children(GtkWidget *box, int width, int height, int baseline)
+{
+    for (GtkWidget *child = gtk_widget_get_first_child(box); child;
+         child = gtk_widget_get_next_sibling(child)) {
+        gtk_widget_measure(child, GTK_ORIENTATION_VERTICAL, width, NULL, NULL, NULL, NULL);
+        gtk_widget_allocate(child, width, height, -1, NULL);
+    }
+}
+
+void widget_measure_with(GtkWidget *box, GtkCustomMeasureFunc measure)
+{
+    gtk_widget_set_layout_manager(
+        box, gtk_custom_layout_new(height_for_width, measure, fill_with_children));
+}
+
+void widget_wrap_by_width(gpointer child)
+{
+    g_autoptr(GtkWidget) held = g_object_ref(child);
+    GtkBox *parent = GTK_BOX(gtk_widget_get_parent(held));
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    gtk_box_insert_child_after(parent, box, held);
+    gtk_box_remove(parent, held);
+    gtk_box_append(GTK_BOX(box), held);
+    widget_measure_with(box, measure_by_width);
+    g_object_bind_property(held, "visible", box, "visible", G_BINDING_SYNC_CREATE);
+}

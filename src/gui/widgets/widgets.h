@@ -27,3 +27,11 @@ GtkWidget *widget_new_scroller(GtkWidget *child, int max_height);
 GdkTexture *widget_load_picture(const char *path, const char *resource);
 /* Stretches an image surface over that size. Cairo would convert a texture for every frame. */
 void widget_draw_surface(GtkSnapshot *snapshot, cairo_surface_t *surface, int width, int height);
+/* The box's children each fill it, and `measure` gives its width, and its height for a width. */
+void widget_measure_with(GtkWidget *box, GtkCustomMeasureFunc measure);
+/*
+ * For a box's child that holds text that wraps: its width no longer depends on its height. GTK
+ * would search for the least width at which the text fits each height, and lay it out dozens of
+ * times.
+ */
+void widget_wrap_by_width(gpointer child);
