@@ -83,8 +83,12 @@ void model_after_feed(Model *model, Job *job)
     if (job->kind == JOB_FEED)
         follow_fresh_feed(model, job->feed);
     /* Each check brings a feed, and one with nothing new must not disturb whoever is reading. */
-    if (model->feed && feed_equal(model->feed, job->feed))
+    if (model->feed && feed_equal(model->feed, job->feed)) {
+        for (guint i = 0; i < job->feed->news->len; i++)
+            ((FeedNews *)model->feed->news->pdata[i])->unread &=
+                ((const FeedNews *)job->feed->news->pdata[i])->unread;
         return;
+    }
     g_clear_pointer(&model->feed, feed_free);
     model->feed = g_steal_pointer(&job->feed);
     model->feed_serial++;
