@@ -6,12 +6,14 @@ import re
 import signal
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from support import BUILD, CHECKOUT
 from support.account_server import AccountServer
 from support.actors import Player, Studio
-from support.machine import Machine
+from support.game_side import game_files
+from support.machine import Machine, Running
 from support.nginx import Nginx
 from support.programs import Programs
 from support.sample_game import push_sample, sample_tree
@@ -39,7 +41,7 @@ def new_machine(stack: contextlib.ExitStack, home: Path) -> Machine:
     stack.callback(machine.close)
     for name in ("G_DEBUG", "G_SLICE", "OUTRIDER_RETRY_DELAYS", "TZ"):
         del machine.env[name]
-    machine.env |= users_own(LOCALE)
+    machine.env |= users_own(LOCALE) | {"OUTRIDER_CHECK_SECONDS": "5"}
     return machine
 
 
@@ -72,7 +74,17 @@ def publish_news(studio: Studio) -> None:
              "--tagline=ru=Монстры вышли посмотреть на северное сияние.")
 
 
-def play_in_window(player: Player) -> bool:
+def release_during_play(studio: Studio, player: Player, launcher: Running) -> None:
+    """Waits for the game to start, so that it is the game that tells of the update."""
+    while not game_files(player, "games"):
+        if launcher.process.poll() is not None:
+            return
+        time.sleep(0.2)
+    announce("The game runs. outrider-publish promote: 1.2.0 from beta to stable")
+    print(studio.sign("promote", "--from", "beta", "--to", "stable", json=False).stdout, end="")
+
+
+def play_in_window(studio: Studio, player: Player) -> bool:
     """False when there is no display for it."""
     desktop = {"XAUTHORITY": str(Path.home() / ".Xauthority")} | users_own(DESKTOP)
     if "DISPLAY" not in desktop and "WAYLAND_DISPLAY" not in desktop:
@@ -81,19 +93,26 @@ def play_in_window(player: Player) -> bool:
     window = player.machine.start(
         "outrider", "--profile", player.profile, "--dir", player.dir, env=desktop
     )
+    release_during_play(studio, player, window)
     result = window.wait(expect=None, timeout=FOR_EVER)
     if result.code != 0:
         print(f"The window ended with {result.code}, so the command line goes on.\n{result.stderr}")
     return result.code == 0
 
 
-def play_in_terminal(player: Player, server: Nginx) -> None:
+def play_in_terminal(studio: Studio, player: Player, server: Nginx) -> None:
     server.forget()
     show(player, "update")
     size = sum((player.dir / name).stat().st_size for name in sample_tree("1.1.0"))
     print(f"By nginx's log: {server.bytes_sent():,} bytes downloaded for a build of {size:,}.")
     show(player, "login", "--user", USER, "--password-stdin", stdin=PASSWORD)
-    show(player, "play", "--", "--text")
+    show(player, "play", "--option", "bestiary", "--", "--text")
+    show(player, "components", "add", "voice-ru")
+    words = ["play", "--option", "default", "--", "--text", "--until-update=1.1.0"]
+    playing = player.start(*words, json=False)
+    release_during_play(studio, player, playing)
+    announce(f"outrider-cli {' '.join(words)}")
+    print(playing.wait().stdout, end="")
 
 
 def run(stack: contextlib.ExitStack) -> None:
@@ -114,8 +133,9 @@ def run(stack: contextlib.ExitStack) -> None:
     publish(studio, "1.2.0", accounts.url)
     publish_news(studio)
     announce(f"Sign in as {USER} with the password {PASSWORD}")
-    if not play_in_window(player):
-        play_in_terminal(player, server)
+    announce("The Play button's menu has the bestiary, and the settings have the Russian voices")
+    if not play_in_window(studio, player):
+        play_in_terminal(studio, player, server)
 
 
 def main() -> None:

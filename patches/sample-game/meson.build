@@ -7,7 +7,7 @@ if get_option('gui')
 endif
 
 game_lib = static_library('game',
-  'src/account.c', 'src/encounter.c', 'src/meta.c',
+  'src/account.c', 'src/encounter.c', 'src/launcher.c', 'src/meta.c',
   get_option('gui') ? 'src/window.c' : 'src/no_window.c',
   dependencies: game_deps,
 )

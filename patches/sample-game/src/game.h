@@ -31,5 +31,17 @@ char *meta_write(const char *save, const char *player, const Meta *meta);
 /* Whom the account server says the token belongs to, or NULL. */
 char *account_owner(const char *server, const char *token);
 
+gboolean has_component(const char *name);
+/* The version that the launcher has downloaded, or NULL. */
+char *ready_update(void);
+/* After TRUE, the game quits, and the launcher updates and starts it. */
+gboolean request_restart(void);
+
+typedef struct {
+    const char *title, *text;
+    char *(*update_line)(void); /* NULL while there is nothing to say */
+    const char *restart_label;
+} Screen;
+
 /* Returns when the window is closed; FALSE at once where there is no display. */
-gboolean window_show(const char *title, const char *text);
+gboolean window_show(const Screen *screen);

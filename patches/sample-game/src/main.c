@@ -1,9 +1,14 @@
-/* Prints one run, and shows it in a window too unless there is no display or --text is given. */
+/*
+ * Prints one run, and shows it in a window too unless there is no display or --text is given.
+ * --bestiary lists the monsters in place of a run. With --until-update=VERSION, that version stays
+ * until an update is ready, and restarts into it.
+ */
 #include "game.h"
 
 #include <glib/gstdio.h>
 
 #define TABLE "data/encounters.ini"
+#define CRIES "data/voice/ru/cries.ini"
 #define SERVER "data/server.txt"
 #define SAVE_FOLDER "plugins/MegaBlockSurvivors"
 #define SAVE SAVE_FOLDER "/meta_progression.yml"
@@ -31,17 +36,38 @@ static char *greet(GString *text)
     return owner ? owner : g_strdup("guest");
 }
 
-static gboolean meet(GString *text, GRand *random, GError **error)
+static void list_monsters(GString *text, GKeyFile *table)
 {
-    g_autoptr(GKeyFile) table = g_key_file_new();
-    if (!g_key_file_load_from_file(table, TABLE, G_KEY_FILE_NONE, error))
-        return FALSE;
+    SAY(text, "\nBestiary", "\nБестиарий");
+    g_auto(GStrv) monsters = g_key_file_get_groups(table, NULL);
+    for (GStrv monster = monsters; *monster; monster++) {
+        g_autofree char *russian = g_key_file_get_string(table, *monster, "name_ru", NULL);
+        SAY(text, "%s, levels %d to %d", "%s, уровни с %d по %d",
+            in_russian() && russian ? russian : *monster,
+            g_key_file_get_integer(table, *monster, "min_level", NULL),
+            g_key_file_get_integer(table, *monster, "max_level", NULL));
+    }
+}
+
+static void cry(GString *text, const char *monster)
+{
+    g_autoptr(GKeyFile) cries = g_key_file_new();
+    if (!has_component("voice-ru") || !g_key_file_load_from_file(cries, CRIES, 0, NULL))
+        return;
+    g_autofree char *words = g_key_file_get_string(cries, "cries", monster, NULL);
+    if (words)
+        SAY(text, "It cries in Russian: “%s”", "Он кричит: «%s»", words);
+}
+
+static void meet(GString *text, GKeyFile *table, GRand *random)
+{
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     Encounter met = {0};
-    if (encounter_roll(table, period_at(g_date_time_get_hour(now)), random, &met))
-        SAY(text, "\nA wild %s of level %d appears!", "\nВам встретился %s %d-го уровня!",
-            met.monster[in_russian()], met.level);
-    return TRUE;
+    if (!encounter_roll(table, period_at(g_date_time_get_hour(now)), random, &met))
+        return;
+    SAY(text, "\nA wild %s of level %d appears!", "\nВам встретился %s %d-го уровня!",
+        met.monster[in_russian()], met.level);
+    cry(text, met.monster[0]);
 }
 
 static gboolean reward(GString *text, const char *player, GRand *random, GError **error)
@@ -66,6 +92,44 @@ static gboolean reward(GString *text, const char *player, GRand *random, GError 
     return g_file_set_contents(SAVE, edited, -1, error);
 }
 
+static gboolean run(GString *text, gboolean bestiary, GError **error)
+{
+    g_autofree char *player = greet(text);
+    g_autoptr(GKeyFile) table = g_key_file_new();
+    if (!g_key_file_load_from_file(table, TABLE, G_KEY_FILE_NONE, error))
+        return FALSE;
+    if (bestiary) {
+        list_monsters(text, table);
+        return TRUE;
+    }
+    g_autoptr(GRand) random = g_rand_new();
+    meet(text, table, random);
+    return reward(text, player, random, error);
+}
+
+static char *update_line(void)
+{
+    g_autofree char *version = ready_update();
+    if (!version)
+        return NULL;
+    GString *line = g_string_new(NULL);
+    SAY(line, "Update ready: version %s", "Обновление готово: версия %s", version);
+    return g_strchomp(g_string_free(line, FALSE));
+}
+
+static gboolean print(const char *text)
+{
+    return puts(text) >= 0 && fflush(stdout) == 0;
+}
+
+static gboolean restart_into_update(void)
+{
+    g_autofree char *line = NULL;
+    while (!(line = update_line()))
+        g_usleep(G_USEC_PER_SEC / 4);
+    return print(line) && request_restart();
+}
+
 int main(int argc, char **argv)
 {
     /* The launcher starts it in its own folder; a file manager may not. */
@@ -74,16 +138,19 @@ int main(int argc, char **argv)
         g_chdir(folder);
 
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GRand) random = g_rand_new();
     g_autoptr(GError) error = NULL;
-    g_autofree char *player = greet(text);
-    if (!meet(text, random, &error) || !reward(text, player, random, &error)) {
+    const char *const *words = (const char *const *)argv;
+    if (!run(text, g_strv_contains(words, "--bestiary"), &error)) {
         g_printerr("%s\n", error->message);
         return 1;
     }
-    if (fputs(text->str, stdout) >= 0)
-        (void)fflush(stdout);
-    if (!g_strv_contains((const char *const *)argv, "--text"))
-        window_show("Sample Game " GAME_VERSION, g_strchomp(text->str));
+    print(g_strchomp(text->str));
+    /* The restarted game gets the same arguments, so the flag names the version that waits. */
+    if (g_strv_contains(words, "--until-update=" GAME_VERSION))
+        return restart_into_update() ? 0 : 1;
+    const Screen screen = {"Sample Game " GAME_VERSION, text->str, update_line,
+                           in_russian() ? "Обновить и перезапустить" : "Update and restart"};
+    if (!g_strv_contains(words, "--text"))
+        window_show(&screen);
     return 0;
 }

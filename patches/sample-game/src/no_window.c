@@ -1,7 +1,7 @@
 /* For builds without GTK. */
 #include "game.h"
 
-gboolean window_show(const char *title, const char *text)
+gboolean window_show(const Screen *screen)
 {
     return FALSE;
 }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from support import BUILD, CHECKOUT
 from support.account_server import AccountServer
-from support.sample_game import SAVE, push_sample, sample_tree
+from support.sample_game import SAVE, VOICES, push_sample, sample_tree
 from support.trees import assert_tree
 
 
@@ -33,9 +33,13 @@ def test_releases_change_the_table_and_never_the_save(bare_studio, nginx, player
     player.run("channel", "beta")
     player.run("update")
     assert_tree(player.dir, trees["1.2.0"] | save)
-    assert "Пример игры 1.2.0\nЯзык: русский" in player.run("play", env={"LANGUAGE": "ru"}).stderr
+    assert "Silkworm, levels 4 to 8" in player.run("play", "--option", "bestiary").stderr
+    player.run("components", "add", "voice-ru")
+    shown = player.run("play", "--option", "default", env={"LANGUAGE": "ru"}).stderr
+    assert "Пример игры 1.2.0\nЯзык: русский" in shown and "Он кричит: «" in shown
 
     save = {SAVE: (player.dir / SAVE).read_bytes()}
+    assert_tree(player.dir, trees["1.2.0"] | VOICES | save)
     player.run("uninstall")
     assert_tree(player.dir, save)
 
@@ -56,6 +60,8 @@ def test_the_demo_with_no_display(machine):
     shown = machine.run(sys.executable, CHECKOUT / "tools/demo.py", env=env).stdout
 
     assert "Sample Game 1.1.0" in shown and "Signed in as demo@example.com" in shown
+    story = ["Bestiary", "It cries in Russian", "Update ready: version 1.2.0", "Sample Game 1.2.0"]
+    assert re.search(".*".join(story), shown, re.DOTALL)
     figures = re.search(r"([\d,]+) bytes downloaded for a build of ([\d,]+)", shown).groups()
     downloaded, size = (int(figure.replace(",", "")) for figure in figures)
     assert 0 < downloaded < size
