@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,17 @@ def see_update(player: Player, update: dict[str, Any] | None) -> None:
         return [json.loads(file.read_text())["update"] for file in files] == [update]
 
     wait_until(says_so, f"the update {update}")
+
+
+def see_note(player: Player, pattern: str) -> re.Match[str]:
+    """Waits until the C# game's last note matches."""
+    seen = player.machine.home / "seen"
+
+    def last() -> re.Match[str] | None:
+        lines = seen.read_text().splitlines() if seen.exists() else []
+        return re.fullmatch(pattern, lines[-1]) if lines else None
+
+    return wait_until(last, pattern)
 
 
 def tell_game(player: Player, word: str) -> None:

@@ -1,14 +1,18 @@
 """The Windows build under Wine, beside a game that reads its files and asks for a restart."""
 
 import json
+from pathlib import Path
 
 import pytest
 
+from support import conda
 from support.account_server import AccountServer
-from support.game_side import EAGER, game_files, see_update
+from support.actors import Player
+from support.game_side import EAGER, game_files, see_note, see_update, tell_game
+from support.identity import Dotnet
 from support.machine import wait_until
 from support.sample_game import SAVE, VOICES, push_sample, sample_tree
-from support.wine import WINDOWS_BUILD, probe_game
+from support.wine import WINDOWS_BUILD, probe_game, windows_path
 
 pytestmark = [pytest.mark.outside, pytest.mark.xdist_group("wine")]
 
@@ -59,3 +63,33 @@ def test_the_sample_game_restarts_into_an_update_through_the_window(studio, play
     assert all((player.dir / name).read_bytes() == data for name, data in VOICES.items())
     command = json.loads((player.dir / ".outrider/launcher.json").read_text())["command"]
     assert command[0].endswith("outrider.exe") and command[1] == "--profile"
+
+
+def test_the_unity_package_on_windows(studio, new_machine, tmp_path):
+    runtime = conda.installed("dotnet-win", "dotnet-runtime=8", "--platform=win-64", "--no-deps")
+    puppet = Path(Dotnet(tmp_path / "dotnet").build("puppet")[1])
+    words = [windows_path(runtime / "dotnet/dotnet.exe"), windows_path(puppet), "%~dp0Game_Data"]
+    script = "@" + " ".join(f'"{word}"' for word in words) + "\r\n"
+
+    def push(version):
+        tree = {"game.bat": script, "Game_Data/level": version}
+        studio.push(tree, version, "--platform", "windows-x86_64", exec="game.bat")
+
+    machine = new_machine("Игрок")
+    machine.env["PUPPET_HOME"] = windows_path(machine.home)
+    player = Player(machine, studio.profile, machine.home / "My games (x64)")
+    push("1")
+    window = player.open_window(machine.env["DISPLAY"], "--play", **EAGER)
+    see_note(player, r"1\|en\|\|False\|none\|")
+    push("2")
+    see_note(player, r"1\|en\|\|False\|2,True,False\|")
+    tell_game(player, "restart")
+    see_note(player, r"2\|en\|\|False\|none\|")
+    tell_game(player, "quit")
+    window.wait()
+
+    push("3")
+    machine.run(player.dir / "game.bat")
+    see_note(player, r"3\|en\|\|False\|none\|")
+    tell_game(player, "quit")
+    wait_until(lambda: not game_files(player, "games"), "the end of the game")

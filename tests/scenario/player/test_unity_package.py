@@ -10,7 +10,7 @@ import pytest
 from support import CHECKOUT
 from support.account_server import AccountServer
 from support.actors import Player
-from support.game_side import EAGER, tell_game
+from support.game_side import EAGER, see_note, tell_game
 from support.identity import Dotnet, build_with_mono
 from support.machine import wait_until
 from support.trees import GAME_EXEC, game
@@ -45,23 +45,12 @@ def script(request, tmp_path_factory):
 @pytest.fixture
 def player(new_machine, bare_studio):
     machine = new_machine("Игрок")
-    machine.env["LANG"] = "C.UTF-8"
+    machine.env |= {"LANG": "C.UTF-8", "PUPPET_HOME": str(machine.home)}
     return Player(machine, bare_studio.profile, machine.home / "Мои \"игры\" & $co")
 
 
 def build(version, script):
     return game(version, {"Game_Data/level": version, "voice/ru/cry": "Ура!"}, script)
-
-
-def see(player, pattern):
-    """Waits until the game's last note matches."""
-    seen = player.machine.home / "seen"
-
-    def last():
-        lines = seen.read_text().splitlines() if seen.exists() else []
-        return lines and re.fullmatch(pattern, lines[-1])
-
-    return wait_until(last, pattern)
 
 
 def test_a_game_hears_all_and_restarts(script, bare_studio, nginx, player, cleanup):
@@ -73,15 +62,15 @@ def test_a_game_hears_all_and_restarts(script, bare_studio, nginx, player, clean
     player.login("ann@example.com", "secret")
     accounts.token_life = 2
     playing = player.start("play", env=EAGER)
-    first = see(player, r"1\|en\|voice-ru\|True\|none\|(.+)")[1]
+    first = see_note(player, r"1\|en\|voice-ru\|True\|none\|(.+)")[1]
     accounts.token_life = 3600
-    wait_until(lambda: see(player, r"1\|.*\|(.+)")[1] != first, "a new token")
-    wait_until(lambda: accounts.owner(see(player, r"1\|.*\|(.+)")[1]), "a valid token")
+    wait_until(lambda: see_note(player, r"1\|.*\|(.+)")[1] != first, "a new token")
+    wait_until(lambda: accounts.owner(see_note(player, r"1\|.*\|(.+)")[1]), "a valid token")
 
     bare_studio.push(build("2", script), "2", "--mandatory")
-    see(player, r"1\|.*\|2,True,True\|.+")
+    see_note(player, r"1\|.*\|2,True,True\|.+")
     tell_game(player, "restart")
-    see(player, r"2\|en\|voice-ru\|True\|none\|.+")
+    see_note(player, r"2\|en\|voice-ru\|True\|none\|.+")
     tell_game(player, "quit")
     assert playing.wait()["game_exit"] == 0
 
@@ -90,19 +79,19 @@ def test_a_game_opens_its_launcher(script, studio, player, display):
     desktop = {"DISPLAY": display, "GTK_A11Y": "none", **GTK_ENV}
     studio.push(build("1", script), "1")
     window = player.open_window(display, "--play", **desktop)
-    see(player, r"1\|en\|\|False\|none\|")
+    see_note(player, r"1\|en\|\|False\|none\|")
 
     # With its launcher gone, "update and restart" opens a new one.
     window.send(signal.SIGKILL)
     studio.push(build("2", script), "2")
     tell_game(player, "restart")
-    see(player, r"2\|en\|\|False\|none\|")
+    see_note(player, r"2\|en\|\|False\|none\|")
     tell_game(player, "quit")
     wait_until(lambda: not window.has_processes(), "the end of the launcher")
 
     studio.push(build("3", script), "3")
     by_its_icon = player.machine.start(player.dir / GAME_EXEC, env=desktop)
-    see(player, r"3\|en\|\|False\|none\|")
+    see_note(player, r"3\|en\|\|False\|none\|")
     assert "started the launcher\n" in (player.machine.home / "seen").read_text()
     tell_game(player, "quit")
     wait_until(lambda: not by_its_icon.has_processes(), "the end of the launcher")
@@ -111,8 +100,8 @@ def test_a_game_opens_its_launcher(script, studio, player, display):
 def test_a_game_with_no_launcher_goes_on(script, studio, player):
     folder = studio.build(build("1", script))
     running = player.machine.start(folder / GAME_EXEC)
-    see(player, r"\|\|\|False\|none\|")
+    see_note(player, r"\|\|\|False\|none\|")
     tell_game(player, "restart")
-    see(player, "no launcher")
+    see_note(player, "no launcher")
     tell_game(player, "quit")
     running.wait()

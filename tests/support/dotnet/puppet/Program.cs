@@ -3,10 +3,11 @@ using System.IO;
 using System.Threading;
 
 // A game that uses all of the Unity package. It notes each change of what the package tells it in
-// ~/seen, and obeys the files ~/restart and ~/quit. args[0] stands for Application.dataPath.
+// the file "seen", and obeys the files "restart" and "quit", all in the folder PUPPET_HOME.
+// args[0] stands for Application.dataPath.
 static class Program
 {
-    static readonly string Home = Environment.GetEnvironmentVariable("HOME");
+    static readonly string Home = Environment.GetEnvironmentVariable("PUPPET_HOME");
 
     static void Note(string line) => File.AppendAllText(Path.Combine(Home, "seen"), line + "\n");
 
