@@ -77,6 +77,7 @@ def test_the_unity_package_on_windows(studio, new_machine, tmp_path):
 
     machine = new_machine("Игрок")
     machine.env["PUPPET_HOME"] = windows_path(machine.home)
+    machine.env["WINEDLLOVERRIDES"] += ";mscoree=b"  # Wine loads no managed DLL without it
     player = Player(machine, studio.profile, machine.home / "My games (x64)")
     push("1")
     window = player.open_window(machine.env["DISPLAY"], "--play", **EAGER)
