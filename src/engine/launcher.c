@@ -21,6 +21,7 @@ struct Launcher {
     char *witnesses; /* the records of folder_witness.h */
     GPtrArray *warnings;
     gboolean in_background;
+    gint games; /* atomic: how many that it has started are running */
 
     GMutex mutex; /* guards all that follows */
     char *dir;
@@ -263,6 +264,8 @@ Install *launcher_open_install(Launcher *launcher, InstallMode mode, Progress *p
     if (mode != INSTALL_LOOK)
         launcher_end_background_run(launcher, progress);
     Install *install = install_open(dir, launcher->profile->id, mode, progress, error);
+    if (install)
+        install_heed_children(install, &launcher->games);
     /* Only under the lock, or an uninstall that is going on would lose its note. */
     if (install && remembered && install_is_locked(install) &&
         (mode == INSTALL_CREATE || install_current(install)))
@@ -340,6 +343,11 @@ void launcher_set_server_time(Launcher *launcher, gint64 now)
 gint64 launcher_now(const Launcher *launcher)
 {
     return launcher->clock();
+}
+
+void launcher_count_games(Launcher *launcher, int change)
+{
+    g_atomic_int_add(&launcher->games, change);
 }
 
 Http *launcher_http(const Launcher *launcher)

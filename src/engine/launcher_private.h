@@ -39,6 +39,9 @@ gboolean launcher_is_in_background(const Launcher *launcher);
 /* FALSE for a second install, named by --dir. */
 gboolean launcher_uses_usual_dir(Launcher *launcher);
 
+/* 1 for a game that has been started, and -1 when it has ended or is no longer watched. */
+void launcher_count_games(Launcher *launcher, int change);
+
 Http *launcher_http(const Launcher *launcher);
 Accounts *launcher_sessions(const Launcher *launcher);
 

@@ -11,11 +11,12 @@
 struct Install {
     char *dir, *id;
     Lock *lock;
-    GPtrArray *releases; /* see state.h */
-    GHashTable *values;  /* name -> GBytes */
-    Manifest *manifest;  /* the installed release's, once it has been read */
-    gboolean by_link;    /* `dir` is the target of the player's link, which must not dangle */
-    gboolean unsettled;  /* a commit failed and left its journal, so nothing may be changed */
+    GPtrArray *releases;  /* see state.h */
+    GHashTable *values;   /* name -> GBytes */
+    Manifest *manifest;   /* the installed release's, once it has been read */
+    const gint *children; /* see install_heed_children; or NULL */
+    gboolean by_link;     /* `dir` is the target of the player's link, which must not dangle */
+    gboolean unsettled;   /* a commit failed and left its journal, so nothing may be changed */
 };
 
 static gboolean load_value(Install *install, const char *name, GError **error)
@@ -317,6 +318,8 @@ gboolean install_require_idle(Install *install, GError **error)
     g_autoptr(Manifest) manifest = current ? install_manifest(install, &current->manifest) : NULL;
     if (!manifest)
         return TRUE;
+    if (install->children && g_atomic_int_get(install->children) > 0)
+        return fail_game_running(tree_name(manifest->executable), error);
     /* Asked for by name, the game also counts when it is what started us. */
     for (const char *const *path = manifest->executables; *path; path++) {
         g_autofree char *executable = tree_path(install->dir, *path);
@@ -324,6 +327,11 @@ gboolean install_require_idle(Install *install, GError **error)
             return FALSE;
     }
     return TRUE;
+}
+
+void install_heed_children(Install *install, const gint *count)
+{
+    install->children = count;
 }
 
 gboolean install_game_running(Install *install)

@@ -74,6 +74,11 @@ GStrv install_metadata_paths(const Install *install, const char *name);
 MUST_CHECK gboolean install_save_metadata_paths(Install *install, const char *name, GStrv paths,
                                                 GError **error);
 
+/*
+ * The game also counts as running while this atomic number, which must outlive the install, is
+ * above 0. No search finds a game that is all in a program from elsewhere, such as a batch file's.
+ */
+void install_heed_children(Install *install, const gint *count);
 /* Whether the installed game runs, whoever started it. */
 gboolean install_game_running(Install *install);
 

@@ -113,12 +113,21 @@ static gboolean start(Game *game, const LaunchCommand *launch, const GameOptions
     process.log_file = options->keep_output ? run_log_output(game->log) : NULL;
     game->started_at = g_get_monotonic_time();
     game->process = command ? process_start(&process, error) : NULL;
-    game->child = game->process ? (gint)process_id(game->process) : 0;
-    if (game->process)
-        g_info("started %s of %s", launch->release->version, launch->release->channel);
-    else
+    if (!game->process) {
         remove_files(game);
-    return game->process != NULL;
+        return FALSE;
+    }
+    game->child = (gint)process_id(game->process);
+    g_info("started %s of %s", launch->release->version, launch->release->channel);
+    launcher_count_games(game->launcher, 1);
+    return TRUE;
+}
+
+static void release_process(Game *game)
+{
+    if (game->process)
+        launcher_count_games(game->launcher, -1);
+    g_clear_pointer(&game->process, process_free);
 }
 
 static gboolean check_playable(const Remote *remote, const Install *install, const char *executable,
@@ -251,6 +260,7 @@ gboolean game_wait(Game *game, int *exit_code, Progress *progress, GError **erro
             return FALSE;
     g_atomic_int_set(&game->child, 0);
     g_info("the game exited with %s", exit_code_text(*exit_code).text);
+    release_process(game);
     if (game->follows_script && *exit_code == 0 && is_early(game) &&
         !wait_for_successors(game, G_MAXUINT, progress, error))
         return FALSE;
@@ -289,7 +299,7 @@ void game_free(Game *game)
 {
     if (!game)
         return;
-    g_clear_pointer(&game->process, process_free);
+    release_process(game);
     g_clear_pointer(&game->token, access_token_free);
     status_file_free(game->status);
     run_log_free(game->log);

@@ -193,8 +193,10 @@ gboolean transaction_settle(const char *dir, Progress *progress, GError **error)
 gboolean folder_require_idle(const char *path, GError **error)
 {
     g_autofree char *program = process_find_running(path);
-    if (program)
-        return fail(error, FAIL_BUSY, _("The game is running (%s). Close it and try again."),
-                    program);
-    return TRUE;
+    return !program || fail_game_running(program, error);
+}
+
+gboolean fail_game_running(const char *program, GError **error)
+{
+    return fail(error, FAIL_BUSY, _("The game is running (%s). Close it and try again."), program);
 }

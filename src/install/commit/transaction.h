@@ -17,3 +17,5 @@ MUST_CHECK gboolean transaction_settle(const char *dir, Progress *progress, GErr
 
 /* FAIL_BUSY, naming the program, when one runs from this folder or is this executable. */
 MUST_CHECK gboolean folder_require_idle(const char *path, GError **error);
+/* Sets that error, and gives FALSE. */
+gboolean fail_game_running(const char *program, GError **error);

@@ -31,6 +31,22 @@ def test_update_and_restart(studio, player, open_window, while_playing):
     assert not game_files(player, "games")
 
 
+def test_no_update_is_committed_under_a_game_that_runs_from_elsewhere(studio, player, open_window):
+    studio.push(game("1", script=f"exec sh -c 'cd; {RECORD}; {LINGER}'"), "1")
+    player.run("update")
+    window = open_window(**EAGER)
+    window.press("Play")
+    runs(player, 1)
+    studio.push(game("2"), "2")
+    see_update(player, {"version": "2", "mandatory": False, "ready": True})
+    window.see("It installs when the game closes")
+    assert player.run("status")["version"] == "1"
+    tell_game(player, "quit")
+    window.see("Up to date")
+    assert player.run("status")["version"] == "2"
+    window.close()
+
+
 def test_a_match_keeps_its_token_past_a_start_script_and_a_closed_window(
     bare_studio, nginx, player, open_window, cleanup
 ):
