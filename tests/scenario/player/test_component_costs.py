@@ -78,8 +78,8 @@ def test_both_bounds_hold_for_installs_and_patches(new_site):
             without = site.cost(players[chosen][1], held)
             print(f"release {edition}, {chosen}: {with_components} bytes; {without} without")
             assert with_components <= BOUND * without, (edition, chosen)
-    late = split.player()
-    assert split.cost(late, having(tree)) <= BOUND * plain[()].cost(plain[()].player(), having(tree))
+    late = [site.cost(site.player(), having(tree)) for site in (split, plain[()])]
+    assert late[0] <= BOUND * late[1]
 
 
 def test_new_bytes_that_the_base_game_brings_are_not_sent_again(new_site):
@@ -182,8 +182,8 @@ def test_any_history_of_moves_and_choices_gives_the_chosen_files(new_site, seed)
     player, chosen = site.player(), set()
     names = ["one", "two", "three"]
     for edition in range(1, 7):
-        owners = {f"{folder}/{n}": chance.choice([None, *names]) for folder in "xy" for n in range(4)}
-        files = {path: asset(chance.choice([path, path, "twin"]), 30_000, chance.randint(1, edition))
+        owners = {f"{top}/{n}": chance.choice([None, *names]) for top in "xy" for n in range(4)}
+        files = {path: asset(chance.choice([path, path, "tie"]), 30_000, chance.randint(1, edition))
                  for path in owners}
         options = [word for path, name in owners.items() if name
                    for word in ("--component", f"{name}={path}")]

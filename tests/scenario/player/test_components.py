@@ -128,7 +128,7 @@ def test_a_download_goes_on_whatever_is_chosen_meanwhile(studio, player, nginx):
     player.run("components", "add", "hd")
     stage = player.dir / ".outrider/stage"
     running = player.start("update", "--limit-rate", "1M")
-    wait_until(lambda: any(slot.stat().st_size > 1_000_000 for slot in stage.glob("*/0/*")), "slots")
+    wait_until(lambda: any(it.stat().st_size > 1_000_000 for it in stage.glob("*/0/*")), "slots")
     running.kill()
     assert_tree(player.dir, having(tree))
     begun = Snapshot(player.dir)
