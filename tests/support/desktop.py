@@ -23,7 +23,7 @@ KDE = "org.freedesktop.PowerManagement"
 LOGIND = "org.freedesktop.login1"
 NETWORK = "org.freedesktop.NetworkManager"
 # Each service's path, interface, and methods with the types that they take and give.
-SERVICES = {
+SERVICES: dict[str, tuple[str, str, dict[str, tuple[str, str]]]] = {
     NOTIFICATIONS: ("/org/freedesktop/Notifications", NOTIFICATIONS,
                     {"Notify": ("s u s s s as a{sv} i", "u"), "CloseNotification": ("u", "")}),
     GNOME: ("/org/gnome/SessionManager", GNOME,
