@@ -1,6 +1,7 @@
 #include "engine/desktop.h"
 
 #include "engine/launcher_private.h"
+#include "platform/display.h"
 #include "platform/environment.h"
 #include "platform/fs.h"
 #include "platform/lock.h"
@@ -99,6 +100,11 @@ void desktop_prefer(const char *variable, const char *value)
 gboolean desktop_show(const char *address_or_folder, GError **error)
 {
     return system_show(address_or_folder, error);
+}
+
+int desktop_dpi(void)
+{
+    return display_dpi();
 }
 
 gboolean desktop_has_wrappers(void)

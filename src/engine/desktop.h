@@ -24,6 +24,8 @@ gboolean window_is_open(Launcher *launcher);
 void desktop_prefer(const char *variable, const char *value);
 /* Shows an http(s) address in the browser, or a folder in the file manager. Does not wait. */
 MUST_CHECK gboolean desktop_show(const char *address_or_folder, GError **error);
+/* The screen's resolution, where 96 is 100%; 0 when only GTK knows it. */
+int desktop_dpi(void);
 /* Whether SETTING_WRAPPER means anything here. */
 gboolean desktop_has_wrappers(void);
 /* Where the game goes when the player picks a folder: that one if it is empty, else one inside. */

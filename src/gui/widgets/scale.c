@@ -1,12 +1,14 @@
 #include "gui/widgets/scale.h"
 
+#include "engine/desktop.h"
+
 #include <math.h>
 
 #define KEY "outrider-scale"
 #define USUAL_DPI 96
 #define LEAST_PERCENT 110 /* some X servers report a resolution a little off the usual one */
 #define MOST_PERCENT 400
-#define SCREEN_SHARE 0.92 /* the rest is the taskbar's */
+#define SCREEN_SHARE 0.92 /* the rest is for the taskbar and the window's shadow */
 /* The least size of the window, as in window.ui. */
 #define LEAST_WIDTH 900
 #define LEAST_HEIGHT 560
@@ -37,17 +39,18 @@ static GdkMonitor *largest_monitor(GdkRectangle *area)
 
 static int wanted_percent(void)
 {
-    int dpi = 0;
-    g_object_get(gtk_settings_get_default(), "gtk-xft-dpi", &dpi, NULL);
+    int dpi = desktop_dpi() * PANGO_SCALE;
+    if (dpi == 0)
+        g_object_get(gtk_settings_get_default(), "gtk-xft-dpi", &dpi, NULL);
     int percent = (int)lround(100.0 * dpi / PANGO_SCALE / USUAL_DPI);
     GdkRectangle area = {0};
     GdkMonitor *monitor = largest_monitor(&area);
     if (monitor) {
-        /* Some desktops set GDK_SCALE, and count it in the resolution as well. */
+        /* Windows, and some other desktops, count GTK's whole part in the resolution. */
         int whole = gdk_monitor_get_scale_factor(monitor);
         if (percent >= 100 * whole)
             percent /= whole;
-        percent = MIN(percent, 100 * area.width / LEAST_WIDTH);
+        percent = MIN(percent, (int)(100 * SCREEN_SHARE * area.width / LEAST_WIDTH));
         percent = MIN(percent, (int)(100 * SCREEN_SHARE * area.height / LEAST_HEIGHT));
     }
     return percent < LEAST_PERCENT ? 100 : MIN(percent, MOST_PERCENT);
@@ -147,6 +150,6 @@ void scale_window(GtkWindow *window)
     int width = 0, height = 0;
     gtk_window_get_default_size(window, &width, &height);
     if (largest_monitor(&area))
-        gtk_window_set_default_size(window, MIN(width, area.width),
+        gtk_window_set_default_size(window, MIN(width, (int)(SCREEN_SHARE * area.width)),
                                     MIN(height, (int)(SCREEN_SHARE * area.height)));
 }

@@ -2,6 +2,7 @@
 
 #include "platform/backend.h"
 #include "platform/common.h"
+#include "platform/display.h"
 #include "platform/environment.h"
 #include "platform/fs.h"
 #include "platform/process.h"
@@ -119,4 +120,9 @@ gboolean system_show(const char *address_or_folder, GError **error)
     };
     g_autoptr(Process) process = process_start(&options, error);
     return process != NULL;
+}
+
+int display_dpi(void)
+{
+    return 0;
 }

@@ -1,6 +1,7 @@
 #include "platform/win32/windowing.h"
 
 #include "base/home.h"
+#include "platform/display.h"
 #include "platform/fs.h"
 #include "platform/win32/api.h"
 
@@ -99,4 +100,12 @@ void windowing_prepare(void)
     if (!opens_windows())
         return;
     SetWindowsHookExW(WH_CALLWNDPROC, on_message, NULL, GetCurrentThreadId());
+}
+
+int display_dpi(void)
+{
+    HDC screen = GetDC(NULL);
+    int dpi = GetDeviceCaps(screen, LOGPIXELSX);
+    ReleaseDC(NULL, screen);
+    return dpi;
 }

@@ -227,7 +227,7 @@ def test_testers_channels(installed, studio, player, open_window):
 def test_the_window_follows_the_desktops_scaling(installed, player, bus):
     with xvfb(1920, 1200) as display:
         # At 200% the smallest window would not fit this screen, so it is scaled a little less.
-        for dpi, size in {120: "1374x850", 144: "1650x1020", 192: "1920x1104"}.items():
+        for dpi, size in {120: "1374x850", 144: "1650x1020", 192: "1766x1104"}.items():
             subprocess.run(["xprop", "-display", display, "-root", "-f", "RESOURCE_MANAGER", "8s",
                             "-set", "RESOURCE_MANAGER", f"Xft.dpi:\t{dpi}\n"], check=True)
             window = Window(player, display, bus)
