@@ -135,7 +135,7 @@ def test_offline_with_a_file_missing(installed, nginx, player, open_window):
     window.see("files are missing")
     assert not {"Play", "Play anyway"} & {widget.name for widget in window.widgets()}
     nginx.start()
-    window.press("Retry")
+    window.press("Repair")
     window.see("Up to date")
     assert (player.dir / "data").read_text() == "one"
     window.close()
