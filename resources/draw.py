@@ -382,7 +382,8 @@ def playing_card(name: str, place: str, colour: str) -> str:
     stars = "".join(f'<path transform="translate({x} 150)" d="M0-13 9 0 0 13-9 0Z" fill="#ffe08a"/>'
                     for x in (-28, 0, 28))
     return (
-        f'<g transform="{place}">' + fade(f"{name}-sky", -190, 110, (0, "#101a48", 1), (1, colour, 1))
+        f'<g transform="{place}">'
+        + fade(f"{name}-sky", -190, 110, (0, "#101a48", 1), (1, colour, 1))
         + '<rect x="-146" y="-196" width="300" height="410" rx="24" opacity=".3"/>'
         '<rect x="-145" y="-200" width="290" height="400" rx="20" fill="#0d1533" stroke="#ffe08a" '
         f'stroke-width="6"/><rect x="-129" y="-184" width="258" height="292" rx="10" '

@@ -17,7 +17,7 @@ RED, GREEN, BLUE, YELLOW = (250, 1, 2), (3, 250, 4), (5, 6, 250), (250, 240, 7)
 
 def png(path: Path, colour: Colour, width: int = 600, height: int = 300) -> Path:
     def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
 
     rows = (b"\0" + bytes(colour) * width) * height
     path.parent.mkdir(parents=True, exist_ok=True)

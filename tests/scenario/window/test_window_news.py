@@ -75,7 +75,7 @@ def test_an_article_is_read_copied_and_kept_for_offline(installed, studio, nginx
     window.close()
 
 
-def test_the_list_has_every_item_and_remembers_what_was_read(installed, studio, player, open_window):
+def test_the_list_has_every_item_and_remembers_what_was_read(installed, studio, open_window):
     add(studio, "Rules", "--pin", "--at=2020-01-01T00:00Z")
     for number in range(25):
         add(studio, f"Item {number}")
