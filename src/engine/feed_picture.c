@@ -63,7 +63,7 @@ typedef struct {
 static gboolean fetch_one(gpointer fetches, gsize index, guint worker, GError **error)
 {
     PictureFetch *fetch = (PictureFetch *)fetches + index;
-    g_autoptr(GBytes) bytes =
+    G_GNUC_UNUSED g_autoptr(GBytes) bytes =
         feed_cache_read(fetch->picture->cache, &fetch->remote->stored, &fetch->picture->object,
                         PICTURE_MAX_SIZE, fetch->progress, &fetch->failure);
     return TRUE;

@@ -18,14 +18,14 @@ static gboolean is_table_rule(const char *line)
 }
 
 /* `fence` is the character of the code block that is open, or 0. */
-static char fence_after(const char *line, char fence)
+static int fence_after(const char *line, int fence)
 {
     const char *text = line + strspn(line, MARGIN);
     gboolean is_fence = g_str_has_prefix(text, "~~~") ||
                         (g_str_has_prefix(text, "```") && !strchr(text + strspn(text, "`"), '`'));
     if (!is_fence || (fence && fence != *text))
         return fence;
-    return fence ? '\0' : *text;
+    return fence ? 0 : (guchar)*text;
 }
 
 /* One tilde strikes out up to the next, if neither has a space on its inner side. */
@@ -61,7 +61,7 @@ char *markdown_dialect_adapt(const char *source, gsize size)
     g_autofree char *valid = g_utf8_make_valid(source, (gssize)size);
     g_auto(GStrv) lines = g_strsplit(valid, "\n", -1);
     GString *out = g_string_sized_new(size);
-    char fence = 0;
+    int fence = 0;
     gboolean in_table = FALSE;
     for (guint i = 0; lines[i]; i++) {
         fence = fence_after(lines[i], fence);

@@ -244,16 +244,16 @@ class Window:
         if then_keys:
             self.keys(*then_keys)
 
-    def double_click(self, text: str) -> None:
+    def click(self, text: str, button: int = 1, times: int = 1) -> None:
         """On the first letters of the label that is that text."""
         label = self._find(lambda w: w.role in TEXTS and w.name == text, f"“{text}”")
         x, y, *_ = self._call(label.path, "Component.GetExtents", "u", Atspi.CoordType.WINDOW)
         self.xdotool("mousemove", "--window", self.on_screen()[0], x + 12, y + 10,
-                     "click", "--repeat", 2, "--delay", 20, 1)
+                     "click", "--repeat", times, "--delay", 20, button)
 
     def clipboard(self) -> str:
         command = ["xclip", "-display", self.display, "-selection", "clipboard", "-out"]
-        return subprocess.check_output(command, text=True, timeout=PATIENCE)
+        return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE).stdout
 
     def choose_folder(self, title: str, path: Path) -> None:
         """Answers GTK's file chooser."""

@@ -104,6 +104,17 @@ static GtkWidget *indent(const MarkdownBlock *block, GtkWidget *content)
     return GTK_WIDGET(item);
 }
 
+/* GTK's scrolled window would swallow the wheel's turns, which are meant for the text around. */
+static void pass_wheel_on(GtkWidget *scrolled)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(scrolled);
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+        if (GTK_IS_EVENT_CONTROLLER_SCROLL(controller))
+            g_object_set(controller, "flags", GTK_EVENT_CONTROLLER_SCROLL_HORIZONTAL, NULL);
+    }
+}
+
 /* A table that is too wide scrolls sideways by itself. */
 static GtkWidget *new_table(GtkGrid **grid)
 {
@@ -112,6 +123,7 @@ static GtkWidget *new_table(GtkGrid **grid)
     GtkWidget *box = g_object_new(GTK_TYPE_BOX, "hexpand", TRUE, "vexpand", FALSE, NULL);
     gtk_widget_add_css_class(box, "table");
     gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", *grid, NULL));
+    pass_wheel_on(gtk_widget_get_first_child(box));
     reader_follow_height(box);
     return box;
 }

@@ -5,6 +5,7 @@ from support.pictures import BLUE, GREEN, RED, YELLOW, is_on_screen, plain_pictu
 from support.publishing import join
 from support.trees import game
 
+WHEEL_DOWN = 5
 ARTICLE = """WINTER40
 
 Balance:
@@ -59,8 +60,12 @@ def test_an_article_is_read_copied_and_kept_for_offline(installed, studio, nginx
     assert {"Power", "Leafpup", "4000 5000", "first line\nsecond line"} <= set(window.texts())
     assert {"Completed", "The last card"} <= {widget.name for widget in window.widgets()}
     see_colour(window, RED)
-    window.double_click("WINTER40")
+    window.click("WINTER40", times=2)
     window.keys("ctrl+c")
+    window.wait_for(lambda: window.clipboard() == "WINTER40", "the code")
+    window.click("Leafpup", button=3)
+    window.choose_item("Copy the whole text")
+    window.wait_for(lambda: "Card\tPower\nLeafpup\t" in window.clipboard(), "the table")
     assert not is_on_screen(window, GREEN)
     window.keys("End")
     see_colour(window, GREEN)
@@ -68,10 +73,11 @@ def test_an_article_is_read_copied_and_kept_for_offline(installed, studio, nginx
     see_colour(window, GREEN, shown=False)
     window.keys("Home")
     see_colour(window, RED)
+    window.click("Leafpup", button=WHEEL_DOWN, times=10)
+    see_colour(window, RED, shown=False)
     window.keys("Escape")
     window.see_no("Leafpup")
     assert unread(window) == 0
-    assert window.clipboard() == "WINTER40"
     window.close()
 
 
