@@ -67,8 +67,9 @@ def test_scale_crash_report_and_stop(wine, bare_studio, nginx, new_machine, clea
     bare_studio.push(unity_game("2"), "2", "--arg=wait", exec="game.exe")
     press_until(lambda: player.run("status")["version"] == "2", "Escape", "F5")
     press_until(lambda: logged("started 2"), "Return")
+    # Wine gives GTK no keyboard layout, so Space presses nothing.
     click_stop = ["Escape", "mousemove", "--window", window, 445, 704, "click", 1, "sleep", 2]
-    press_until(lambda: logged("stopping 1 of"), *click_stop, "key", "--delay", 200, "Tab", "space")
+    press_until(lambda: logged("stopping 1 of"), *click_stop, "key", "Tab", "Return")
     wait_until(lambda: logged("the game exited with 1"), "the game's end")
     player.run("report", report)
     assert "stopped by the player, exit code 1\n\nwaiting" in report.read_text()

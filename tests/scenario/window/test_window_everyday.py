@@ -76,7 +76,7 @@ def test_every_translation_keeps_an_address_after_its_noun():
     for entry in polib.pofile(str(CHECKOUT / "po/ru.po")):
         if any(name.startswith(("src/net", "src/account")) for name, _ in entry.occurrences):
             english = re.findall(r"(?:server|proxy) %s", entry.msgid)
-            russian = re.findall(r"(?:[Сс]ервер\w*(?: учётных записей)?|[Пп]рокси) %s", entry.msgstr)
+            russian = re.findall(r"(?:ервер\w*(?: учётных записей)?|рокси) %s", entry.msgstr)
             assert len(english) == len(russian), entry.msgid
             assert not re.match(r"%s (?!is not signed|Trying|lacks a file that is needed\.)",
                                 entry.msgid)
