@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     Release *release;
     const Release *old;
+    DeltaVariant wanted;
     ContentCache *cache;
     Progress *progress;
     Layout *source, *output;
@@ -109,8 +110,8 @@ static gboolean make_segments(PatchMaker *maker, GError **error)
         layout_reader_new(maker->source, content_cache_locate, maker->cache);
     maker->output_reader = layout_reader_new(maker->output, content_cache_locate, maker->cache);
     if (maker->output->size &&
-        !delta_make(layout_reader_input(old), layout_reader_input(maker->output_reader), DELTA_BOTH,
-                    maker->proofs, take_segment, maker, maker->progress, error))
+        !delta_make(layout_reader_input(old), layout_reader_input(maker->output_reader),
+                    maker->wanted, maker->proofs, take_segment, maker, maker->progress, error))
         return FALSE;
     return pack_writer_flush(maker->plain, error) && pack_writer_flush(maker->smallest, error);
 }
@@ -217,12 +218,13 @@ static gboolean prepare(PatchMaker *maker, GError **error)
     return TRUE;
 }
 
-gboolean patch_make(Release *release, const Release *old, guint64 limit, ContentCache *cache,
-                    Comparison *comparison, Progress *progress, GError **error)
+gboolean patch_make(Release *release, const Release *old, guint64 limit, PatchEffort effort,
+                    ContentCache *cache, Comparison *comparison, Progress *progress, GError **error)
 {
     g_auto(PatchMaker) maker = {
         .release = release,
         .old = old,
+        .wanted = effort == PATCH_PLAIN_ONLY ? DELTA_PLAIN : DELTA_BOTH,
         .cache = cache,
         .progress = progress,
         .proofs = delta_proofs_new(),

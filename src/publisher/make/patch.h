@@ -9,14 +9,20 @@
 #include "publisher/make/comparison.h"
 #include "publisher/make/content_cache.h"
 
+typedef enum {
+    PATCH_PLAIN_ONLY,
+    /* Also the smallest variant. With Unity bundles or zips that takes several times as long. */
+    PATCH_BOTH_VARIANTS,
+} PatchEffort;
+
 /*
  * Adds to the record of `release` the variants of the patch from `old` that are smaller than
  * `limit` bytes, if any. FAIL_DAMAGED when `old` cannot be rebuilt, or a patch fails its test.
  * A comparison of the two, if given, is priced by the new patch while that is still at hand.
  */
 MUST_CHECK gboolean patch_make(Release *release, const Release *old, guint64 limit,
-                               ContentCache *cache, Comparison *comparison, Progress *progress,
-                               GError **error);
+                               PatchEffort effort, ContentCache *cache, Comparison *comparison,
+                               Progress *progress, GError **error);
 
 /* Appends a copy to a record's patches. */
 void patch_add_copy(Record *record, const RecordPatch *patch);

@@ -136,8 +136,8 @@ static gboolean make_route(const SourceSearch *search, const ReleaseRef *from, G
     if (changes && !digest_equal(&changes->old->id, &from->manifest))
         changes = NULL;
     gboolean is_needed = search->always && digest_equal(search->always, &from->manifest);
-    if (!patch_make(release, old, is_needed ? G_MAXUINT64 : chunks, search->cache, changes,
-                    progress, error))
+    if (!patch_make(release, old, is_needed ? G_MAXUINT64 : chunks, PATCH_BOTH_VARIANTS,
+                    search->cache, changes, progress, error))
         return FALSE;
     if (!add_patch_route(search->downloads, release->record, from))
         add_route(search->downloads, from, (UpdateCost){.bytes = chunks, .smallest = chunks});
