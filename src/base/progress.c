@@ -12,6 +12,7 @@ struct Progress {
     Phase shown_as;
     gint64 began_at, sampled_at, retry_at;
     guint64 sampled_done, least_done;
+    guint64 before, after; /* the frame of a download */
     GQueue notices;
 };
 
@@ -120,6 +121,19 @@ void progress_set_least(Progress *progress, guint64 done)
     g_mutex_unlock(&progress->mutex);
 }
 
+void progress_frame_download(Progress *progress, guint64 before, guint64 after)
+{
+    if (!progress)
+        return;
+    g_mutex_lock(&progress->mutex);
+    if (progress->now.phase == PHASE_DOWNLOAD && before + after)
+        progress->now.total = progress->now.done = progress->sampled_done = progress->least_done =
+            0;
+    progress->before = before;
+    progress->after = after;
+    g_mutex_unlock(&progress->mutex);
+}
+
 void progress_count_download(Progress *progress, guint64 bytes)
 {
     if (progress)
@@ -162,6 +176,10 @@ ProgressSnapshot progress_read(Progress *progress)
     sample_speed(progress, now);
     ProgressSnapshot snapshot = progress->now;
     snapshot.done = MAX(snapshot.done, progress->least_done);
+    if (snapshot.phase == PHASE_DOWNLOAD) {
+        snapshot.done += progress->before;
+        snapshot.total += progress->before + progress->after;
+    }
     gint64 retry_at = progress->retry_at;
     g_mutex_unlock(&progress->mutex);
 

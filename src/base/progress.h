@@ -54,6 +54,8 @@ void progress_add(Progress *progress, guint64 done);
 void progress_add_earlier(Progress *progress, guint64 done);
 /* Shows at least this much as done in this phase, ahead of the workers that will count it. */
 void progress_set_least(Progress *progress, guint64 done);
+/* Downloads from now on are one part of a longer one, with this many bytes before and after. */
+void progress_frame_download(Progress *progress, guint64 before, guint64 after);
 void progress_count_download(Progress *progress, guint64 bytes);
 void progress_count_request(Progress *progress);
 /* `when` is on g_get_monotonic_time's clock; 0 says that the network works again. */

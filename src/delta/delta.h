@@ -22,6 +22,8 @@ typedef struct {
     /* Where each file begins, ascending from 0. Only delta_make looks; none means one file. */
     const guint64 *starts;
     guint start_count;
+    /* Ascending DeltaRanges of a new space, for which delta_make makes no segments; or NULL. */
+    const GArray *skipped;
 } DeltaInput;
 
 /* The data must outlive the input. */

@@ -58,3 +58,12 @@ guint ranges_find(const GArray *items, guint64 offset)
     }
     return low;
 }
+
+gboolean ranges_cover(const GArray *ranges, DeltaRange range)
+{
+    guint index = ranges ? ranges_find(ranges, range.offset) : 0;
+    if (!ranges || index == ranges->len)
+        return FALSE;
+    const DeltaRange *found = &g_array_index(ranges, DeltaRange, index);
+    return found->offset <= range.offset && range_end(&range) <= range_end(found);
+}

@@ -25,3 +25,5 @@ void ranges_coarsen(GArray *ranges, guint most);
  * structs that begin with a DeltaRange, as long as those ascend and do not overlap.
  */
 guint ranges_find(const GArray *items, guint64 offset);
+/* Whether one of the ranges, which may be NULL, holds all of this one. */
+gboolean ranges_cover(const GArray *ranges, DeltaRange range);

@@ -47,7 +47,7 @@ void assembly_want(Assembly *assembly, const Digest *content, const char *path)
 
 const char *assembly_path(const Assembly *assembly, const Digest *content)
 {
-    return find_output(assembly, content)->path;
+    return layout_find(assembly->layout, content) ? find_output(assembly, content)->path : NULL;
 }
 
 gboolean assembly_is_pending(const Assembly *assembly, const Digest *content)
@@ -191,6 +191,29 @@ gboolean assembly_copy(Assembly *assembly, ContentLocator locate, gpointer user,
 void assembly_note_patched(Assembly *assembly)
 {
     assembly->patched = TRUE;
+}
+
+void assembly_watch(Assembly *assembly, AssemblyWatch *watch)
+{
+    assembly->watch = watch;
+}
+
+void assembly_share_watch(Assembly *assembly, const Assembly *watched)
+{
+    assembly->watch = watched->watch;
+}
+
+gboolean assembly_is_stopped(const Assembly *assembly)
+{
+    return assembly->watch && g_atomic_int_get(&assembly->watch->stopped);
+}
+
+gboolean assembly_goes_on(const Assembly *assembly)
+{
+    AssemblyWatch *watch = assembly->watch;
+    if (watch && !assembly_is_stopped(assembly) && !watch->go_on(watch->user))
+        g_atomic_int_set(&watch->stopped, TRUE);
+    return !assembly_is_stopped(assembly);
 }
 
 void assembly_use_proofs(Assembly *assembly, DeltaProofs *proofs)

@@ -24,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assembly, assembly_free)
 
 /* Asks, once, for a non-empty content of the manifest at `path`, whose folder exists. */
 void assembly_want(Assembly *assembly, const Digest *content, const char *path);
-/* Where a non-empty content of the manifest is wanted, or NULL. */
+/* Where a content is wanted, or NULL. */
 const char *assembly_path(const Assembly *assembly, const Digest *content);
 gboolean assembly_is_pending(const Assembly *assembly, const Digest *content);
 /* How many wanted contents are not done. */
@@ -39,6 +39,18 @@ MUST_CHECK gboolean assembly_copy(Assembly *assembly, ContentLocator locate, gpo
 
 /* Says that a patch, not chunks, made what an earlier run left. It matters only to the Progress. */
 void assembly_note_patched(Assembly *assembly);
+
+/* Asked from any thread before each request for contents. After one FALSE, none is started. */
+typedef struct {
+    gboolean (*go_on)(gpointer user);
+    gpointer user;
+    gint stopped;
+} AssemblyWatch;
+
+/* A step that is stopped succeeds, and leaves the rest pending. NULL ends the watch. */
+void assembly_watch(Assembly *assembly, AssemblyWatch *watch);
+void assembly_share_watch(Assembly *assembly, const Assembly *watched);
+gboolean assembly_is_stopped(const Assembly *assembly);
 
 /* For the publisher's test of a patch that it has just made. They must outlive the assembly. */
 void assembly_use_proofs(Assembly *assembly, DeltaProofs *proofs);

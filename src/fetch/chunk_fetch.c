@@ -110,6 +110,8 @@ static gboolean run_request(gpointer user, gsize index, guint worker, GError **e
 {
     Fetch *fetch = user;
     ChunkRequest request = g_array_index(fetch->requests, ChunkRequest, index);
+    if (!assembly_goes_on(fetch->assembly))
+        return TRUE;
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
     for (const Chunk *chunk = request.first; chunk < request.end; chunk++)
         if (chunk == request.first || !same_piece(chunk - 1, chunk))

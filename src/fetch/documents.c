@@ -147,6 +147,18 @@ gboolean repo_read_chunk_pages(const RepoSource *source, const ChunkIndex *index
                             &(PageReading){pages, chunks}, progress, error);
 }
 
+RouteMap *repo_read_route_map(const RepoSource *source, const Blob *blob, Progress *progress,
+                              GError **error)
+{
+    g_autoptr(GBytes) bytes = repo_read_blob(source, blob, ROUTE_MAP_MAX_SIZE, progress, error);
+    return bytes ? route_map_parse(bytes, error) : NULL;
+}
+
+gboolean repo_is_unusable(const GError *cause)
+{
+    return fail_is(cause, FAIL_DAMAGED) || fail_is(cause, FAIL_TOO_OLD);
+}
+
 PatchTable *repo_read_patch_table(const RepoSource *source, const RecordPatch *patch,
                                   Progress *progress, GError **error)
 {
@@ -225,8 +237,9 @@ Manifest *repo_patch_manifest(const RepoSource *source, const Record *record,
     gsize size = (gsize)MIN(record->manifest_size, MANIFEST_MAX_SIZE);
     guint8 *data = g_malloc0(size);
     g_autoptr(GBytes) plain = g_bytes_new_take(data, size);
-    if (!patch_plain_manifest(source_keeping(source), table->manifest, old->plain, data, size,
-                              progress, error))
+    g_autoptr(GBytes) before = old ? g_bytes_ref(old->plain) : g_bytes_new_static("", 0);
+    if (!patch_plain_manifest(source_keeping(source), table->manifest, before, data, size, progress,
+                              error))
         return NULL;
     Digest id = digest_of_bytes(plain);
     if (!digest_equal(&id, &record->manifest_id)) {

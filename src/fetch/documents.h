@@ -11,6 +11,7 @@
 #include "format/manifest.h"
 #include "format/patch_table.h"
 #include "format/record.h"
+#include "format/route_map.h"
 
 /* Whether one request should fetch both: `next` follows closely on `last` in the same object. */
 gboolean repo_pieces_are_near(const Piece *last, const Piece *next);
@@ -37,11 +38,15 @@ ChunkIndex *repo_read_chunk_index(const RepoSource *source, const Record *record
 MUST_CHECK gboolean repo_read_chunk_pages(const RepoSource *source, const ChunkIndex *index,
                                           guint first, guint count, GArray *chunks,
                                           Progress *progress, GError **error);
+RouteMap *repo_read_route_map(const RepoSource *source, const Blob *blob, Progress *progress,
+                              GError **error);
+/* Whether the error is that of a damaged or too new document, which another route may not need. */
+gboolean repo_is_unusable(const GError *cause);
 PatchTable *repo_read_patch_table(const RepoSource *source, const RecordPatch *patch,
                                   Progress *progress, GError **error);
 /* Whether this launcher can apply it, in bounded memory. */
 gboolean repo_segment_is_usable(const PatchSegment *segment);
-/* The record's manifest, made from `old` by the table's manifest segments. */
+/* The record's manifest, made from `old` (NULL for nothing) by the table's manifest segments. */
 Manifest *repo_patch_manifest(const RepoSource *source, const Record *record,
                               const PatchTable *table, const Manifest *old, Progress *progress,
                               GError **error);

@@ -21,6 +21,7 @@ typedef struct {
     guint64 planned;     /* bytes of the download in the rounds so far */
     guint64 unplanned;   /* plain bytes that later rounds add to it */
     double stored_ratio; /* of the whole build, to guess at those */
+    guint64 sample;      /* the bytes to stop after; 0 for all */
 } ChunkFill;
 
 static gboolean fail_index(GError **error)
@@ -68,7 +69,7 @@ static gboolean read_round(ChunkFill *fill, guint *page, GError **error)
     guint pages = fill->index->pages->len;
     g_array_set_size(fill->chunks, 0);
     g_array_set_size(fill->earlier, 0);
-    for (guint room = ROUND_PAGES; room && *page < pages;) {
+    for (guint room = fill->sample ? 1 : ROUND_PAGES; room && *page < pages;) {
         guint run = 0;
         while (run < room && *page + run < pages && page_is_needed(fill, *page + run))
             run++;
@@ -185,6 +186,14 @@ static gboolean fetch_rest(ChunkFill *fill, GError **error)
     return chunk_fetch(fill->assembly, fill->chunks, fill->progress, error);
 }
 
+static void keep_sample(ChunkFill *fill)
+{
+    guint count = 0;
+    for (guint64 bytes = 0; count < fill->chunks->len && bytes < fill->sample; count++)
+        bytes += g_array_index(fill->chunks, Chunk, count).piece.size;
+    g_array_set_size(fill->chunks, count);
+}
+
 static gboolean run_rounds(ChunkFill *fill, GError **error)
 {
     Assembly *assembly = fill->assembly;
@@ -196,14 +205,20 @@ static gboolean run_rounds(ChunkFill *fill, GError **error)
     for (guint page = 0; fill->unplanned && page < fill->index->pages->len;) {
         fill->first_round = page == 0;
         if (!read_round(fill, &page, error) || !drop_unwanted(fill, error) ||
-            !take_local(fill, error) || !fetch_rest(fill, error))
+            !take_local(fill, error))
             return FALSE;
+        if (fill->sample)
+            keep_sample(fill);
+        if (!fetch_rest(fill, error))
+            return FALSE;
+        if (fill->sample || assembly_is_stopped(assembly))
+            return TRUE;
     }
     return assembly_pending(assembly) ? fail_index(error) : TRUE;
 }
 
-gboolean assembly_fill_from_chunks(Assembly *assembly, const Record *record, const GPtrArray *seeds,
-                                   Progress *progress, GError **error)
+static gboolean fill_some(Assembly *assembly, const Record *record, const GPtrArray *seeds,
+                          guint64 sample, Progress *progress, GError **error)
 {
     if (!assembly_pending(assembly))
         return TRUE;
@@ -233,7 +248,20 @@ gboolean assembly_fill_from_chunks(Assembly *assembly, const Record *record, con
         .progress = progress,
         .chunks = chunks,
         .earlier = earlier,
+        .sample = sample,
         .stored_ratio = MIN(1.0, (double)record->install_bytes / (double)index->size),
     };
     return run_rounds(&fill, error);
+}
+
+gboolean assembly_fill_from_chunks(Assembly *assembly, const Record *record, const GPtrArray *seeds,
+                                   Progress *progress, GError **error)
+{
+    return fill_some(assembly, record, seeds, 0, progress, error);
+}
+
+gboolean assembly_sample_chunks(Assembly *assembly, const Record *record, guint64 bytes,
+                                Progress *progress, GError **error)
+{
+    return fill_some(assembly, record, NULL, bytes, progress, error);
 }

@@ -10,3 +10,6 @@
 MUST_CHECK gboolean assembly_fill_from_chunks(Assembly *assembly, const Record *record,
                                               const GPtrArray *seeds, Progress *progress,
                                               GError **error);
+/* Fetches only about `bytes` of the first pending chunks, so that the link can be timed. */
+MUST_CHECK gboolean assembly_sample_chunks(Assembly *assembly, const Record *record, guint64 bytes,
+                                           Progress *progress, GError **error);

@@ -195,7 +195,8 @@ static gboolean apply_segment(gpointer user, gsize index, guint worker, GError *
     PatchFill *fill = user;
     const PatchSegment *segment = segment_at(fill, index);
     if (fill->plans[index] != SEGMENT_CHOSEN ||
-        !delta_kind_reads_new(segment->kind) != !fill->second_pass)
+        !delta_kind_reads_new(segment->kind) != !fill->second_pass ||
+        !assembly_goes_on(fill->assembly))
         return TRUE;
 
     g_auto(Writer) writer = assembly_writer(fill->assembly, fill->progress);

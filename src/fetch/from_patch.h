@@ -4,7 +4,8 @@
 #include "fetch/assembly.h"
 
 /*
- * Applies the table's segments over the files of `old`, which `locate` finds. A segment that is of
+ * Applies the table's segments over the files of `old`, which `locate` finds; NULL is nothing.
+ * A segment that is of
  * an unknown kind, lacks its sources, is damaged or makes wrong bytes is no error: its contents
  * stay pending.
  */

@@ -3,9 +3,10 @@
 static Layout *layout_of(const Manifest *manifest, gboolean with_keep, const Layout *except)
 {
     Layout *layout = g_new0(Layout, 1);
-    layout->contents = g_new(Content, manifest->files); /* never moves: the table points into it */
+    /* It never moves, as the table points into it. */
+    layout->contents = g_new(Content, manifest ? manifest->files : 0);
     layout->by_hash = g_hash_table_new(digest_hash, digest_equal);
-    for (guint i = 0; i < manifest->count; i++) {
+    for (guint i = 0; manifest && i < manifest->count; i++) {
         const ManifestEntry *entry = &manifest->entries[i];
         if (!entry->size || (entry->keep && !with_keep) || layout_find(layout, &entry->hash) ||
             (except && layout_find(except, &entry->hash)))

@@ -23,7 +23,7 @@ typedef struct {
 
 /* What the chunk index covers. */
 Layout *layout_whole(const Manifest *manifest);
-/* What a patch reads: all but keep files, which belong to the player. */
+/* What a patch reads: all but keep files, which belong to the player. Empty for NULL. */
 Layout *layout_patch_source(const Manifest *old);
 /* What a patch writes: the contents of `manifest` that `source` lacks. */
 Layout *layout_patch_output(const Manifest *manifest, const Layout *source);

@@ -102,6 +102,7 @@ ChannelFile *channel_file_parse(GBytes *payload, GError **error)
     file->lowest_supported =
         field_number(&in, in.top, "lowest_supported", FIELD_MAX_NUMBER, FIELD_OPTIONAL);
     file->history = field_blob(&in, in.top, "history", FIELD_OPTIONAL);
+    file->routes = field_blob(&in, in.top, "routes", FIELD_OPTIONAL);
 
     file->notice = field_texts(&in, in.top, "notice");
     file->notice_end = field_time(&in, in.top, "notice_end", FIELD_OPTIONAL);
@@ -162,6 +163,7 @@ GBytes *channel_file_write(const ChannelFile *file)
     if (file->lowest_supported)
         field_put_number(top, "lowest_supported", file->lowest_supported);
     field_put_blob(top, "history", &file->history);
+    field_put_blob(top, "routes", &file->routes);
 
     field_put_texts(top, "notice", file->notice);
     field_put_time(top, "notice_end", file->notice_end);
@@ -211,6 +213,7 @@ void channel_file_free(ChannelFile *file)
     release_ref_clear(&file->current);
     next_release_free(file->next);
     blob_clear(&file->history);
+    blob_clear(&file->routes);
     release_lock_free(file->unlocked);
     g_free(file->unlocked_version);
     texts_free(file->notice);

@@ -38,6 +38,7 @@ typedef struct {
     NextRelease *next;        /* or NULL */
     guint64 lowest_supported; /* a serial; 0 while every release is supported */
     Blob history;
+    Blob routes; /* a RouteMap; empty while no player needs one */
     /* The lock that a release has had, for installs that downloaded it ahead; or NULL. */
     ReleaseLock *unlocked;
     char *unlocked_version;

@@ -24,6 +24,7 @@ format_sources = files(
   'refuse.c',
   'release_ref.c',
   'root.c',
+  'route_map.c',
   'settings.c',
   'table.c',
   'text_file.c',

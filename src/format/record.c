@@ -27,6 +27,28 @@ RecordPatch *record_add_patch(Record *record, const Digest *from)
     return patch;
 }
 
+const RecordPatch *record_plainest(const Record *record, const Digest *from)
+{
+    const RecordPatch *best = NULL;
+    for (guint i = 0; i < record->patches->len; i++) {
+        const RecordPatch *patch = record->patches->pdata[i];
+        if (digest_equal(&patch->from, from) && (!best || patch->work < best->work))
+            best = patch;
+    }
+    return best;
+}
+
+const RecordPatch *record_smallest(const Record *record, const Digest *from)
+{
+    const RecordPatch *best = NULL;
+    for (guint i = 0; i < record->patches->len; i++) {
+        const RecordPatch *patch = record->patches->pdata[i];
+        if (digest_equal(&patch->from, from) && (!best || patch->bytes < best->bytes))
+            best = patch;
+    }
+    return best;
+}
+
 static void read_patch(Fields *in, const json_t *object, Record *record)
 {
     g_autofree char *kind = field_text(in, object, "kind", FIELD_REQUIRED);
@@ -38,6 +60,12 @@ static void read_patch(Fields *in, const json_t *object, Record *record)
     patch->table = field_blob(in, object, "table", FIELD_REQUIRED);
     patch->bytes = field_number(in, object, "bytes", FIELD_MAX_NUMBER, FIELD_REQUIRED);
     patch->work = field_number(in, object, "work", FIELD_MAX_NUMBER, FIELD_OPTIONAL);
+    patch->plain_only = field_flag(in, object, "plain_only");
+    const json_t *to = field_object(in, object, "to", FIELD_OPTIONAL);
+    if (to && record_patch_is_install(patch)) {
+        patch->to.id = field_digest(in, to, "id", FIELD_REQUIRED);
+        patch->to.size = field_number(in, to, "size", MANIFEST_MAX_SIZE, FIELD_REQUIRED);
+    }
 }
 
 Record *record_parse(GBytes *bytes, GError **error)
@@ -76,6 +104,12 @@ static void put_patch(json_t *object, const RecordPatch *patch)
     field_put_blob(object, "table", &patch->table);
     field_put_number(object, "bytes", patch->bytes);
     field_put_number(object, "work", patch->work);
+    field_put_flag(object, "plain_only", patch->plain_only);
+    if (patch->to.size) {
+        json_t *to = field_put_object(object, "to");
+        field_put_digest(to, "id", &patch->to.id);
+        field_put_number(to, "size", patch->to.size);
+    }
 }
 
 GBytes *record_write(const Record *record)

@@ -10,13 +10,29 @@
 /* The one kind of patch so far: its table is a PatchTable. */
 #define PATCH_KIND_SEGMENTS "segments"
 
+/* The `from` of a first install's patch, whose old manifest and old space are empty. */
+#define PATCH_FROM_NOTHING (&(const Digest){{0}})
+
+typedef struct {
+    Digest id;    /* of its manifest */
+    guint64 size; /* of the same, plain */
+} RecordBuild;
+
 typedef struct {
     Digest from;   /* a manifest's id */
     GStrv uses;    /* the transforms that it needs; NULL for none */
     Blob table;    /* a PatchTable */
     guint64 bytes; /* the table and all payloads */
     guint64 work;  /* CPU milliseconds to apply, estimated */
+    /* For a patch from nothing: the earlier build that it makes. Zeroed when it makes this one. */
+    RecordBuild to;
+    gboolean plain_only; /* no smaller variant has been tried */
 } RecordPatch;
+
+static inline gboolean record_patch_is_install(const RecordPatch *patch)
+{
+    return digest_equal(&patch->from, PATCH_FROM_NOTHING);
+}
 
 typedef struct {
     char *version;
@@ -37,6 +53,9 @@ typedef struct {
 Record *record_new(const char *version);
 /* Appends a patch, for the caller to fill in. */
 RecordPatch *record_add_patch(Record *record, const Digest *from);
+/* Of the patches from a build, the one that is quickest to apply, and the smallest; or NULL. */
+const RecordPatch *record_plainest(const Record *record, const Digest *from);
+const RecordPatch *record_smallest(const Record *record, const Digest *from);
 
 Record *record_parse(GBytes *bytes, GError **error);
 GBytes *record_write(const Record *record);

@@ -33,6 +33,7 @@ fuzz_targets = {
   'project': [samples_dep],
   'record': [samples_dep],
   'root': [samples_dep],
+  'route_map': [samples_dep],
   'segment': [specimens_dep],
 }
 

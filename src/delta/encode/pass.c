@@ -21,7 +21,7 @@ static gboolean encode_segment(gpointer user, gsize index, guint worker, GError 
 static gboolean run_window(const Pass *pass, const Window *window, Repeats *repeats, GError **error)
 {
     g_autoptr(GPtrArray) segments = g_ptr_array_new_with_free_func((GDestroyNotify)segment_free);
-    g_autoptr(GArray) ranges = segmenter_plan(pass->rules, window);
+    g_autoptr(GArray) ranges = segmenter_plan(pass->rules, pass->new->skipped, window);
     for (guint i = 0; i < ranges->len; i++) {
         const DeltaRange *range = &g_array_index(ranges, DeltaRange, i);
         guint32 start = (guint32)range->offset, end = (guint32)range_end(range);
@@ -29,6 +29,13 @@ static gboolean run_window(const Pass *pass, const Window *window, Repeats *repe
             g_ptr_array_add(segments, segment_new(window, start, end));
         else if (!repeats_split(repeats, window, start, end, segments, error))
             return FALSE;
+    }
+
+    /* They were made all the same, so that later repeats can refer to them. */
+    for (guint i = segments->len; i > 0; i--) {
+        const Segment *segment = segments->pdata[i - 1];
+        if (ranges_cover(pass->new->skipped, (DeltaRange){segment->offset, segment->size}))
+            g_ptr_array_remove_index(segments, i - 1);
     }
 
     SegmentBatch batch = {pass, segments};

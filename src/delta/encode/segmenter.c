@@ -64,22 +64,23 @@ static guint32 first_cut(const SegmentRules *rules, const Window *window, guint3
     return (guint32)(range_end(&g_array_index(rules->atoms, DeltaRange, index)) - window->offset);
 }
 
-static guint32 next_fence(const SegmentRules *rules, const Window *window, guint32 start)
+static guint32 next_fence(const GArray *fences, const Window *window, guint32 start)
 {
     guint64 offset = window->offset + start;
-    guint index = ranges_find(rules->fences, offset);
-    if (index == rules->fences->len)
+    guint index = fences ? ranges_find(fences, offset) : 0;
+    if (!fences || index == fences->len)
         return window->size;
-    const DeltaRange *fence = &g_array_index(rules->fences, DeltaRange, index);
+    const DeltaRange *fence = &g_array_index(fences, DeltaRange, index);
     guint64 next = fence->offset > offset ? fence->offset : range_end(fence);
     return (guint32)MIN(next - window->offset, window->size);
 }
 
-GArray *segmenter_plan(const SegmentRules *rules, const Window *window)
+GArray *segmenter_plan(const SegmentRules *rules, const GArray *skipped, const Window *window)
 {
     GArray *ranges = ranges_new();
     for (guint32 start = 0, end; start < window->size; start = end) {
-        end = first_cut(rules, window, start, next_fence(rules, window, start));
+        end = MIN(next_fence(rules->fences, window, start), next_fence(skipped, window, start));
+        end = MIN(end, first_cut(rules, window, start, end));
         while (end - start > MAX_BUSY_OUTPUT &&
                matches_raw_size(window->matches, start, end) > BUSY_RAW_SIZE)
             end = (guint32)(segmenter_align(rules, window->offset + (start + end) / 2) -

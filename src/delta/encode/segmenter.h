@@ -17,5 +17,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SegmentRules, segment_rules_clear)
 
 /* The nearest offset at or before this one that splits no atom. */
 guint64 segmenter_align(const SegmentRules *rules, guint64 offset);
-/* A new list of DeltaRanges that cover the window, counted from its start. */
-GArray *segmenter_plan(const SegmentRules *rules, const Window *window);
+/* A new list of DeltaRanges that cover the window, counted from its start. `skipped`
+ * is as in DeltaInput, and they end at its ranges as at fences. */
+GArray *segmenter_plan(const SegmentRules *rules, const GArray *skipped, const Window *window);

@@ -81,6 +81,16 @@ void download_remove_spool(Download *download)
         g_info("the spool stays until its stage goes");
 }
 
+char *download_spool_path(const Download *download, const char *name)
+{
+    return g_build_filename(download->spool, name, NULL);
+}
+
+LinkQuality download_link(const Download *download)
+{
+    return mirrors_link_quality(download->remote->mirrors);
+}
+
 const RepoSource *download_source(const Download *download)
 {
     return decryptor_source(download->decryptor);
@@ -91,7 +101,7 @@ static char *mark_path(const Download *download, const RecordPatch *patch, Patch
     const Digest id = patch->table.count ? patch->table.parts[0].hash : patch->from;
     g_autofree char *name =
         g_strconcat(digest_hex(&id).text, mark == PATCH_BEGUN ? ".begun" : ".spent", NULL);
-    return g_build_filename(download->spool, name, NULL);
+    return download_spool_path(download, name);
 }
 
 void download_mark(Download *download, const RecordPatch *patch, PatchMark mark)

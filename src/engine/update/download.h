@@ -22,7 +22,10 @@ void download_use_spool(Download *download, gboolean use);
 /* Reads through the preload whatever that serves. It may be NULL, and must outlive every fetch. */
 void download_use_preload(Download *download, Preload *preload);
 void download_remove_spool(Download *download);
+/* A new string with the path of something that goes when the spool does. */
+char *download_spool_path(const Download *download, const char *name);
 const RepoSource *download_source(const Download *download);
+LinkQuality download_link(const Download *download);
 
 typedef enum {
     PATCH_BEGUN, /* a later run keeps to it, though the link's speed may favour another */

@@ -1,9 +1,8 @@
 #include "engine/update/fill.h"
 
 #include "base/parallel.h"
-#include "fetch/documents.h"
+#include "engine/update/first_install.h"
 #include "fetch/from_chunks.h"
-#include "fetch/from_patch.h"
 #include "platform/fs.h"
 
 typedef struct {
@@ -44,38 +43,26 @@ static gboolean copy_local(const Fill *fill, GError **error)
     return TRUE;
 }
 
-/* `table` may be NULL, and is then fetched. */
-static gboolean apply_patch(const Fill *fill, const RecordPatch *patch, const PatchTable *table,
-                            GError **error)
+static gboolean apply_patches(const Fill *fill, GError **error)
 {
-    if (!patch || !assembly_pending(fill->assembly))
+    const FillRelease *release = fill->release;
+    const FillPlace *place = fill->place;
+    if (!release->patches.first || !assembly_pending(fill->assembly))
         return TRUE;
-    /* Applied again, it would put its wrong bytes over those that chunks have mended since. */
-    Download *download = fill->release->download;
-    if (download_has_mark(download, patch, PATCH_SPENT)) {
-        assembly_note_patched(fill->assembly);
-        return TRUE;
+    const ChainPlace files = {place->locate, place->locate_suspect, place->user, place->spare};
+    if (record_patch_is_install(release->patches.first)) {
+        FirstInstall install = {release->download, release->record, release->smallest, &files,
+                                ROUTE_PATCH};
+        gboolean filled = first_install_fill(&install, fill->assembly, fill->progress, error);
+        *release->route = install.route;
+        return filled;
     }
-    if (patch == fill->release->patches.first && fill->release->record->patches->len > 1)
-        download_mark(download, patch, PATCH_BEGUN);
-
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(PatchTable) fetched =
-        table ? NULL
-              : repo_read_patch_table(download_source(download), patch, fill->progress, &cause);
-    if (table || fetched) {
-        if (!assembly_apply_patch(fill->assembly, table ? table : fetched, fill->release->base,
-                                  fill->place->locate_suspect, fill->place->user, fill->progress,
-                                  error))
-            return FALSE;
-        if (assembly_pending(fill->assembly))
-            download_mark(download, patch, PATCH_SPENT);
-        return TRUE;
-    }
-    if (!fail_is(cause, FAIL_DAMAGED) && !fail_is(cause, FAIL_TOO_OLD))
-        return fail_with(error, &cause);
-    g_info("a patch is left to the next route: %s", cause->message);
-    return TRUE;
+    if (release->chain)
+        return chain_apply(release->chain, fill->assembly, release->table, &files, fill->progress,
+                           error);
+    const Step step = {release->download, release->record,       release->patches, release->table,
+                       release->base,     place->locate_suspect, place->user};
+    return step_apply(&step, fill->assembly, fill->progress, error);
 }
 
 static gboolean fetch_chunks(const Fill *fill, GError **error)
@@ -129,9 +116,8 @@ gboolean fill_slots(const FillRelease *release, const FillPlace *place, Progress
     want_slots(&fill);
     g_autoptr(GError) cause = NULL;
     gboolean filled = assembly_resume(assembly, progress, &cause) && copy_local(&fill, &cause) &&
-                      apply_patch(&fill, release->patches.first, release->table, &cause) &&
-                      apply_patch(&fill, release->patches.fallback, NULL, &cause) &&
-                      fetch_chunks(&fill, &cause) && copy_duplicates(&fill, &cause);
+                      apply_patches(&fill, &cause) && fetch_chunks(&fill, &cause) &&
+                      copy_duplicates(&fill, &cause);
     /* After damage the marks must go, so that the next run tries every route again. */
     if (filled || fail_is(cause, FAIL_DAMAGED))
         download_remove_spool(release->download);

@@ -2,13 +2,11 @@
  * Fills the slots of a stage, for the game and for the launcher's own update alike.
  *
  * Each file comes from the first place that proves right: what an earlier run left in its slot,
- * this disk, the planned patch, a plainer patch, and at last chunks. Nothing is flushed here.
+ * this disk, the planned patches, a plainer patch, and at last chunks. Nothing is flushed here.
  */
 #pragma once
 
-#include "engine/update/download.h"
-#include "engine/update/route.h"
-#include "fetch/assembly.h"
+#include "engine/update/chain.h"
 
 /* Where files go, and what this disk already has. Each function gets `user`. */
 typedef struct {
@@ -20,6 +18,7 @@ typedef struct {
     void (*distrust)(gpointer user, const Digest *content);
     GStrv (*seeds)(gpointer user); /* files that probably share chunks with the wanted ones */
     gpointer user;
+    guint64 spare; /* the free bytes that the slots leave */
 } FillPlace;
 
 typedef struct {
@@ -27,8 +26,12 @@ typedef struct {
     const Record *record;
     const Manifest *manifest;
     PatchChoice patches;     /* zeroed for none */
-    const Manifest *base;    /* the build that they start from */
+    const Manifest *base;    /* the build that they start from, unless a chain leads there */
     const PatchTable *table; /* of the first patch, if it has been fetched already */
+    Chain *chain;            /* the steps before them; or NULL */
+    /* Where the patches are from nothing, the link decides as it is measured. */
+    gboolean smallest;
+    Route *route; /* set to what it has decided */
 } FillRelease;
 
 MUST_CHECK gboolean fill_slots(const FillRelease *release, const FillPlace *place,

@@ -3,12 +3,17 @@
 
 #include "engine/update/outcome.h"
 #include "format/record.h"
+#include "format/route_map.h"
+
+#define ROUTE_MAX_STEPS 8
 
 typedef struct {
-    double speed; /* bytes a second */
+    double speed;      /* bytes a second; 0 while it cannot be told */
+    double round_trip; /* seconds */
     guint cores;
     gboolean smallest;        /* bytes count, and time does not */
-    const RecordPatch *begun; /* the patch that an earlier run has partly applied, or NULL */
+    const RecordPatch *begun; /* the patch that is partly applied already, or NULL */
+    gboolean chunks_begun;    /* a first install is under way by chunks */
 } RouteConditions;
 
 typedef struct {
@@ -20,14 +25,44 @@ typedef struct {
 PatchChoice route_choose_patches(const Record *record, const Digest *from,
                                  const RouteConditions *conditions);
 
+/* Zeroed for chunks. */
+typedef struct {
+    PatchChoice patches; /* from nothing */
+    PatchChoice onward;  /* from the earlier build that those make, if they do */
+    guint64 bytes;
+} InstallChoice;
+
+/*
+ * The way of a first install that should finish soonest. It is asked again as the link is measured,
+ * and leaves the way that is begun only for a clear gain. While the speed cannot be told, it is the
+ * plain patch, which is smaller than the chunks.
+ */
+InstallChoice route_choose_install(const Record *record, const RouteConditions *conditions);
+
+/* The releases that a chain of patches passes through, between its start and its target. */
+typedef struct {
+    const MapRelease *releases[ROUTE_MAX_STEPS - 1];
+    guint count; /* 0 when there is no such way */
+} RouteWay;
+
+/* Of the ways of two steps or more, the one that should finish soonest, or else the smallest. */
+RouteWay route_find_way(const RouteMap *map, const Digest *from, const Record *target,
+                        const RouteConditions *conditions);
+
 typedef struct {
     Route route;
     guint64 download_size;
 } RouteEstimate;
 
+typedef struct {
+    guint64 missing; /* the size of the contents that this disk has nowhere */
+    guint64 staged;  /* how much of them an earlier run has made */
+    guint64 seeds;   /* the size of the local files that may hold their chunks */
+} RouteNeed;
+
 /*
- * `missing` is the size of the contents that this disk has nowhere, and `staged` how much of them
- * an earlier run has made. `patch` may be NULL. Never ROUTE_NONE.
+ * Patches or chunks. `patch` may be NULL, and `other_bytes` is the download of the other steps of
+ * its way. Never ROUTE_NONE.
  */
-RouteEstimate route_estimate(const Record *record, const RecordPatch *patch, guint64 missing,
-                             guint64 staged);
+RouteEstimate route_estimate(const Record *record, const RecordPatch *patch, guint64 other_bytes,
+                             const RouteNeed *need);

@@ -13,6 +13,19 @@ static gboolean needs_filling(const Target *target, const Survey *survey, guint 
     return target->manifest->entries[entry].size && survey_is_incoming(survey, entry);
 }
 
+/* Only a patch from nothing is weighed against them. */
+static guint64 size_of_seeds(const Target *target, const Survey *survey)
+{
+    if (!target->patches.first || !record_patch_is_install(target->patches.first))
+        return 0;
+    g_auto(GStrv) paths = survey_seeds(survey);
+    guint64 size = 0;
+    FsInfo info;
+    for (GStrv path = paths; *path; path++)
+        size += fs_stat(*path, &info, NULL) && info.type == FS_FILE ? info.size : 0;
+    return size;
+}
+
 void staging_estimate(const Install *install, const Target *target, const Survey *survey,
                       Outcome *outcome)
 {
@@ -40,8 +53,10 @@ void staging_estimate(const Install *install, const Target *target, const Survey
     outcome->wrong_files =
         outcome->files > only_copied ? outcome->files - only_copied : MIN(outcome->files, 1);
     StageStatus status = stage_status(survey);
-    RouteEstimate estimate = route_estimate(target->record, target->patches.first, missing,
-                                            status.complete ? missing : status.staged);
+    const RouteNeed need = {missing, status.complete ? missing : status.staged,
+                            size_of_seeds(target, survey)};
+    RouteEstimate estimate =
+        route_estimate(target->record, target->patches.first, target->other_bytes, &need);
     if (missing && target->preloaded && target->patches.first) {
         guint64 bytes = target->patches.first->bytes;
         estimate = (RouteEstimate){ROUTE_PATCH, bytes - MIN(bytes, target->preloaded)};
@@ -104,11 +119,12 @@ Stage *staging_fill(Remote *remote, const Install *install, Target *target, Surv
     g_autoptr(GError) cause = NULL;
     g_autoptr(Stage) stage = stage_open(survey, &cause);
     /* On a disk that is nearly full, the spool must not take the room that the slots need. */
-    download_use_spool(target->download,
-                       outcome->space_free >=
-                           outcome->space_needed + MIN(outcome->download_size, SPOOL_ROOM));
+    guint64 taken = outcome->space_needed + MIN(outcome->download_size, SPOOL_ROOM);
+    download_use_spool(target->download, outcome->space_free >= taken);
+    guint64 spare = outcome->space_free - MIN(outcome->space_free, taken);
     GamePlace game = {survey, stage};
-    const FillPlace place = {slot_if_incoming, locate, locate_suspect, distrust, list_seeds, &game};
+    const FillPlace place = {slot_if_incoming, locate, locate_suspect, distrust,
+                             list_seeds,       &game,  spare};
     const FillRelease release = {
         .download = target->download,
         .record = target->record,
@@ -116,6 +132,9 @@ Stage *staging_fill(Remote *remote, const Install *install, Target *target, Surv
         .patches = outcome->route == ROUTE_PATCH ? target->patches : (PatchChoice){0},
         .base = target->base,
         .table = target->table,
+        .chain = target->chain,
+        .smallest = target->smallest,
+        .route = &outcome->route,
     };
     if (stage && fill_slots(&release, &place, progress, &cause) &&
         stage_seal(stage, progress, &cause))

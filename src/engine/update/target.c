@@ -63,19 +63,9 @@ static GBytes *held_record(const Install *install, const Secret *secret, const B
     return NULL;
 }
 
-static void choose_patches(Target *target, Remote *remote, Install *install, gboolean smallest)
+static void choose_direct_patches(Target *target, Install *install, RouteConditions conditions)
 {
-    const Installed *held = install_current(install);
-    if (!held || digest_equal(&held->manifest, &target->release.manifest))
-        return;
-    RouteConditions conditions = {
-        .speed = link_speed(remote),
-        .cores = parallel_cores(),
-        .smallest = smallest || launcher_setting_is_on(remote->launcher, SETTING_METERED),
-    };
-    for (guint i = 0; i < target->record->patches->len; i++)
-        if (download_has_mark(target->download, target->record->patches->pdata[i], PATCH_BEGUN))
-            conditions.begun = target->record->patches->pdata[i];
+    const Installed *held = NULL;
     guint64 preloaded = 0;
     const Digest *ahead =
         target->preload ? preload_base(target->preload, install, &preloaded) : NULL;
@@ -83,7 +73,8 @@ static void choose_patches(Target *target, Remote *remote, Install *install, gbo
     for (guint i = 0; !target->base && (held = held_release(install, i)); i++) {
         if (ahead && !digest_equal(ahead, &held->manifest))
             continue;
-        PatchChoice patches = route_choose_patches(target->record, &held->manifest, &conditions);
+        PatchChoice patches =
+            step_choose(target->download, target->record, &held->manifest, conditions);
         target->base = patches.first ? install_manifest(install, &held->manifest) : NULL;
         if (target->base) {
             target->patches = patches;
@@ -92,25 +83,75 @@ static void choose_patches(Target *target, Remote *remote, Install *install, gbo
     }
 }
 
+static gboolean choose_chain(Target *target, const Remote *remote, Install *install,
+                             const RouteConditions *conditions, Progress *progress, GError **error)
+{
+    if (!remote->file->routes.count || !target->record->patches->len)
+        return TRUE;
+    g_autoptr(Manifest) base = install_manifest(install, &install_current(install)->manifest);
+    if (base && !chain_find(target->download, &remote->file->routes, base, target->record,
+                            conditions, &target->chain, progress, error))
+        return FALSE;
+    if (target->chain) {
+        target->patches = chain_last_patches(target->chain);
+        target->other_bytes = chain_bytes(target->chain);
+        target->base = g_steal_pointer(&base);
+    }
+    return TRUE;
+}
+
+/* A remembered speed may be another network's, and this download is long enough to be timed. */
+static void choose_install(Target *target)
+{
+    const RouteConditions untimed = {.smallest = target->smallest};
+    InstallChoice choice = route_choose_install(target->record, &untimed);
+    target->patches = choice.patches;
+    target->other_bytes = choice.onward.first ? choice.onward.first->bytes : 0;
+}
+
+/* The route map is read only where no patch leads straight to the target. */
+static gboolean choose_patches(Target *target, const Remote *remote, Install *install,
+                               Progress *progress, GError **error)
+{
+    const Installed *current = install_current(install);
+    if (current && digest_equal(&current->manifest, &target->release.manifest))
+        return TRUE;
+    if (current) {
+        const RouteConditions conditions = {link_speed(remote),
+                                            mirrors_link_quality(remote->mirrors).round_trip,
+                                            parallel_cores(), target->smallest};
+        choose_direct_patches(target, install, conditions);
+        if (!target->base && !choose_chain(target, remote, install, &conditions, progress, error))
+            return FALSE;
+    }
+    if (!target->base)
+        choose_install(target);
+    return TRUE;
+}
+
 static Manifest *patch_manifest(Target *target, Progress *progress, GError **error)
 {
     const RepoSource *source = download_source(target->download);
+    const Manifest *base = target->chain ? chain_end(target->chain, progress, error) : target->base;
+    if (!base) {
+        target->patches = (PatchChoice){0};
+        return NULL;
+    }
     target->table = repo_read_patch_table(source, target->patches.first, progress, error);
     if (!target->table) {
         target->patches = (PatchChoice){target->patches.fallback, NULL};
         return NULL;
     }
-    return repo_patch_manifest(source, target->record, target->table, target->base, progress,
-                               error);
+    return repo_patch_manifest(source, target->record, target->table, base, progress, error);
 }
 
 static gboolean get_manifest(Target *target, Install *install, Progress *progress, GError **error)
 {
     target->manifest = install_manifest(install, &target->release.manifest);
-    if (!target->manifest && target->patches.first) {
+    if (!target->manifest && target->base) {
         g_autoptr(GError) cause = NULL;
         target->manifest = patch_manifest(target, progress, &cause);
-        if (cause && !fail_is(cause, FAIL_DAMAGED) && !fail_is(cause, FAIL_TOO_OLD))
+        if (cause && !repo_is_unusable(cause))
             return fail_with(error, &cause);
         if (cause)
             g_info("the manifest could not be patched: %s", cause->message);
@@ -158,8 +199,10 @@ Target *target_of_offer(Remote *remote, Install *install, const ReleaseRef *rele
     target->record = bytes ? repo_parse_record(bytes, release, error) : NULL;
     if (!target->record)
         return NULL;
-    choose_patches(target, remote, install, smallest);
+    target->smallest = smallest || launcher_setting_is_on(remote->launcher, SETTING_METERED);
     download_use_spool(target->download, remote->will_stage && install_is_locked(install));
+    if (!choose_patches(target, remote, install, progress, error))
+        return NULL;
     return get_manifest(target, install, progress, error) ? g_steal_pointer(&target) : NULL;
 }
 
@@ -192,6 +235,7 @@ void target_free(Target *target)
     g_clear_pointer(&target->manifest, manifest_unref);
     g_clear_pointer(&target->base, manifest_unref);
     g_clear_pointer(&target->table, patch_table_free);
+    chain_free(target->chain);
     download_free(target->download);
     preload_free(target->preload);
     g_free(target);

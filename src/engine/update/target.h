@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "engine/update/download.h"
-#include "engine/update/route.h"
+#include "engine/update/chain.h"
 #include "format/patch_table.h"
 
 typedef struct {
@@ -17,9 +16,12 @@ typedef struct {
     Preload *preload;  /* for a release that was locked; else NULL */
     guint64 preloaded; /* the bytes of the first patch that it holds */
 
-    PatchChoice patches;
-    Manifest *base;    /* the build that they start from */
-    PatchTable *table; /* of the first patch, once fetched */
+    gboolean smallest;
+    PatchChoice patches; /* the last step of an update, or the first of a first install */
+    guint64 other_bytes; /* the download of the other steps */
+    Chain *chain;        /* those of an update; or NULL */
+    Manifest *base;      /* the build that an update starts from; or NULL */
+    PatchTable *table;   /* of the first patch, once fetched */
 } Target;
 
 /* A release that the remote's channel names. */

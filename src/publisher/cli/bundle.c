@@ -29,7 +29,7 @@ static gboolean deliver(Call *call, const Package *package, const char *folder, 
 static gboolean run(Call *call, GError **error)
 {
     RolloutOptions rollout;
-    if (!read_rollout(call, &rollout, error))
+    if (!read_rollout(call, EFFORT_NEAR, &rollout, error))
         return FALSE;
     if (!call_has(call, "publish") && (rollout.percent >= 0 || call_has(call, "keys")))
         return fail(error, FAIL_USAGE, _("--keys and --rollout also need --publish REPO."));

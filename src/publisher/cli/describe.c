@@ -93,19 +93,25 @@ static void add_row(GPtrArray *rows, const char *what, guint64 bytes, const char
     g_ptr_array_add(rows, g_strdupv((GStrv)(const char *[]){what, size.text, remark, NULL}));
 }
 
-static void describe_route(const UpdateCost *route, GPtrArray *rows, json_t *object)
+static void describe_cost(const UpdateCost *route, const char *what, const char *chunks,
+                          GPtrArray *rows, json_t *object)
 {
-    g_autofree char *what = g_strdup_printf(_("update from %s"), route->from);
     g_autofree char *both =
         g_strdup_printf(_("patch; the smallest is %s"), units_size(route->smallest).text);
     add_row(rows, what, route->bytes,
-            !route->is_patch                 ? _("chunks; a patch would be no smaller")
+            !route->is_patch                 ? chunks
             : route->smallest < route->bytes ? both
                                              : _("patch"));
-    put_text(object, "from", route->from);
     put_text(object, "route", route->is_patch ? "patch" : "chunks");
     put_number(object, "bytes", route->bytes);
     put_number(object, "smallest_bytes", route->smallest);
+}
+
+static void describe_route(const UpdateCost *route, GPtrArray *rows, json_t *object)
+{
+    g_autofree char *what = g_strdup_printf(_("update from %s"), route->from);
+    put_text(object, "from", route->from);
+    describe_cost(route, what, _("chunks; a patch would be no smaller"), rows, object);
 }
 
 void describe_downloads(Call *call, const Downloads *downloads, json_t *object)
@@ -121,7 +127,10 @@ void describe_downloads(Call *call, const Downloads *downloads, json_t *object)
     json_object_set_new(object, "updates", json_array());
 
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    add_row(rows, _("first install"), downloads->install_bytes, "");
+    describe_cost(&downloads->install, _("first install"), "", rows,
+                  field_put_object(object, "install"));
+    if (downloads->install.is_patch)
+        add_row(rows, _("the same on a fast link"), downloads->install_bytes, _("chunks"));
     for (guint i = 0; i < downloads->routes->len; i++)
         describe_route(downloads->routes->pdata[i], rows, field_append_object(object, "updates"));
     call_say_table(call, 4, rows);

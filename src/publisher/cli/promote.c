@@ -10,7 +10,7 @@ static gboolean run(Call *call, GError **error)
     ReleaseSelector from = read_selector(call, "from");
     RolloutOptions rollout;
     g_autoptr(Project) project = NULL;
-    if (!read_rollout(call, &rollout, error) ||
+    if (!read_rollout(call, EFFORT_FULL, &rollout, error) ||
         (rollout.start && !project_file_load(&project, error)) ||
         !read_encryption(call, project, &rollout, error))
         return FALSE;
@@ -38,7 +38,7 @@ const Command command_promote = {
             OPTION_AT,
             OPTIONS_OF_ENCRYPTION,
             OPTION_MANDATORY,
-            OPTION_PATCHES,
+            OPTIONS_OF_EFFORT,
             OPTION_PRIVATE,
             OPTION_PUBLIC,
             OPTION_FORCE,

@@ -24,7 +24,7 @@
     {"code-page", "CP", N_("The encoding of an archive's names, such as 866 or 850")}, \
     {"fresh", NULL, N_("Inherit nothing from the release before")}, \
     OPTION_MANDATORY, OPTION_ROLLOUT, OPTION_AT, OPTIONS_OF_ENCRYPTION, \
-    OPTION_PATCHES, OPTION_PRIVATE, OPTION_PUBLIC, \
+    OPTIONS_OF_EFFORT, OPTION_PRIVATE, OPTION_PUBLIC, \
     OPTION_FORCE, OPTIONS_OF_WRITERS
 /* clang-format on */
 
@@ -53,7 +53,7 @@ static gboolean publish(Call *call, const Project *project, const char *location
         return fail(error, FAIL_USAGE, _("Give --channel, or set “channel” in %s."),
                     PROJECT_FILE_NAME);
     g_autoptr(Texts) notes = NULL;
-    if (!read_rollout(call, &push.rollout, error) ||
+    if (!read_rollout(call, EFFORT_FULL, &push.rollout, error) ||
         !read_encryption(call, project, &push.rollout, error) ||
         !read_text_files(call, "notes", &notes, error))
         return FALSE;

@@ -8,7 +8,7 @@ static gboolean run(Call *call, GError **error)
 {
     ReleaseSelector selector = read_selector(call, "channel");
     RolloutOptions rollout;
-    if (!read_rollout(call, &rollout, error))
+    if (!read_rollout(call, EFFORT_NEAR, &rollout, error))
         return FALSE;
     g_autoptr(Repository) repository = open_to_write(call, error);
     return repository && describe_published(call, repository,

@@ -8,7 +8,7 @@ static gboolean run(Call *call, GError **error)
 {
     ReleaseSelector selector = read_selector(call, "channel");
     RolloutOptions rollout;
-    if (!read_rollout(call, &rollout, error))
+    if (!read_rollout(call, EFFORT_NEAR, &rollout, error))
         return FALSE;
     gboolean drop = call_has(call, "drop"), adjust = rollout.percent >= 0 || rollout.start;
     if (drop ? adjust : !adjust && !rollout.mandatory)

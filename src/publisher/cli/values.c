@@ -80,14 +80,16 @@ static gboolean read_percent(const Call *call, const char *option, gint *percent
     return TRUE;
 }
 
-gboolean read_rollout(const Call *call, RolloutOptions *rollout, GError **error)
+gboolean read_rollout(const Call *call, SourceEffort usual, RolloutOptions *rollout, GError **error)
 {
-    gint64 patches = PATCH_SOURCES_DEFAULT;
+    SourceEffort effort = call_has(call, "quick") ? EFFORT_QUICK : usual;
+    gint64 patches = patch_sources_usual(effort);
     if (!call_number(call, "patches", 0, PATCH_SOURCES_MAX, &patches, error))
         return FALSE;
     *rollout = (RolloutOptions){.percent = -1,
                                 .mandatory = call_has(call, "mandatory"),
                                 .patches = (guint)patches,
+                                .effort = effort,
                                 .is_public = call_has(call, "public"),
                                 .asked = clock_system()};
     return read_percent(call, "rollout", &rollout->percent, error) &&

@@ -13,6 +13,9 @@
 #define OPTION_AT {"at", "TIME", N_("Start at this time: 2027-03-01T18:00Z, or +2h")}
 #define OPTION_MANDATORY {"mandatory", NULL, N_("Let no other release be played")}
 #define OPTION_PATCHES {"patches", "N", N_("Make patches from this many releases (default 3)")}
+#define OPTIONS_OF_EFFORT \
+    {"patches", "N", N_("Make patches from this many releases (default 8)")}, \
+    {"quick", NULL, N_("Make only the nearest patch; running it again without this adds the rest")}
 #define OPTION_PRIVATE {"private", NULL, N_("Refuse unless the channel is a private one")}
 #define OPTION_PUBLIC {"public", NULL, N_("Make a new public channel, though private ones exist")}
 #define OPTION_FORCE {"force", NULL, N_("Do it even though it looks like an accident")}
@@ -21,9 +24,10 @@
     {"no-encrypt", NULL, N_("With --at: let anyone read it before its time")}
 /* clang-format on */
 
-/* From whichever of --rollout, --percent, --at, --mandatory, --patches and --public the command
- * has. */
-MUST_CHECK gboolean read_rollout(const Call *call, RolloutOptions *rollout, GError **error);
+/* From whichever of --rollout, --percent, --at, --mandatory, --patches, --quick and --public the
+ * command has. */
+MUST_CHECK gboolean read_rollout(const Call *call, SourceEffort usual, RolloutOptions *rollout,
+                                 GError **error);
 /* Adds --encrypt, --no-encrypt and the choice of the project file, which may be NULL. */
 MUST_CHECK gboolean read_encryption(const Call *call, const Project *project,
                                     RolloutOptions *rollout, GError **error);

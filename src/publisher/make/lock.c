@@ -187,9 +187,18 @@ static void list_shared(const Locker *locker)
         repo_read_record(&head->store->source, &head->file->current, locker->progress, NULL);
     g_autoptr(GArray) chunks =
         live ? release_read_chunks(head->store, live, NULL, locker->progress, NULL) : NULL;
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    for (guint i = 0; chunks && i < chunks->len; i++)
+        g_array_append_val(pieces, g_array_index(chunks, Chunk, i).piece);
+    for (guint i = 0; live && i < live->patches->len; i++) {
+        const RecordPatch *patch = live->patches->pdata[i];
+        if (record_patch_is_install(patch) &&
+            release_list_payloads(head->store, patch, pieces, locker->progress, NULL))
+            append_blob(pieces, &patch->table);
+    }
     g_autoptr(GHashTable) packs = g_hash_table_new(digest_hash, digest_equal);
-    for (guint i = 0; chunks && i < chunks->len; i++) {
-        Digest *pack = &g_array_index(chunks, Chunk, i).piece.object;
+    for (guint i = 0; i < pieces->len; i++) {
+        Digest *pack = &g_array_index(pieces, Piece, i).object;
         if (g_hash_table_add(packs, pack))
             share(locker, pack);
     }
@@ -199,17 +208,6 @@ static void list_shared(const Locker *locker)
         share(locker, &g_array_index(stored->table->shared, Digest, i));
     g_array_unref(locker->table->shared);
     locker->table->shared = sorted_keys(locker->shared);
-}
-
-static const RecordPatch *smallest_patch(const Record *record, const Digest *from)
-{
-    const RecordPatch *best = NULL;
-    for (guint i = 0; i < record->patches->len; i++) {
-        const RecordPatch *patch = record->patches->pdata[i];
-        if (digest_equal(&patch->from, from) && (!best || patch->bytes < best->bytes))
-            best = patch;
-    }
-    return best;
 }
 
 static gboolean add_preload(const Locker *locker, const RecordPatch *patch, GError **error)
@@ -248,7 +246,8 @@ static gboolean fill_table(Locker *locker, GError **error)
         return FALSE;
     for (guint i = 0; i < locker->record->patches->len; i++) {
         const RecordPatch *patch = locker->record->patches->pdata[i];
-        if (patch == smallest_patch(locker->record, &patch->from) &&
+        if (!record_patch_is_install(patch) &&
+            patch == record_smallest(locker->record, &patch->from) &&
             !add_preload(locker, patch, error))
             return FALSE;
     }

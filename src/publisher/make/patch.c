@@ -23,12 +23,15 @@ typedef struct {
 
 typedef struct {
     Release *release;
-    const Release *old;
+    const Release *old; /* NULL for nothing */
+    const Manifest *old_manifest;
+    const PatchReuse *reuse; /* or NULL */
     DeltaVariant wanted;
     ContentCache *cache;
     Progress *progress;
     Layout *source, *output;
     LayoutReader *output_reader;
+    DeltaInput new;
     DeltaProofs *proofs;
 
     char *folder;
@@ -86,11 +89,23 @@ static gboolean take_segment(gpointer user, const DeltaSegment *segment, GError 
         made->segment.sources[i] =
             (PatchRange){segment->sources[i].offset, segment->sources[i].size};
     PackWriter *writer = made->variants & DELTA_PLAIN ? maker->plain : maker->smallest;
-    return pack_writer_add_bytes(writer, segment->payload, &made->segment.payload, error);
+    return pack_writer_add_bytes(writer, segment->payload, &made->segment.payload, error) &&
+           (maker->old || pack_writer_flush(writer, error));
+}
+
+static void take_reused(PatchMaker *maker)
+{
+    for (guint i = 0; maker->reuse && i < maker->reuse->segments->len; i++) {
+        const ReusedSegment *reused = &g_array_index(maker->reuse->segments, ReusedSegment, i);
+        const MadeSegment made = {reused->segment, reused->variants, reused->work};
+        g_ptr_array_add(maker->made, g_memdup2(&made, sizeof made));
+    }
 }
 
 static DeltaInput manifest_input(const Release *release)
 {
+    if (!release)
+        return delta_input_over("", 0);
     GBytes *plain = release->manifest->plain;
     return delta_input_over(g_bytes_get_data(plain, NULL), g_bytes_get_size(plain));
 }
@@ -99,7 +114,10 @@ static gboolean make_segments(PatchMaker *maker, GError **error)
 {
     DeltaInput old_manifest = manifest_input(maker->old);
     DeltaInput new_manifest = manifest_input(maker->release);
-    progress_begin(maker->progress, PHASE_DIFF, new_manifest.size + maker->output->size);
+    progress_begin(maker->progress, PHASE_DIFF,
+                   new_manifest.size + maker->output->size -
+                       (maker->reuse ? maker->reuse->size : 0));
+    take_reused(maker);
     maker->of_manifest = TRUE;
     if (!delta_make(&old_manifest, &new_manifest, DELTA_PLAIN, NULL, take_segment, maker,
                     maker->progress, error))
@@ -109,16 +127,20 @@ static gboolean make_segments(PatchMaker *maker, GError **error)
     g_autoptr(LayoutReader) old =
         layout_reader_new(maker->source, content_cache_locate, maker->cache);
     maker->output_reader = layout_reader_new(maker->output, content_cache_locate, maker->cache);
+    maker->new = *layout_reader_input(maker->output_reader);
+    maker->new.skipped = maker->reuse ? maker->reuse->ranges : NULL;
     if (maker->output->size &&
-        !delta_make(layout_reader_input(old), layout_reader_input(maker->output_reader),
-                    maker->wanted, maker->proofs, take_segment, maker, maker->progress, error))
+        !delta_make(layout_reader_input(old), &maker->new, maker->wanted, maker->proofs,
+                    take_segment, maker, maker->progress, error))
         return FALSE;
     return pack_writer_flush(maker->plain, error) && pack_writer_flush(maker->smallest, error);
 }
 
 static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant, GError **error)
 {
-    RecordPatch *patch = record_add_patch(maker->variants, &maker->old->manifest->id);
+    RecordPatch *patch = record_add_patch(maker->variants, maker->old ? &maker->old_manifest->id
+                                                                      : PATCH_FROM_NOTHING);
+    patch->plain_only = maker->wanted == DELTA_PLAIN;
     g_autoptr(PatchTable) table = patch_table_new();
     g_autoptr(GPtrArray) uses = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     guint64 microseconds = 0;
@@ -142,16 +164,22 @@ static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant,
                : NULL;
 }
 
-static gboolean test_contents(const PatchMaker *maker, const PatchTable *table, const char *folder,
+static gboolean test_contents(const PatchMaker *maker, PatchTable *table, const char *folder,
                               GError **error)
 {
     g_autoptr(Assembly) assembly = assembly_new(&maker->scratch->source, maker->release->manifest);
     for (guint i = 0; i < maker->output->count; i++) {
-        g_autofree char *path = content_cache_path_in(folder, &maker->output->contents[i].hash);
-        assembly_want(assembly, &maker->output->contents[i].hash, path);
+        const Content *content = &maker->output->contents[i];
+        g_autofree char *path = content_cache_path_in(folder, &content->hash);
+        if (!patch_reuse_covers(maker->reuse, content->offset, content->size))
+            assembly_want(assembly, &content->hash, path);
     }
+    if (maker->reuse && !patch_reuse_skip_in_test(maker->reuse, maker->output,
+                                                  layout_reader_input(maker->output_reader),
+                                                  assembly, table, maker->progress, error))
+        return FALSE;
     assembly_use_proofs(assembly, maker->proofs);
-    if (!assembly_apply_patch(assembly, table, maker->old->manifest, content_cache_locate,
+    if (!assembly_apply_patch(assembly, table, maker->old_manifest, content_cache_locate,
                               maker->cache, maker->progress, error))
         return FALSE;
     return !assembly_pending(assembly) ||
@@ -165,8 +193,8 @@ static gboolean test(const PatchMaker *maker, const RecordPatch *patch, GError *
     g_autoptr(PatchTable) table = repo_read_patch_table(source, patch, maker->progress, error);
     if (!table)
         return FALSE;
-    g_autoptr(Manifest) manifest = repo_patch_manifest(
-        source, maker->release->record, table, maker->old->manifest, maker->progress, error);
+    g_autoptr(Manifest) manifest = repo_patch_manifest(source, maker->release->record, table,
+                                                       maker->old_manifest, maker->progress, error);
     g_autofree char *folder = manifest ? content_cache_make_folder(maker->cache, error) : NULL;
     return folder && test_contents(maker, table, folder, error) && fs_remove_tree(folder, error);
 }
@@ -186,6 +214,8 @@ static gboolean publish(const PatchMaker *maker, const RecordPatch *patch, GErro
     pieces_normalize(pieces);
     for (guint i = 0; i < pieces->len; i += pieces_in_object(pieces, i)) {
         Digest object = g_array_index(pieces, Piece, i).object;
+        if (!g_hash_table_contains(maker->scratch->written, &object))
+            continue; /* it is reused */
         g_autoptr(GBytes) bytes = object_store_get(maker->scratch, &object, maker->progress, error);
         if (!bytes ||
             !object_store_put(maker->release->store, bytes, &object, maker->progress, error))
@@ -197,13 +227,14 @@ static gboolean publish(const PatchMaker *maker, const RecordPatch *patch, GErro
 
 static gboolean prepare(PatchMaker *maker, GError **error)
 {
-    maker->source = layout_patch_source(maker->old->manifest);
+    maker->source = layout_patch_source(maker->old_manifest);
     maker->output = layout_patch_output(maker->release->manifest, maker->source);
     g_autoptr(Layout) whole = layout_whole(maker->release->manifest);
     if (maker->output->size &&
         (!content_cache_rebuild(maker->cache, maker->release, maker->output, maker->progress,
                                 error) ||
-         !content_cache_rebuild(maker->cache, maker->old, maker->source, maker->progress, error)))
+         (maker->old &&
+          !content_cache_rebuild(maker->cache, maker->old, maker->source, maker->progress, error))))
         return FALSE;
     content_cache_trim(maker->cache, maker->source, whole);
 
@@ -218,12 +249,15 @@ static gboolean prepare(PatchMaker *maker, GError **error)
     return TRUE;
 }
 
-gboolean patch_make(Release *release, const Release *old, guint64 limit, PatchEffort effort,
-                    ContentCache *cache, Comparison *comparison, Progress *progress, GError **error)
+static gboolean make(Release *release, const Release *old, const PatchReuse *reuse, guint64 limit,
+                     PatchEffort effort, ContentCache *cache, Comparison *comparison,
+                     Progress *progress, GError **error)
 {
     g_auto(PatchMaker) maker = {
         .release = release,
         .old = old,
+        .old_manifest = old ? old->manifest : NULL,
+        .reuse = reuse,
         .wanted = effort == PATCH_PLAIN_ONLY ? DELTA_PLAIN : DELTA_BOTH,
         .cache = cache,
         .progress = progress,
@@ -248,6 +282,33 @@ gboolean patch_make(Release *release, const Release *old, guint64 limit, PatchEf
            comparison_price_patch(comparison, release->record, maker.scratch, progress, error);
 }
 
+gboolean patch_make(Release *release, const Release *old, guint64 limit, PatchEffort effort,
+                    ContentCache *cache, Comparison *comparison, Progress *progress, GError **error)
+{
+    return make(release, old, NULL, limit, effort, cache, comparison, progress, error);
+}
+
+gboolean patch_make_from_nothing(Release *release, const PatchReuse *reuse, ContentCache *cache,
+                                 Progress *progress, GError **error)
+{
+    return make(release, NULL, reuse, release->record->install_bytes, PATCH_BOTH_VARIANTS, cache,
+                NULL, progress, error);
+}
+
+gboolean patch_is_intact(const ObjectStore *store, const RecordPatch *patch, Progress *progress)
+{
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    if (!release_list_payloads(store, patch, pieces, progress, NULL))
+        return FALSE;
+    pieces_normalize(pieces);
+    for (guint first = 0, count = 0; first < pieces->len; first += count) {
+        count = pieces_in_object(pieces, first);
+        if (!object_store_holds(store, &g_array_index(pieces, Piece, first), count))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 void patch_add_copy(Record *record, const RecordPatch *patch)
 {
     RecordPatch *copy = record_add_patch(record, &patch->from);
@@ -255,4 +316,6 @@ void patch_add_copy(Record *record, const RecordPatch *patch)
     copy->table = blob_copy(&patch->table);
     copy->bytes = patch->bytes;
     copy->work = patch->work;
+    copy->to = patch->to;
+    copy->plain_only = patch->plain_only;
 }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "publisher/make/comparison.h"
-#include "publisher/make/content_cache.h"
+#include "publisher/make/patch_reuse.h"
 
 typedef enum {
     PATCH_PLAIN_ONLY,
@@ -24,5 +24,15 @@ MUST_CHECK gboolean patch_make(Release *release, const Release *old, guint64 lim
                                PatchEffort effort, ContentCache *cache, Comparison *comparison,
                                Progress *progress, GError **error);
 
+/*
+ * The same from nothing, if that is smaller than the chunks. Each payload is an object of its own,
+ * so a later release that reuses it keeps no other bytes alive. `reuse` may be NULL.
+ */
+MUST_CHECK gboolean patch_make_from_nothing(Release *release, const PatchReuse *reuse,
+                                            ContentCache *cache, Progress *progress,
+                                            GError **error);
+
+/* Whether the object store has its table and all its payloads. */
+gboolean patch_is_intact(const ObjectStore *store, const RecordPatch *patch, Progress *progress);
 /* Appends a copy to a record's patches. */
 void patch_add_copy(Record *record, const RecordPatch *patch);

@@ -2,10 +2,20 @@
 
 #include "fetch/documents.h"
 #include "publisher/make/costs.h"
+#include "publisher/make/install_patch.h"
 #include "publisher/make/patch.h"
+
+#define FULL_SOURCES 8
+/* These get the smallest variant too, which takes several times as long to make. */
+#define NEAR_SOURCES 3
+/* Where the farthest near patch is this part of a first install, chains do not pay. */
+#define SATURATED_PART 4
 
 typedef struct {
     Repository *repository;
+    const ChannelHead *head;
+    SourceEffort effort;
+    GPtrArray *sources; /* ReleaseRef: the channel head's other builds, newest first */
     Release *release;
     ContentCache *cache;
     GPtrArray *twins; /* Record: the object store's other records of the same build */
@@ -13,11 +23,36 @@ typedef struct {
     const Digest *always; /* a build that gets a patch even if chunks are smaller; or NULL */
 } SourceSearch;
 
+guint patch_sources_usual(SourceEffort effort)
+{
+    return effort == EFFORT_FULL ? FULL_SOURCES : effort == EFFORT_QUICK ? 1 : NEAR_SOURCES;
+}
+
 static void route_free(gpointer data)
 {
     UpdateCost *route = data;
     g_free(route->from);
     g_free(route);
+}
+
+/* With no bytes when the record has no patch from there. */
+static UpdateCost cost_of_patches(const Record *record, const Digest *from)
+{
+    const RecordPatch *plain = record_plainest(record, from);
+    return plain ? (UpdateCost){NULL, TRUE, plain->bytes, record_smallest(record, from)->bytes}
+                 : (UpdateCost){0};
+}
+
+static UpdateCost cost_of_install(const Record *record)
+{
+    const RecordPatch *patch = record_plainest(record, PATCH_FROM_NOTHING);
+    if (!patch)
+        return (UpdateCost){.bytes = record->install_bytes, .smallest = record->install_bytes};
+    UpdateCost cost = cost_of_patches(record, PATCH_FROM_NOTHING);
+    UpdateCost onward = patch->to.size ? cost_of_patches(record, &patch->to.id) : (UpdateCost){0};
+    cost.bytes += onward.bytes;
+    cost.smallest += onward.smallest;
+    return cost;
 }
 
 static Downloads *downloads_new(const Record *record)
@@ -27,6 +62,7 @@ static Downloads *downloads_new(const Record *record)
     downloads->size = record->size;
     downloads->files = record->files;
     downloads->install_bytes = record->install_bytes;
+    downloads->install = cost_of_install(record);
     downloads->routes = g_ptr_array_new_with_free_func(route_free);
     return downloads;
 }
@@ -40,14 +76,7 @@ static void add_route(Downloads *downloads, const ReleaseRef *from, UpdateCost r
 /* FALSE when the record has no patch from there. */
 static gboolean add_patch_route(Downloads *downloads, const Record *record, const ReleaseRef *from)
 {
-    UpdateCost route = {.is_patch = TRUE, .smallest = G_MAXUINT64};
-    for (guint i = 0; i < record->patches->len; i++) {
-        const RecordPatch *patch = record->patches->pdata[i];
-        if (digest_equal(&patch->from, &from->manifest)) {
-            route.bytes = MAX(route.bytes, patch->bytes);
-            route.smallest = MIN(route.smallest, patch->bytes);
-        }
-    }
+    UpdateCost route = cost_of_patches(record, &from->manifest);
     if (route.bytes)
         add_route(downloads, from, route);
     return route.bytes > 0;
@@ -82,31 +111,19 @@ static guint64 chunk_route_bytes(const Release *release, const Release *old)
     return costs_of_chunks(release, old, whole, NULL, NULL);
 }
 
-static gboolean is_intact(const ObjectStore *store, const RecordPatch *patch, Progress *progress)
-{
-    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    if (!release_list_payloads(store, patch, pieces, progress, NULL))
-        return FALSE;
-    pieces_normalize(pieces);
-    for (guint first = 0, count = 0; first < pieces->len; first += count) {
-        count = pieces_in_object(pieces, first);
-        if (!object_store_holds(store, &g_array_index(pieces, Piece, first), count))
-            return FALSE;
-    }
-    return TRUE;
-}
-
 /* A patch depends only on its two builds, and was tested when it was made. */
-static gboolean take_patch_of(const SourceSearch *search, const Record *twin,
-                              const ReleaseRef *from)
+static gboolean take_patch_of(const SourceSearch *search, const Record *twin, const Digest *from,
+                              PatchEffort least)
 {
     Record *record = search->release->record;
     guint before = record->patches->len;
     for (guint i = 0; i < twin->patches->len; i++) {
         const RecordPatch *patch = twin->patches->pdata[i];
-        if (!digest_equal(&patch->from, &from->manifest))
+        if (!digest_equal(&patch->from, from))
             continue;
-        if (!is_intact(search->release->store, patch, repository_progress(search->repository))) {
+        if ((patch->plain_only && least == PATCH_BOTH_VARIANTS) ||
+            !patch_is_intact(search->release->store, patch,
+                             repository_progress(search->repository))) {
             g_ptr_array_set_size(record->patches, (gint)before);
             return FALSE;
         }
@@ -115,15 +132,25 @@ static gboolean take_patch_of(const SourceSearch *search, const Record *twin,
     return record->patches->len > before;
 }
 
-static gboolean find_route(const SourceSearch *search, const ReleaseRef *from)
+static gboolean take_patch(const SourceSearch *search, const Digest *from, PatchEffort least)
 {
     for (guint i = 0; i < search->twins->len; i++)
-        if (take_patch_of(search, search->twins->pdata[i], from))
-            return add_patch_route(search->downloads, search->release->record, from);
+        if (take_patch_of(search, search->twins->pdata[i], from, least))
+            return TRUE;
     return FALSE;
 }
 
-static gboolean make_route(const SourceSearch *search, const ReleaseRef *from, GError **error)
+/* A twin with both variants comes first. Only a full effort adds the smallest to a plain one. */
+static gboolean find_route(const SourceSearch *search, const ReleaseRef *from, PatchEffort effort)
+{
+    gboolean needs_both = effort == PATCH_BOTH_VARIANTS && search->effort == EFFORT_FULL;
+    return (take_patch(search, &from->manifest, PATCH_BOTH_VARIANTS) ||
+            (!needs_both && take_patch(search, &from->manifest, PATCH_PLAIN_ONLY))) &&
+           add_patch_route(search->downloads, search->release->record, from);
+}
+
+static gboolean make_route(const SourceSearch *search, const ReleaseRef *from, PatchEffort effort,
+                           GError **error)
 {
     Release *release = search->release;
     Progress *progress = repository_progress(search->repository);
@@ -136,8 +163,8 @@ static gboolean make_route(const SourceSearch *search, const ReleaseRef *from, G
     if (changes && !digest_equal(&changes->old->id, &from->manifest))
         changes = NULL;
     gboolean is_needed = search->always && digest_equal(search->always, &from->manifest);
-    if (!patch_make(release, old, is_needed ? G_MAXUINT64 : chunks, PATCH_BOTH_VARIANTS,
-                    search->cache, changes, progress, error))
+    if (!patch_make(release, old, is_needed ? G_MAXUINT64 : chunks, effort, search->cache, changes,
+                    progress, error))
         return FALSE;
     if (!add_patch_route(search->downloads, release->record, from))
         add_route(search->downloads, from, (UpdateCost){.bytes = chunks, .smallest = chunks});
@@ -206,35 +233,151 @@ static Comparison *compare_with_live(const ChannelHead *head, const Release *rel
     return live ? comparison_new(live, release) : NULL;
 }
 
+static gboolean note_damage(const SourceSearch *search, const ReleaseRef *from, GError **cause,
+                            GError **error)
+{
+    if (!fail_is(*cause, FAIL_DAMAGED))
+        return fail_with(error, cause);
+    progress_notice(repository_progress(search->repository), "no-patch",
+                    _("There is no patch from %s, so its players will download chunks. %s"),
+                    from->version, (*cause)->message);
+    return TRUE;
+}
+
+static gboolean provide_route(const SourceSearch *search, const ReleaseRef *from,
+                              PatchEffort effort, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    return find_route(search, from, effort) || make_route(search, from, effort, &cause) ||
+           note_damage(search, from, &cause, error);
+}
+
+/*
+ * The one far patch starts 16, 24, … 72 releases back, and then 16 again. With the eight near ones,
+ * that joins releases 100 apart in four steps. Gives a place in the sources, or G_MAXUINT for none.
+ */
+static guint far_source(const SourceSearch *search, guint recent)
+{
+    if (search->effort != EFFORT_FULL || recent < FULL_SOURCES)
+        return G_MAXUINT;
+    const Record *record = search->release->record;
+    const ReleaseRef *farthest = search->sources->pdata[recent - 1];
+    const RecordPatch *patch = record_plainest(record, &farthest->manifest);
+    if (!patch || patch->bytes > record->install_bytes / SATURATED_PART)
+        return G_MAXUINT;
+    const History *history = search->head->history;
+    guint earlier = history->releases->len + history->retired->len -
+                    (history_find(history, record->version) != NULL);
+    return FULL_SOURCES * (2 + earlier % FULL_SOURCES) - 1;
+}
+
+/* The first `recent` sources get a patch in any case. */
+static gboolean provide_routes(const SourceSearch *search, guint recent, GError **error)
+{
+    guint near = NEAR_SOURCES +
+                 channel_head_next_has_started(search->head, repository_now(search->repository));
+    for (guint i = 0; i < search->sources->len; i++) {
+        const ReleaseRef *from = search->sources->pdata[i];
+        gboolean is_near = i < near && search->effort != EFFORT_QUICK;
+        if (i >= recent && i != far_source(search, recent))
+            find_route(search, from, PATCH_PLAIN_ONLY);
+        else if (!provide_route(search, from, is_near ? PATCH_BOTH_VARIANTS : PATCH_PLAIN_ONLY,
+                                error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* `remove` retires a build too, and does not reach into a locked release's record. */
+static gboolean has_had_build(const SourceSearch *search, const Digest *build)
+{
+    const GArray *retired = search->head->history->retired;
+    for (guint i = 0; !search->always && i < retired->len; i++)
+        if (digest_equal(&g_array_index(retired, RetiredName, i).manifest, build))
+            return TRUE;
+    return g_ptr_array_find_with_equal_func(search->sources, &(ReleaseRef){.manifest = *build},
+                                            same_build, NULL);
+}
+
+/* A first install must not go through a build that only another channel has had. */
+static gboolean find_install(const SourceSearch *search)
+{
+    for (guint i = 0; i < search->twins->len; i++) {
+        const Record *twin = search->twins->pdata[i];
+        const RecordPatch *patch = record_plainest(twin, PATCH_FROM_NOTHING);
+        gboolean leads_here =
+            patch &&
+            (!patch->to.size || (has_had_build(search, &patch->to.id) &&
+                                 (record_plainest(search->release->record, &patch->to.id) ||
+                                  take_patch_of(search, twin, &patch->to.id, PATCH_PLAIN_ONLY))));
+        if (leads_here && take_patch_of(search, twin, PATCH_FROM_NOTHING, PATCH_PLAIN_ONLY))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean provide_install(const SourceSearch *search, GError **error)
+{
+    Release *release = search->release;
+    if (find_install(search) || search->effort != EFFORT_FULL || !install_patch_pays(release))
+        return TRUE;
+    g_autoptr(InstallBase) base = install_base_find(search->repository, search->head,
+                                                    search->sources, release, search->cache, error);
+    if (!base)
+        return FALSE;
+    const ReleaseRef *through = install_base_to_go_through(base);
+    if (through && !record_plainest(release->record, &through->manifest) &&
+        !provide_route(search, through, PATCH_PLAIN_ONLY, error))
+        return FALSE;
+    Progress *progress = repository_progress(search->repository);
+    g_autoptr(GError) cause = NULL;
+    if (install_patch_add(release, base, search->cache, progress, &cause))
+        return TRUE;
+    if (!fail_is(cause, FAIL_DAMAGED))
+        return fail_with(error, &cause);
+    progress_notice(
+        progress, "no-patch",
+        _("There is no patch for a first install, so new players will download chunks. %s"),
+        cause->message);
+    return TRUE;
+}
+
+static guint rank_of(const GPtrArray *sources, const RecordPatch *patch)
+{
+    guint rank = sources->len + record_patch_is_install(patch);
+    const ReleaseRef from = {.manifest = patch->from};
+    g_ptr_array_find_with_equal_func((GPtrArray *)sources, &from, same_build, &rank);
+    return rank;
+}
+
+/* A fixed order, so that a command that is run again writes the same record. */
+static int by_source(gconstpointer a, gconstpointer b, gpointer sources)
+{
+    return (int)rank_of(sources, *(RecordPatch *const *)a) -
+           (int)rank_of(sources, *(RecordPatch *const *)b);
+}
+
 Downloads *patch_sources_make(Repository *repository, const ChannelHead *head, Release *release,
-                              guint count, ContentCache *cache, GError **error)
+                              guint count, SourceEffort effort, ContentCache *cache, GError **error)
 {
     g_autoptr(Downloads) downloads = downloads_new(release->record);
     g_autoptr(GPtrArray) twins = read_twins(repository, head, release);
     /* Of a locked release, only a patch can be downloaded ahead. */
     gboolean is_locked = release->store != head->store;
-    count = MAX(count, (guint)is_locked);
+    guint least = MAX(count, (guint)is_locked);
     const Digest *target = &release->manifest->id;
-    g_autoptr(GPtrArray) recent = choose_sources(head, target, count, repository_now(repository));
+    g_autoptr(GPtrArray) recent = choose_sources(head, target, least, repository_now(repository));
     g_autoptr(GPtrArray) sources =
-        choose_sources(head, target, count ? PATCH_SOURCES_MAX : 0, repository_now(repository));
+        choose_sources(head, target, least ? PATCH_SOURCES_MAX : 0, repository_now(repository));
     downloads->changes = compare_with_live(head, release, repository_progress(repository));
-    SourceSearch search = {repository, release,   cache,
+    SourceSearch search = {repository, head,      effort,
+                           sources,    release,   cache,
                            twins,      downloads, is_locked ? &head->file->current.manifest : NULL};
     g_ptr_array_set_size(release->record->patches, 0);
-    for (guint i = 0; i < sources->len; i++) {
-        const ReleaseRef *from = sources->pdata[i];
-        g_autoptr(GError) cause = NULL;
-        if (find_route(&search, from) || i >= recent->len || make_route(&search, from, &cause))
-            continue;
-        if (!fail_is(cause, FAIL_DAMAGED)) {
-            fail_with(error, &cause);
-            return NULL;
-        }
-        progress_notice(repository_progress(repository), "no-patch",
-                        _("There is no patch from %s, so its players will download chunks. %s"),
-                        from->version, cause->message);
-    }
+    if (!provide_routes(&search, recent->len, error) || (count && !provide_install(&search, error)))
+        return NULL;
+    g_ptr_array_sort_with_data(release->record->patches, by_source, sources);
+    downloads->install = cost_of_install(release->record);
     /* A patch that was found, and not made, lies in the object store. */
     if (downloads->changes && !downloads->changes->is_patch &&
         !comparison_price_patch(downloads->changes, release->record, release->store,

@@ -336,10 +336,13 @@ static gboolean patch_next_from_hotfix(Publish *publish, ChannelHead *head, cons
     /* A hotfix inherits nothing from a locked release, whose recipe must stay the latest. */
     if (next && head->file->next->lock)
         next->record->created = MAX(next->record->created, hotfix->created + 1);
-    g_autoptr(Downloads) downloads =
-        next ? patch_sources_make(repository, head, next, publish->rollout->patches, publish->cache,
-                                  error)
-             : NULL;
+    /* A hotfix is in a hurry: the next release keeps what it has, and gains only near patches. */
+    SourceEffort hotfix_effort =
+        publish->rollout->effort == EFFORT_QUICK ? EFFORT_QUICK : EFFORT_NEAR;
+    guint count = MIN(publish->rollout->patches, patch_sources_usual(hotfix_effort));
+    g_autoptr(Downloads) downloads = next ? patch_sources_make(repository, head, next, count,
+                                                               hotfix_effort, publish->cache, error)
+                                          : NULL;
     g_auto(ReleaseRef) reference = {0};
     if (!downloads || !release_store(next, &reference, repository_progress(repository), error))
         return FALSE;
@@ -367,8 +370,9 @@ gboolean publish_offer(Publish *publish, ChannelHead *head, Release *release, GE
     Repository *repository = publish->repository;
     if (publish_skips(publish, head))
         return report_skipped(publish, head, error);
-    g_autoptr(Downloads) downloads = patch_sources_make(
-        repository, head, release, publish->rollout->patches, publish->cache, error);
+    g_autoptr(Downloads) downloads =
+        patch_sources_make(repository, head, release, publish->rollout->patches,
+                           publish->rollout->effort, publish->cache, error);
     g_auto(ReleaseRef) reference = {0};
     if (!downloads || !release_store(release, &reference, repository_progress(repository), error))
         return FALSE;

@@ -18,7 +18,8 @@ typedef struct {
     gint percent; /* of players, from 0 to 100; -1 for not given */
     gint64 start; /* Unix time; 0 for not given */
     gboolean mandatory;
-    guint patches;      /* how many of the channel's last releases get one */
+    guint patches; /* how many of the channel's last releases get one */
+    SourceEffort effort;
     gboolean completes; /* but with neither given, a running rollout goes to everyone */
     gboolean is_public; /* a new channel is meant to be public */
     gint64 asked; /* Unix time when `start` was given, before any wait for the lease; 0 for now */

@@ -171,7 +171,7 @@ static gboolean withdraw(const Removal *removal, ChannelHead *head, GError **err
     return TRUE;
 }
 
-/* A patch holds differences from the old bytes, and so gives them away. */
+/* A patch holds differences from the old bytes, or makes them, and so gives them away. */
 static gboolean drop_patches(const Removal *removal, ChannelHead *head, const ReleaseRef *release,
                              GError **error)
 {
@@ -185,10 +185,13 @@ static gboolean drop_patches(const Removal *removal, ChannelHead *head, const Re
     if (!record)
         return FALSE;
     guint before = record->patches->len;
-    for (guint i = before; i > 0; i--)
-        if (g_hash_table_contains(removal->builds,
-                                  &((const RecordPatch *)record->patches->pdata[i - 1])->from))
+    for (guint i = before; i > 0; i--) {
+        const RecordPatch *patch = record->patches->pdata[i - 1];
+        const Digest *build = record_patch_is_install(patch) ? &patch->to.id : &patch->from;
+        if (!digest_equal(build, PATCH_FROM_NOTHING) &&
+            g_hash_table_contains(removal->builds, build))
             g_ptr_array_remove_index(record->patches, i - 1);
+    }
     if (record->patches->len == before)
         return TRUE;
     g_autoptr(GBytes) bytes = record_write(record);
@@ -246,7 +249,7 @@ static gboolean commit_withdrawal(const Removal *removal, GError **error)
 /* A locked release may lean on the old packs, and have a patch from the removed build. */
 static gboolean repack_locked(Repository *repository, ChannelHead *head, GError **error)
 {
-    const RolloutOptions unchanged = {.percent = -1, .patches = 1};
+    const RolloutOptions unchanged = {.percent = -1, .patches = 1, .effort = EFFORT_FULL};
     const ReleaseRef *next = &head->file->next->release;
     g_auto(Publish) publish = publish_start(repository, &unchanged);
     return object_store_drain(head->store, repository_progress(repository), error) &&

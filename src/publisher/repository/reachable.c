@@ -148,8 +148,10 @@ static gboolean walk_history(gpointer walks, gsize index, guint worker, GError *
     if (!channel_head_load(walk->head, walk->store->now, walk->progress, &cause) &&
         !note_gap(walk, &cause, error))
         return FALSE;
-    if (walk->head->file)
+    if (walk->head->file) {
         add_blob(walk, &walk->head->file->history);
+        add_blob(walk, &walk->head->file->routes);
+    }
     return TRUE;
 }
 

@@ -6,7 +6,7 @@
 /* The first release that was found to need an object. */
 typedef struct {
     const ChannelHead *head;
-    const char *version; /* NULL for the channel head's history */
+    const char *version; /* NULL for the channel head's history and route map */
 } Owner;
 
 typedef struct {

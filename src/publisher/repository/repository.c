@@ -1,6 +1,7 @@
 #include "publisher/repository/repository.h"
 
 #include "publisher/repository/audience.h"
+#include "publisher/repository/head_routes.h"
 #include "publisher/repository/heads_write.h"
 #include "publisher/storage/lease.h"
 #include "publisher/storage/open.h"
@@ -209,7 +210,8 @@ gboolean repository_commit(Repository *repository, GError **error)
             continue;
         const PrivateKey *key =
             keyring_release_key(repository->keyring, root, head->channel, error);
-        if (!key || !channel_head_sign(head, root, key, catalog->now, repository->progress, error))
+        if (!key || !head_routes_store(head, repository->progress, error) ||
+            !channel_head_sign(head, root, key, catalog->now, repository->progress, error))
             return FALSE;
         g_ptr_array_add(changed, head);
     }
