@@ -7,10 +7,12 @@ import os
 import sys
 from pathlib import Path
 
-from bench import corpus, distant, encryption, pairs, scale, window
+from bench import behind, corpus, distant, encryption, installs, pairs, scale, window
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "outrider-dev"
-SECTIONS = ("distant", "encryption", "everyday", "growth", "window")
+SECTIONS = (
+    "behind", "nightlies", "installs", "distant", "encryption", "everyday", "growth", "window",
+)
 
 
 def parse() -> argparse.Namespace:
@@ -50,6 +52,13 @@ def main() -> None:
     options.scratch.mkdir(parents=True, exist_ok=True)
     options.scratch = options.scratch.resolve()
     print(run_pairs(options), flush=True)
+    if "behind" in options.names:
+        print(behind.series(options.corpus.resolve(), options.scratch), flush=True)
+    if "nightlies" in options.names:
+        print(behind.nightlies(options.scratch), flush=True)
+    if "installs" in options.names:
+        folders = [pair_folder(options, name) for name in installs.PAIRS]
+        print(installs.report(folders, options.scratch), flush=True)
     if "distant" in options.names:
         folder = pair_folder(options, distant.PAIR)
         print(distant.report(folder, options.scratch, options.rounds), flush=True)

@@ -64,17 +64,30 @@ def _zip_size(new: Path, scratch: Path) -> int:
     return (scratch / "new.zip").stat().st_size
 
 
-def sizes(pair: Path) -> dict[str, int]:
-    """They never vary and take long to find, so they are kept beside the pair."""
+def _seven_zip_size(new: Path, scratch: Path) -> int:
+    subprocess.run(["7z", "a", "-mx=9", scratch / "new.7z", "."], cwd=new, check=True,
+                   stdout=subprocess.DEVNULL)
+    return (scratch / "new.7z").stat().st_size
+
+
+def _size(pair: Path, tool: str) -> int:
+    """It never varies and takes long to find, so it is kept beside the pair."""
     kept = pair / "peer-sizes.json"
     found: dict[str, int] = json.loads(kept.read_text()) if kept.exists() else {}
-    for tool in ("zip", *PER_FILE):
-        if tool not in found:
-            with tempfile.TemporaryDirectory() as scratch:
-                found[tool] = (
-                    _zip_size(pair / "new", Path(scratch))
-                    if tool == "zip"
-                    else _per_file_size(tool, pair / "old", pair / "new", Path(scratch))
-                )
-            kept.write_text(json.dumps(found))
-    return found
+    if tool not in found:
+        with tempfile.TemporaryDirectory() as scratch:
+            found[tool] = (
+                _per_file_size(tool, pair / "old", pair / "new", Path(scratch))
+                if tool in PER_FILE
+                else {"zip": _zip_size, "7z": _seven_zip_size}[tool](pair / "new", Path(scratch))
+            )
+        kept.write_text(json.dumps(found))
+    return found[tool]
+
+
+def sizes(pair: Path) -> dict[str, int]:
+    return {tool: _size(pair, tool) for tool in ("zip", *PER_FILE)}
+
+
+def seven_zip_size(pair: Path) -> int:
+    return _size(pair, "7z")

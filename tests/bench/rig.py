@@ -51,10 +51,10 @@ class Rig:
         add_starter(build)
         return build
 
-    def push(self, build: Path, version: str) -> Cost:
+    def push(self, build: Path, version: str, *arguments: str) -> Cost:
         return self._run(
             "outrider-publish", "push", self.studio.repo, build, "--keys", self.studio.keys,
-            "--channel", self._channel, "--version", version, "--exec", STARTER,
+            "--channel", self._channel, "--version", version, "--exec", STARTER, *arguments,
         )
 
     def cli(self, *arguments: object) -> Cost:

@@ -1,5 +1,6 @@
 #include "format/route_map.h"
 #include "fuzz.h"
+#include "samples.h"
 
 void fuzz_seed(GPtrArray *seeds)
 {
