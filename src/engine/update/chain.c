@@ -257,13 +257,13 @@ static gboolean take_step(Chain *chain, const Hop *hop, const Manifest *old,
     want_outputs(chain, assembly, output, next_source);
     if (chain->held > chain->place.spare)
         return fail(error, FAIL_DISK_FULL, "no room for the builds on the way");
-    const Step step = {chain->download,
-                       hop->record ? hop->record : chain->record,
-                       hop->patches,
-                       hop->table,
-                       old,
-                       locate,
-                       chain};
+    const PatchStep step = {chain->download,
+                            hop->record ? hop->record : chain->record,
+                            hop->patches,
+                            hop->table,
+                            old,
+                            locate,
+                            chain};
     if (!assembly_resume(assembly, chain->progress, error) ||
         !step_apply(&step, assembly, chain->progress, error))
         return FALSE;
@@ -320,8 +320,8 @@ gboolean chain_apply(Chain *chain, Assembly *target, const PatchTable *table,
         if (!fs_remove_tree(chain->folder, NULL))
             g_info("the chain's files stay until the spool goes");
     }
-    const Step last = {chain->download, chain->record, chain->last, table,
-                       chain->end,      locate,        chain};
+    const PatchStep last = {chain->download, chain->record, chain->last, table,
+                            chain->end,      locate,        chain};
     assembly_note_patched(target);
     goes_on = goes_on && assembly_resume(target, progress, &cause) &&
               (!reached || step_apply(&last, target, progress, &cause));

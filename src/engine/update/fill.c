@@ -60,8 +60,9 @@ static gboolean apply_patches(const Fill *fill, GError **error)
     if (release->chain)
         return chain_apply(release->chain, fill->assembly, release->table, &files, fill->progress,
                            error);
-    const Step step = {release->download, release->record,       release->patches, release->table,
-                       release->base,     place->locate_suspect, place->user};
+    const PatchStep step = {release->download, release->record, release->patches,
+                            release->table,    release->base,   place->locate_suspect,
+                            place->user};
     return step_apply(&step, fill->assembly, fill->progress, error);
 }
 

@@ -45,8 +45,8 @@ static gboolean follow(const FirstInstall *install, const InstallChoice *choice,
         g_autoptr(Chain) chain = chain_new_install(install->download, install->record, choice);
         return chain_apply(chain, assembly, NULL, install->place, progress, error);
     }
-    const Step step = {install->download, install->record, choice->patches,
-                       .locate = install->place->locate, .user = install->place->user};
+    const PatchStep step = {install->download, install->record, choice->patches,
+                            .locate = install->place->locate, .user = install->place->user};
     return step_apply(&step, assembly, progress, error);
 }
 

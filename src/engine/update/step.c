@@ -22,8 +22,9 @@ PatchChoice step_choose(const Download *download, const Record *record, const Di
 }
 
 /* `table` may be NULL, and is then fetched. */
-static gboolean apply_variant(const Step *step, const RecordPatch *patch, const PatchTable *table,
-                              Assembly *assembly, Progress *progress, GError **error)
+static gboolean apply_variant(const PatchStep *step, const RecordPatch *patch,
+                              const PatchTable *table, Assembly *assembly, Progress *progress,
+                              GError **error)
 {
     if (!patch || !assembly_pending(assembly) || assembly_is_stopped(assembly))
         return TRUE;
@@ -53,7 +54,7 @@ static gboolean apply_variant(const Step *step, const RecordPatch *patch, const 
     return TRUE;
 }
 
-gboolean step_apply(const Step *step, Assembly *assembly, Progress *progress, GError **error)
+gboolean step_apply(const PatchStep *step, Assembly *assembly, Progress *progress, GError **error)
 {
     return apply_variant(step, step->patches.first, step->table, assembly, progress, error) &&
            apply_variant(step, step->patches.fallback, NULL, assembly, progress, error);

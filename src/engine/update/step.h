@@ -13,7 +13,7 @@ typedef struct {
     const Manifest *base;    /* the build that it starts from; NULL for a first install */
     ContentLocator locate;   /* the files of that */
     gpointer user;
-} Step;
+} PatchStep;
 
 /* The patch from a build that an earlier run has begun, or NULL. */
 const RecordPatch *step_begun(const Download *download, const Record *record, const Digest *from);
@@ -22,5 +22,5 @@ PatchChoice step_choose(const Download *download, const Record *record, const Di
                         RouteConditions conditions);
 
 /* What a patch cannot make is no error: it stays pending. */
-MUST_CHECK gboolean step_apply(const Step *step, Assembly *assembly, Progress *progress,
+MUST_CHECK gboolean step_apply(const PatchStep *step, Assembly *assembly, Progress *progress,
                                GError **error);
