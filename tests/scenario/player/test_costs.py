@@ -68,14 +68,14 @@ def test_a_nearly_right_folder_is_adopted(studio, player, nginx):
     assert_tree(player.dir, build | {"save.dat": "mine"})
 
 
-def test_ten_releases_behind_costs_the_chunks_that_differ(studio, player, nginx):
+def test_ten_releases_behind_with_no_way_by_patches_costs_the_chunks_that_differ(studio, player, nginx):
     data = noise(6_000_000)
     studio.push(game("0", {"data-0.pak": data}), "0")
     player.run("update")
     for number in range(1, 11):
         data = edited(data, 3_000_000 + number)
         build = game(str(number), {f"data-{number}.pak": data})
-        studio.push(build, str(number))
+        studio.push(build, str(number), "--quick")
     assert player.run("check", expect=10)["route"] == "chunks"
     assert cost(player, nginx, "update") < 2 * CHUNK
     assert_tree(player.dir, build)

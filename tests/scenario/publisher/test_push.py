@@ -92,12 +92,12 @@ def test_many_releases_leave_a_first_install_few_requests(studio, player, nginx)
     assert len(nginx.requests()) < 45
 
 
-def test_patches_come_from_the_last_three_releases(studio):
-    release(studio, *"12345")
+def test_patches_come_from_the_last_eight_releases(studio):
+    release(studio, *"0123456789")
     updates = channel_status(studio)["release"]["updates"]
-    assert [update["from"] for update in updates] == ["4", "3", "2"]
+    assert [update["from"] for update in updates] == list("87654321")
     assert all(update["bytes"] < 4000 for update in updates)
-    studio.push(build("6"), "6", "--patches", 5, "--rollout", 10)
+    studio.push(build("10"), "10", "--patches", 5, "--rollout", 10)
     studio.sign("rollout", "--channel", "stable", "--percent", 100)
     assert len(channel_status(studio)["release"]["updates"]) == 5
 
