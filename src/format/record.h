@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/blob.h"
+#include "format/component.h"
 #include "format/names.h"
 #include "format/texts.h"
 
@@ -24,6 +25,8 @@ typedef struct {
     Blob table;    /* a PatchTable */
     guint64 bytes; /* the table and all payloads */
     guint64 work;  /* CPU milliseconds to apply, estimated */
+    /* For each of the record's components, the part of `bytes` that only its players download. */
+    guint64 component_bytes[MAX_COMPONENTS];
     /* For a patch from nothing: the earlier build that it makes. Zeroed when it makes this one. */
     RecordBuild to;
     gboolean plain_only; /* no smaller variant has been tried */
@@ -33,6 +36,12 @@ static inline gboolean record_patch_is_install(const RecordPatch *patch)
 {
     return digest_equal(&patch->from, PATCH_FROM_NOTHING);
 }
+
+/* What one component adds to the record's figures. */
+typedef struct {
+    char name[NAME_MAX_BYTES + 1];
+    guint64 size, install_bytes;
+} RecordComponent;
 
 typedef struct {
     char *version;
@@ -48,6 +57,7 @@ typedef struct {
     guint64 install_bytes; /* what a first install downloads */
     Blob chunk_index;
     GPtrArray *patches; /* RecordPatch; those of unknown kinds are left out */
+    GArray *components; /* RecordComponent, in the manifest's order */
 } Record;
 
 Record *record_new(const char *version);
@@ -56,6 +66,11 @@ RecordPatch *record_add_patch(Record *record, const Digest *from);
 /* Of the patches from a build, the one that is quickest to apply, and the smallest; or NULL. */
 const RecordPatch *record_plainest(const Record *record, const Digest *from);
 const RecordPatch *record_smallest(const Record *record, const Digest *from);
+
+/* What a player with no component downloads of it. */
+guint64 record_patch_base_bytes(const RecordPatch *patch);
+/* Takes these components out of the sizes and the costs, for a player who goes without them. */
+void record_omit(Record *record, ComponentSet omitted);
 
 Record *record_parse(GBytes *bytes, GError **error);
 GBytes *record_write(const Record *record);

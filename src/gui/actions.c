@@ -2,6 +2,9 @@
 
 #include "engine/desktop.h"
 #include "gui/dialogs/chooser.h"
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
+#include "gui/model/model_messages.h"
 #include "gui/model/model_set_aside.h"
 
 typedef struct {
@@ -53,7 +56,7 @@ static void on_dismiss(GSimpleAction *action, GVariant *value, gpointer data)
     model_leave_dialog(edit(data));
 }
 
-static void on_dismiss_banner(GSimpleAction *action, GVariant *value, gpointer data)
+static void on_dismiss_message(GSimpleAction *action, GVariant *value, gpointer data)
 {
     model_close_message(edit(data));
 }
@@ -177,7 +180,7 @@ static const GActionEntry entries[] = {
     {"repair", on_repair},
     {"unpin", on_unpin},
     {"dismiss", on_dismiss},
-    {"dismiss-banner", on_dismiss_banner},
+    {"dismiss-message", on_dismiss_message},
     {"account", on_account},
     {"article", on_article, "u"},
     {"open-link", on_open_link, "s"},

@@ -2,9 +2,14 @@
 
 #include "account/token.h"
 #include "engine/counting_send.h"
+#include "engine/play/game_file.h"
 #include "engine/play/launch_command.h"
+#include "engine/play/launch_option.h"
+#include "engine/play/status_file.h"
 #include "engine/play/token_file.h"
+#include "engine/play/update_watch.h"
 #include "engine/remote.h"
+#include "engine/window_command.h"
 #include "platform/fs.h"
 #include "platform/process.h"
 #include "platform/running.h"
@@ -13,6 +18,8 @@
 
 #define TOKEN_RETRY_MICROSECONDS (G_GINT64_CONSTANT(20) * G_USEC_PER_SEC)
 #define WAIT_STEP_MS 250
+#define STEPS_A_SEARCH 8   /* for a program that is not our child, which takes longer to look for */
+#define STRAGGLER_STEPS 40 /* for a crash handler or the like, which would hold up the update */
 
 struct Game {
     Launcher *launcher;
@@ -20,6 +27,9 @@ struct Game {
     char *server;
     AccessToken *token; /* or NULL */
     char *token_file;   /* or NULL */
+    StatusFile *status; /* or NULL */
+    gboolean watches_updates, follows_script;
+    gboolean wants_restart;
     Counting *counting;
     gint64 started_at; /* on the monotonic clock */
 };
@@ -58,8 +68,7 @@ static gboolean get_token(Game *game, const Remote *remote, const GameOptions *o
 
 static gboolean save_token(const Game *game, GError **error)
 {
-    return fs_save_private(game->token_file, game->token->text, strlen(game->token->text), FALSE,
-                           error);
+    return game_file_write(game->token_file, game->token->text, strlen(game->token->text), error);
 }
 
 /* The variable carries the same token, so a full disk need not keep the game from starting. */
@@ -76,12 +85,20 @@ static void make_token_file(Game *game, Progress *progress)
                     _("Your sign-in cannot be kept fresh while you play. %s"), cause->message);
 }
 
+static void remove_files(const Game *game)
+{
+    if (game->token_file)
+        game_file_remove(game->token_file);
+    status_file_remove(game->status);
+}
+
 static gboolean start(Game *game, const LaunchCommand *launch, const GameOptions *options,
                       GError **error)
 {
     g_auto(GStrv) command = launch_command_arguments(game->launcher, launch, error);
     g_auto(GStrv) environment = launch_command_environment(game->launcher, launch);
-    g_autofree char *workdir = g_build_filename(launch->dir, launch->manifest->workdir, NULL);
+    g_autofree char *workdir = g_build_filename(
+        launch->dir, launch->option ? launch->option->workdir : launch->manifest->workdir, NULL);
     const ProcessOptions process = {
         .arguments = (const char *const *)command,
         .environment = (const char *const *)environment,
@@ -92,25 +109,25 @@ static gboolean start(Game *game, const LaunchCommand *launch, const GameOptions
     game->process = command ? process_start(&process, error) : NULL;
     if (game->process)
         g_info("started %s of %s", launch->release->version, launch->release->channel);
-    else if (game->token_file)
-        token_file_remove(game->token_file);
+    else
+        remove_files(game);
     return game->process != NULL;
 }
 
-static gboolean check_playable(const Remote *remote, const Install *install,
-                               const Manifest *manifest, GError **error)
+static gboolean check_playable(const Remote *remote, const Install *install, const char *executable,
+                               GError **error)
 {
     const Installed *current = install_current(install);
     if (remote_rules_out(remote, install, current))
         return fail(error, FAIL_TOO_OLD,
                     _("Version %s is no longer supported. Update the game to play."),
                     current->version);
-    g_autofree char *program = g_build_filename(install_dir(install), manifest->executable, NULL);
+    g_autofree char *program = g_build_filename(install_dir(install), executable, NULL);
     if (fs_type(program) != FS_FILE)
         return fail(error, FAIL_DAMAGED,
                     _("The game's program “%s” is missing; an antivirus may have taken it. Repair "
                       "the game."),
-                    manifest->executable);
+                    executable);
     return TRUE;
 }
 
@@ -120,7 +137,9 @@ Game *game_start(Launcher *launcher, const GameOptions *options, gint64 timeout_
     /* With the lock, no commit can begin between this look at the game and its start. */
     g_autoptr(Install) install = launcher_open_install_if_free(launcher, progress, error);
     g_autoptr(Manifest) manifest = install ? install_require_manifest(install, error) : NULL;
-    if (!manifest)
+    const LaunchEntry *option = NULL;
+    if (!manifest || !launch_option_choose(launcher, manifest->launch, options->option, &option,
+                                           progress, error))
         return NULL;
     const Installed *current = install_current(install);
     g_autoptr(ChannelSelection) selection = channel_selection_load(launcher, install);
@@ -131,17 +150,24 @@ Game *game_start(Launcher *launcher, const GameOptions *options, gint64 timeout_
     game->launcher = launcher_ref(launcher);
     game->counting = counting_new(launcher, install);
     game->server = g_strdup(settings.account_url);
-    if (!check_playable(remote, install, manifest, error) ||
+    if (!check_playable(remote, install, option ? option->executable : manifest->executable,
+                        error) ||
         !get_token(game, remote, options, timeout_ms, progress, error))
         return NULL;
     make_token_file(game, progress);
+    game->status = status_file_new(launcher);
+    game->watches_updates = options->watch_for_updates;
+    game->follows_script = options->follow_start_script;
+    window_command_note(launcher, install);
     const LaunchCommand launch = {.dir = install_dir(install),
                                   .manifest = manifest,
+                                  .option = option,
                                   .release = current,
                                   .settings = &settings,
                                   .arguments = options->arguments,
                                   .token = game->token,
-                                  .token_file = game->token_file};
+                                  .token_file = game->token_file,
+                                  .status_file = status_file_path(game->status)};
     return start(game, &launch, options, error) ? g_steal_pointer(&game) : NULL;
 }
 
@@ -163,6 +189,11 @@ static void renew_token_file(Game *game, Progress *progress)
         game->token->renew_at = now + TOKEN_RETRY_MICROSECONDS;
 }
 
+static gboolean is_early(const Game *game)
+{
+    return g_get_monotonic_time() - game->started_at < GAME_EARLY_EXIT_SECONDS * G_TIME_SPAN_SECOND;
+}
+
 /* A hang-up, Ctrl-C or a request to end is the player's doing. */
 static gboolean is_early_crash(const Game *game, int exit_code)
 {
@@ -172,30 +203,64 @@ static gboolean is_early_crash(const Game *game, int exit_code)
         TERMINATED = 143
     };
     return exit_code != 0 && exit_code != HUNG_UP && exit_code != INTERRUPTED &&
-           exit_code != TERMINATED &&
-           g_get_monotonic_time() - game->started_at < GAME_EARLY_EXIT_SECONDS * G_TIME_SPAN_SECOND;
+           exit_code != TERMINATED && is_early(game);
+}
+
+static gboolean tend(Game *game, Progress *progress, GError **error)
+{
+    if (!progress_check(progress, error))
+        return FALSE;
+    status_file_tend(game->status);
+    if (game->token_file && g_get_monotonic_time() >= game->token->renew_at)
+        renew_token_file(game, progress);
+    return TRUE;
+}
+
+static gboolean has_successor(const Game *game)
+{
+    g_autofree char *dir = launcher_dir(game->launcher);
+    g_autofree char *program = process_find_running(dir);
+    return program != NULL;
+}
+
+/* Until nothing runs from the game's folder, for at most that many steps. */
+static gboolean wait_for_successors(Game *game, guint steps, Progress *progress, GError **error)
+{
+    for (guint step = 0; step < steps && (step % STEPS_A_SEARCH || has_successor(game)); step++)
+        if (!progress_sleep(progress, WAIT_STEP_MS, error) || !tend(game, progress, error))
+            return FALSE;
+    return TRUE;
 }
 
 gboolean game_wait(Game *game, int *exit_code, Progress *progress, GError **error)
 {
     launcher_send_counts(game->launcher);
-    while (!process_wait(game->process, WAIT_STEP_MS, exit_code)) {
-        if (!progress_check(progress, error))
+    G_GNUC_UNUSED g_autoptr(UpdateWatch) watch =
+        game->watches_updates ? update_watch_start(game->launcher) : NULL;
+    while (!process_wait(game->process, WAIT_STEP_MS, exit_code))
+        if (!tend(game, progress, error))
             return FALSE;
-        if (game->token_file && g_get_monotonic_time() >= game->token->renew_at)
-            renew_token_file(game, progress);
-    }
     g_info("the game exited with %d", *exit_code);
-    /* A start script may have left the real game running, which has yet to read its token. */
-    g_autofree char *dir = launcher_dir(game->launcher);
-    g_autofree char *successor = game->token_file ? process_find_running(dir) : NULL;
-    if (game->token_file && !successor)
-        token_file_remove(game->token_file);
-    if (is_early_crash(game, *exit_code) && !progress_is_cancelled(progress)) {
+    if (game->follows_script && *exit_code == 0 && is_early(game) &&
+        !wait_for_successors(game, G_MAXUINT, progress, error))
+        return FALSE;
+    game->wants_restart = status_file_asks_restart(game->status);
+    if (game->wants_restart && !wait_for_successors(game, STRAGGLER_STEPS, progress, error))
+        return FALSE;
+    /* A start script may have left the real game running, which has yet to read its files. */
+    if (!has_successor(game))
+        remove_files(game);
+    if (!game->wants_restart && is_early_crash(game, *exit_code) &&
+        !progress_is_cancelled(progress)) {
         counting_note_crash(game->counting);
         launcher_send_counts(game->launcher);
     }
     return TRUE;
+}
+
+gboolean game_wants_restart(const Game *game)
+{
+    return game->wants_restart;
 }
 
 void game_free(Game *game)
@@ -204,6 +269,7 @@ void game_free(Game *game)
         return;
     g_clear_pointer(&game->process, process_free);
     g_clear_pointer(&game->token, access_token_free);
+    status_file_free(game->status);
     counting_free(game->counting);
     launcher_unref(game->launcher);
     g_free(game->server);

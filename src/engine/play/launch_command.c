@@ -2,6 +2,7 @@
 
 #include "engine/desktop.h"
 #include "engine/launch_line.h"
+#include "format/selection.h"
 #include "platform/environment.h"
 #include "platform/process.h"
 
@@ -77,12 +78,14 @@ static GStrv wrap(const char *wrapper, const char *const *inner, const char *dir
 GStrv launch_command_arguments(Launcher *launcher, const LaunchCommand *launch, GError **error)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *program = g_build_filename(launch->dir, launch->manifest->executable, NULL);
+    const LaunchEntry *option = launch->option;
+    g_autofree char *program = g_build_filename(
+        launch->dir, option ? option->executable : launch->manifest->executable, NULL);
     g_autofree char *setting = launcher_setting(launcher, SETTING_ARGUMENTS);
     g_auto(GStrv) own =
         setting && !launch_line_has_command(setting) ? launch_line_split(setting) : NULL;
     g_strv_builder_add(words, program);
-    add_all(words, launch->manifest->arguments);
+    add_all(words, option ? (const char *const *)option->arguments : launch->manifest->arguments);
     add_all(words, (const char *const *)launch->settings->arguments);
     add_token(words, launcher_profile(launcher)->token_argument, launch->token);
     add_all(words, (const char *const *)own);
@@ -133,8 +136,12 @@ GStrv launch_command_environment(Launcher *launcher, const LaunchCommand *launch
     environment = set(environment, "OUTRIDER_TOKEN", token ? token->text : NULL);
     environment = set(environment, "OUTRIDER_TOKEN_EXPIRES", expires);
     environment = set(environment, "OUTRIDER_TOKEN_FILE", launch->token_file);
+    environment = set(environment, "OUTRIDER_STATUS_FILE", launch->status_file);
     environment = set(environment, "OUTRIDER_LANG", launcher_language(launcher));
     environment = set(environment, "OUTRIDER_CHANNEL", launch->release->channel);
     environment = set(environment, "OUTRIDER_VERSION", launch->release->version);
+    g_auto(GStrv) components = manifest_component_names(launch->manifest);
+    g_autofree char *names = g_strjoinv(",", components);
+    environment = set(environment, "OUTRIDER_COMPONENTS", names);
     return set_wrappers_variables(environment, launcher);
 }

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "fetch/documents.h"
+#include "format/selection.h"
 #include "platform/fs.h"
 
 #define FOLDER "chain"
@@ -24,7 +25,8 @@ struct Chain {
     Hop hops[ROUTE_MAX_STEPS - 1];
     guint count;
     PatchChoice last;
-    double link[2]; /* the speed and round trip that the way was chosen for */
+    const Manifest *selection; /* the target's */
+    double link[2];            /* the speed and round trip that the way was chosen for */
 
     Progress *progress; /* of the call that is running, as is the rest */
     Assembly *target;
@@ -132,6 +134,34 @@ gboolean chain_find(Download *download, const Blob *map, const Manifest *base, c
     return TRUE;
 }
 
+static gboolean is_carried(const Chain *chain, const char *component)
+{
+    int before = chain->base ? manifest_find_component(chain->base, component) : -1;
+    int after = manifest_find_component(chain->selection, component);
+    return (before >= 0 || after >= 0) &&
+           (before < 0 || !(chain->base->omitted & component_bit((guint)before))) &&
+           (after < 0 || !(chain->selection->omitted & component_bit((guint)after)));
+}
+
+static ComponentSet omitted_on_the_way(const Chain *chain, const Manifest *manifest)
+{
+    ComponentSet omitted = 0;
+    for (guint i = 0; i < manifest->components->len; i++)
+        omitted |= is_carried(chain, manifest_component(manifest, i)->name) ? 0 : component_bit(i);
+    return omitted;
+}
+
+void chain_select(Chain *chain, const Manifest *target)
+{
+    chain->selection = target;
+    for (const Hop *hop = chain->hops; hop < chain->hops + chain->count && hop->record; hop++) {
+        const GArray *components = hop->record->components;
+        for (guint i = 0; i < components->len; i++)
+            if (!is_carried(chain, g_array_index(components, RecordComponent, i).name))
+                record_omit(hop->record, component_bit(i));
+    }
+}
+
 PatchChoice chain_last_patches(const Chain *chain)
 {
     return chain->last;
@@ -209,11 +239,13 @@ static char *locate(gpointer self, const Content *content)
 
 /* A keep file is in no patch's source, so it is worth making only for the target. */
 static void want_outputs(Chain *chain, Assembly *assembly, const Layout *output,
-                         const Layout *next_source)
+                         const Layout *next_source, ComponentSet omitted)
 {
     const ChainPlace *place = &chain->place;
     for (guint i = 0; i < output->count; i++) {
         const Content *content = &output->contents[i];
+        if (!components_are_needed(content->components, omitted))
+            continue;
         g_autofree char *here = place->locate(place->user, content);
         gboolean has_slot = assembly_path(chain->target, &content->hash) != NULL;
         if (here || (!has_slot && !layout_find(next_source, &content->hash)))
@@ -254,7 +286,7 @@ static gboolean take_step(Chain *chain, const Hop *hop, const Manifest *old,
     g_autoptr(Layout) next_source = layout_patch_source(manifest);
     g_autoptr(Assembly) assembly = assembly_new(download_source(chain->download), manifest);
     assembly_share_watch(assembly, chain->target);
-    want_outputs(chain, assembly, output, next_source);
+    want_outputs(chain, assembly, output, next_source, omitted_on_the_way(chain, manifest));
     if (chain->held > chain->place.spare)
         return fail(error, FAIL_DISK_FULL, "no room for the builds on the way");
     const PatchStep step = {chain->download,

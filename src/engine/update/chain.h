@@ -24,6 +24,12 @@ Chain *chain_new_install(Download *download, const Record *target, const Install
 void chain_free(Chain *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chain, chain_free)
 
+/*
+ * Says which components the player is to have, by the target's selection. The steps make only those
+ * of them that the chain's start has not left out. The manifest must outlive the chain's use.
+ */
+void chain_select(Chain *chain, const Manifest *target);
+
 /* The patches from the chain's end to the target. */
 PatchChoice chain_last_patches(const Chain *chain);
 /* The download of the steps before those. 0 for NULL. */

@@ -51,8 +51,8 @@ static gboolean apply_patches(const Fill *fill, GError **error)
         return TRUE;
     const ChainPlace files = {place->locate, place->locate_suspect, place->user, place->spare};
     if (record_patch_is_install(release->patches.first)) {
-        FirstInstall install = {release->download, release->record, release->smallest, &files,
-                                ROUTE_PATCH};
+        FirstInstall install = {release->download, release->record, release->manifest,
+                                release->smallest, &files,          ROUTE_PATCH};
         gboolean filled = first_install_fill(&install, fill->assembly, fill->progress, error);
         *release->route = install.route;
         return filled;

@@ -10,6 +10,7 @@
 typedef struct {
     Download *download;
     const Record *record;
+    const Manifest *manifest;
     gboolean smallest;
     const ChainPlace *place;
     Route route; /* set to the one that it ends on */

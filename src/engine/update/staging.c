@@ -55,8 +55,9 @@ void staging_estimate(const Install *install, const Target *target, const Survey
     StageStatus status = stage_status(survey);
     const RouteNeed need = {missing, status.complete ? missing : status.staged,
                             size_of_seeds(target, survey)};
+    guint64 other_bytes = target->onward ? target->onward->bytes : chain_bytes(target->chain);
     RouteEstimate estimate =
-        route_estimate(target->record, target->patches.first, target->other_bytes, &need);
+        route_estimate(target->record, target->patches.first, other_bytes, &need);
     if (missing && target->preloaded && target->patches.first) {
         guint64 bytes = target->patches.first->bytes;
         estimate = (RouteEstimate){ROUTE_PATCH, bytes - MIN(bytes, target->preloaded)};

@@ -94,7 +94,6 @@ static gboolean choose_chain(Target *target, const Remote *remote, Install *inst
         return FALSE;
     if (target->chain) {
         target->patches = chain_last_patches(target->chain);
-        target->other_bytes = chain_bytes(target->chain);
         target->base = g_steal_pointer(&base);
     }
     return TRUE;
@@ -106,7 +105,7 @@ static void choose_install(Target *target)
     const RouteConditions untimed = {.smallest = target->smallest};
     InstallChoice choice = route_choose_install(target->record, &untimed);
     target->patches = choice.patches;
-    target->other_bytes = choice.onward.first ? choice.onward.first->bytes : 0;
+    target->onward = choice.onward.first;
 }
 
 /* The route map is read only where no patch leads straight to the target. */

@@ -17,11 +17,11 @@ typedef struct {
     guint64 preloaded; /* the bytes of the first patch that it holds */
 
     gboolean smallest;
-    PatchChoice patches; /* the last step of an update, or the first of a first install */
-    guint64 other_bytes; /* the download of the other steps */
-    Chain *chain;        /* those of an update; or NULL */
-    Manifest *base;      /* the build that an update starts from; or NULL */
-    PatchTable *table;   /* of the first patch, once fetched */
+    PatchChoice patches;       /* the last step of an update, or the first of a first install */
+    Chain *chain;              /* an update's steps before those; or NULL */
+    const RecordPatch *onward; /* a first install's step after them; or NULL */
+    Manifest *base;            /* the build that an update starts from; or NULL */
+    PatchTable *table;         /* of the first patch, once fetched */
 } Target;
 
 /* A release that the remote's channel names. */

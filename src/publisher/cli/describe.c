@@ -4,6 +4,7 @@
 #include "publisher/cli/common.h"
 #include "publisher/cli/describe_audience.h"
 #include "publisher/cli/describe_changes.h"
+#include "publisher/cli/describe_components.h"
 #include "publisher/ops/publish.h"
 
 void put_text(json_t *object, const char *key, const char *text)
@@ -127,12 +128,21 @@ void describe_downloads(Call *call, const Downloads *downloads, json_t *object)
     json_object_set_new(object, "updates", json_array());
 
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    describe_cost(&downloads->install, _("first install"), "", rows,
-                  field_put_object(object, "install"));
-    if (downloads->install.is_patch)
+    const UpdateCost *install = &downloads->install;
+    json_t *soonest = field_put_object(object, "install");
+    describe_cost(install, _("first install"), "", rows, soonest);
+    if (install->is_patch) {
+        describe_component_costs(downloads, install->bytes, install->component_bytes, rows,
+                                 soonest);
         add_row(rows, _("the same on a fast link"), downloads->install_bytes, _("chunks"));
-    for (guint i = 0; i < downloads->routes->len; i++)
-        describe_route(downloads->routes->pdata[i], rows, field_append_object(object, "updates"));
+    }
+    describe_component_costs(downloads, downloads->install_bytes, NULL, rows, object);
+    for (guint i = 0; i < downloads->routes->len; i++) {
+        const UpdateCost *route = downloads->routes->pdata[i];
+        json_t *update = field_append_object(object, "updates");
+        describe_route(route, rows, update);
+        describe_component_costs(downloads, route->bytes, route->component_bytes, rows, update);
+    }
     call_say_table(call, 4, rows);
 }
 

@@ -129,12 +129,24 @@ static gboolean can_move(const ReuseSearch *search, const PatchSegment *segment)
            object_store_holds(search->source->store, &segment->payload, 1);
 }
 
+static ComponentSet components_at(const Layout *layout, guint64 offset)
+{
+    return layout->contents[layout_index_at(layout, offset)].components;
+}
+
+/* No segment may hold bytes of a component that some of its players lack. */
+static gboolean lies_in_one_group(const Layout *layout, guint64 offset, guint64 size)
+{
+    return range_fits(offset, size, layout->size) &&
+           components_at(layout, offset) == components_at(layout, offset + size - 1);
+}
+
 static gboolean check_stretch(gpointer user, gsize index, guint worker, GError **error)
 {
     const ReuseSearch *search = user;
     Stretch *stretch = &g_array_index(search->stretches, Stretch, index);
     if (!follow(search, stretch->range.offset, &stretch->place) ||
-        !range_fits(stretch->place, stretch->range.size, search->new->size))
+        !lies_in_one_group(search->new, stretch->place, stretch->range.size))
         return TRUE;
     for (guint i = stretch->plain; i < stretch->plain_end; i++) {
         const PatchSegment *segment = segment_at(search->plain, i);
@@ -183,7 +195,9 @@ static void take_stretch(const ReuseSearch *search, const Stretch *stretch, doub
         g_array_append_val(reuse->segments, reused);
     }
     for (guint i = first; i < reuse->segments->len; i++) {
-        PatchSegment *segment = &g_array_index(reuse->segments, ReusedSegment, i).segment;
+        ReusedSegment *reused = &g_array_index(reuse->segments, ReusedSegment, i);
+        PatchSegment *segment = &reused->segment;
+        reused->components = components_at(search->new, stretch->place);
         segment->offset += stretch->place - stretch->range.offset;
         segment->sources = NULL;
         segment->source_count = 0;
@@ -266,6 +280,19 @@ void patch_reuse_free(PatchReuse *reuse)
 gboolean patch_reuse_covers(const PatchReuse *reuse, guint64 offset, guint64 size)
 {
     return reuse && ranges_cover(reuse->ranges, (DeltaRange){offset, size});
+}
+
+GArray *patch_reuse_in_group(const PatchReuse *reuse, const LayoutGroup *group)
+{
+    GArray *inside = ranges_new();
+    for (guint i = 0; reuse && i < reuse->ranges->len; i++) {
+        const DeltaRange *range = &g_array_index(reuse->ranges, DeltaRange, i);
+        guint64 start = MAX(range->offset, group->offset);
+        guint64 end = MIN(range_end(range), group->offset + group->size);
+        if (start < end)
+            ranges_add(inside, (DeltaRange){start - group->offset, end - start}, 0);
+    }
+    return inside;
 }
 
 static gboolean copy_part(const DeltaInput *input, const LayoutWalk *part, const char *path,

@@ -11,6 +11,7 @@ typedef struct {
     PatchSegment segment; /* at its place in the new space; its payload is stored already */
     DeltaVariant variants;
     guint64 work; /* in microseconds */
+    ComponentSet components;
 } ReusedSegment;
 
 typedef struct {
@@ -35,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PatchReuse, patch_reuse_free)
 
 /* Whether all of this range of the new space is reused. FALSE for NULL. */
 gboolean patch_reuse_covers(const PatchReuse *reuse, guint64 offset, guint64 size);
+
+/* The reused DeltaRanges of one group of the new space, counted from its start. Empty for NULL. */
+GArray *patch_reuse_in_group(const PatchReuse *reuse, const LayoutGroup *group);
 
 /*
  * Prepares the test of a patch, which need not unpack the reused segments again: their bytes are

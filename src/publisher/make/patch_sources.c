@@ -5,6 +5,8 @@
 #include "publisher/make/install_patch.h"
 #include "publisher/make/patch.h"
 
+#include <string.h>
+
 #define FULL_SOURCES 8
 /* These get the smallest variant too, which takes several times as long to make. */
 #define NEAR_SOURCES 3
@@ -39,8 +41,11 @@ static void route_free(gpointer data)
 static UpdateCost cost_of_patches(const Record *record, const Digest *from)
 {
     const RecordPatch *plain = record_plainest(record, from);
-    return plain ? (UpdateCost){NULL, TRUE, plain->bytes, record_smallest(record, from)->bytes}
-                 : (UpdateCost){0};
+    if (!plain)
+        return (UpdateCost){0};
+    UpdateCost cost = {NULL, TRUE, plain->bytes, record_smallest(record, from)->bytes};
+    memcpy(cost.component_bytes, plain->component_bytes, sizeof cost.component_bytes);
+    return cost;
 }
 
 static UpdateCost cost_of_install(const Record *record)
@@ -52,6 +57,8 @@ static UpdateCost cost_of_install(const Record *record)
     UpdateCost onward = patch->to.size ? cost_of_patches(record, &patch->to.id) : (UpdateCost){0};
     cost.bytes += onward.bytes;
     cost.smallest += onward.smallest;
+    for (guint i = 0; i < MAX_COMPONENTS; i++)
+        cost.component_bytes[i] += onward.component_bytes[i];
     return cost;
 }
 
@@ -63,6 +70,7 @@ static Downloads *downloads_new(const Record *record)
     downloads->files = record->files;
     downloads->install_bytes = record->install_bytes;
     downloads->install = cost_of_install(record);
+    downloads->components = g_array_copy(record->components);
     downloads->routes = g_ptr_array_new_with_free_func(route_free);
     return downloads;
 }
@@ -101,14 +109,19 @@ void downloads_free(Downloads *downloads)
         return;
     comparison_free(downloads->changes);
     g_ptr_array_unref(downloads->routes);
+    g_array_unref(downloads->components);
     g_free(downloads->version);
     g_free(downloads);
 }
 
-static guint64 chunk_route_bytes(const Release *release, const Release *old)
+static UpdateCost chunk_route(const Release *release, const Release *old)
 {
     g_autoptr(Layout) whole = layout_whole(release->manifest);
-    return costs_of_chunks(release, old, whole, NULL, NULL);
+    g_autofree guint64 *costs = g_new0(guint64, whole->count + 1);
+    UpdateCost route = {0};
+    route.smallest = route.bytes = costs_of_chunks(release, old, whole, NULL, costs);
+    costs_of_components(whole, costs, route.component_bytes);
+    return route;
 }
 
 /* A patch depends only on its two builds, and was tested when it was made. */
@@ -157,17 +170,17 @@ static gboolean make_route(const SourceSearch *search, const ReleaseRef *from, P
     g_autoptr(Release) old = release_read(release->store, from, progress, error);
     if (!old)
         return FALSE;
-    guint64 chunks = chunk_route_bytes(release, old);
+    UpdateCost chunks = chunk_route(release, old);
     g_clear_pointer(&old->chunks, g_array_unref); /* the diff needs the memory */
     Comparison *changes = search->downloads->changes;
     if (changes && !digest_equal(&changes->old->id, &from->manifest))
         changes = NULL;
     gboolean is_needed = search->always && digest_equal(search->always, &from->manifest);
-    if (!patch_make(release, old, is_needed ? G_MAXUINT64 : chunks, effort, search->cache, changes,
-                    progress, error))
+    if (!patch_make(release, old, is_needed ? G_MAXUINT64 : chunks.bytes, effort, search->cache,
+                    changes, progress, error))
         return FALSE;
     if (!add_patch_route(search->downloads, release->record, from))
-        add_route(search->downloads, from, (UpdateCost){.bytes = chunks, .smallest = chunks});
+        add_route(search->downloads, from, chunks);
     return TRUE;
 }
 

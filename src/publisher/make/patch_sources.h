@@ -18,10 +18,11 @@ typedef enum {
 guint patch_sources_usual(SourceEffort effort);
 
 typedef struct {
-    char *from;        /* the installed version */
-    gboolean is_patch; /* else chunks */
-    guint64 bytes;     /* of the way that is quickest to apply */
-    guint64 smallest;  /* with `update --smallest` */
+    char *from;                              /* the installed version */
+    gboolean is_patch;                       /* else chunks */
+    guint64 bytes;                           /* of the way that is quickest to apply */
+    guint64 smallest;                        /* with `update --smallest` */
+    guint64 component_bytes[MAX_COMPONENTS]; /* each component's part of `bytes` */
 } UpdateCost;
 
 /* What players download to get one release. */
@@ -30,6 +31,7 @@ typedef struct {
     guint64 size, files;   /* of the build */
     guint64 install_bytes; /* by chunks */
     UpdateCost install;    /* on a link where a patch from nothing finishes sooner */
+    GArray *components;    /* RecordComponent */
     GPtrArray *routes;     /* Route */
     Comparison *changes;   /* from the release that was live when this one was offered; or NULL */
 } Downloads;

@@ -7,7 +7,7 @@ import signal
 
 import pytest
 
-from support import faults
+from support import components, faults
 from support.faults import COUNT, KILL, operations, run_with
 from support.jobs import Snapshot
 from support.publishing import damage, join, objects
@@ -135,6 +135,30 @@ def test_chunks_mend_what_damage_or_an_edit_spoils(studio, nginx, player):
     player.run("update")
     assert_tree(player.dir, nightly(3))
     assert nginx.bytes_sent() < WORLD // 2
+
+
+@pytest.mark.parametrize("had, wants", [([], []), (["hd"], ["hd"]), (["hd"], ["voice-ru"])])
+def test_no_step_brings_a_component_that_the_player_lacks(studio, nginx, player, had, wants):
+    components.publish(studio, 1)
+    for name in had:
+        player.run("components", "add", name)
+    player.run("update")
+    made = [components.publish(studio, edition, "--quick") for edition in (2, 3, 4)]
+    for name in {*had, *wants}:
+        player.run("components", "add" if name in wants else "remove", name)
+    updates = [one["channels"][0]["release"]["updates"][0] for one in made]
+    expected = sum(one["bytes"] for one in updates) - sum(
+        part["download"] for one in updates for part in one["components"]
+        if part["name"] not in set(had) & set(wants))
+    expected += sum(part["download"] for part in made[-1]["channels"][0]["release"]["components"]
+                    if part["name"] in set(wants) - set(had))
+
+    assert 0.9 * expected < player.run("check", expect=10)["download_size"] < 1.1 * expected
+    nginx.forget()
+    player.run("update")
+    assert_tree(player.dir, components.having(components.cards(4), *wants))
+    assert steps(player) == 3
+    assert sum(request.sent - 400 for request in nginx.requests()) < expected + 8000
 
 
 @pytest.mark.parametrize("fault", [KILL, faults.FAIL_FROM], ids=["kill", "disk-full"])

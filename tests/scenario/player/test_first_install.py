@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from support import components
 from support.faults import Fault, run_with
 from support.publishing import damage, join, objects
 from support.relay import Link, Relay
@@ -111,6 +112,27 @@ def test_chunks_stand_in_for_a_damaged_payload_and_a_push_mends_it(studio, nginx
     assert install(player, nginx, tree, "--smallest") > 2 * size
     studio.push(tree, "1")
     assert install(player, nginx, tree, "--smallest") < 1.05 * size
+
+
+def test_it_brings_no_component_that_the_player_lacks(studio, nginx, player):
+    components.declare(studio)
+    art = {"art.hd": text(MB, "art"), "voice/ru/a": text(MB // 4, "voice")}
+    edited = art | {"art.hd": b"edited" + art["art.hd"]}
+    grown = edited | {"code.bin": text(2 * MB, "other code")}
+    # A patch of its own, one by way of the first build, and one that reuses the voices.
+    for version, files in [("1", art), ("2", edited), ("3", grown)]:
+        tree = small(version, files)
+        cost = release_of(studio.push(tree, version))["install"]
+        parts = {part["name"]: part["download"] for part in cost["components"]}
+        base = cost["bytes"] - sum(parts.values())
+        assert cost["route"] == "patch" and min(parts.values()) > 20_000
+        assert install(player, nginx, components.having(tree), "--smallest") < base + 12_000
+        shutil.rmtree(player.dir)
+        player.run("components", "add", "hd")
+        nginx.forget()
+        player.run("update", "--smallest")
+        assert_tree(player.dir, components.having(tree, "hd"))
+        assert nginx.bytes_sent() < base + parts["hd"] + 14_000
 
 
 def test_a_private_channel_keeps_it_under_a_new_code(studio, nginx, player):
