@@ -41,6 +41,7 @@ engine_sources = files(
   'update/first_install.c',
   'update/outcome.c',
   'update/preload.c',
+  'update/read_ahead.c',
   'update/route.c',
   'update/staging.c',
   'update/step.c',

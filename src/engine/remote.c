@@ -1,7 +1,6 @@
 #include "engine/remote.h"
 
 #include "net/collector.h"
-#include "net/fetch_document.h"
 #include "net/fetch_pieces.h"
 #include "trust/access.h"
 #include "trust/offer.h"
@@ -99,6 +98,7 @@ void remote_free(Remote *remote)
 {
     if (!remote)
         return;
+    early_document_free(remote->early);
     g_clear_pointer(&remote->root_envelope, g_bytes_unref);
     g_clear_pointer(&remote->channel_envelope, g_bytes_unref);
     g_clear_pointer(&remote->file, channel_file_free);
@@ -122,11 +122,13 @@ static gboolean accept_root(gpointer user, GBytes *envelope, gint64 date, GError
 }
 
 /* With `expected`, one mirror's word that there is no next root is not enough. */
-static gboolean fetch_roots(Remote *remote, gboolean expected, Progress *progress, GError **error)
+static gboolean fetch_roots(Remote *remote, gboolean expected, EarlyDocument *next,
+                            Progress *progress, GError **error)
 {
     for (; remote->root->version < ROOT_MAX_VERSION; expected = FALSE) {
         g_autofree char *path = path_of_root(remote->root->version + 1);
-        const DocumentFetch fetch = {path, ENVELOPE_MAX_SIZE, !expected, accept_root, remote};
+        const DocumentFetch fetch = {path,   ENVELOPE_MAX_SIZE, !expected, accept_root,
+                                     remote, .next = next};
         g_autoptr(GError) cause = NULL;
         g_autoptr(GBytes) envelope =
             mirrors_fetch_document(remote->mirrors, &fetch, &remote->root_date, progress, &cause);
@@ -140,7 +142,7 @@ static gboolean fetch_roots(Remote *remote, gboolean expected, Progress *progres
 gboolean remote_check_root(Remote *remote, Progress *progress, GError **error)
 {
     progress_begin(progress, PHASE_CHECK, 0);
-    return fetch_roots(remote, FALSE, progress, error);
+    return fetch_roots(remote, FALSE, NULL, progress, error);
 }
 
 typedef struct {
@@ -176,13 +178,18 @@ static char *take_report(gpointer user)
     return counting_take_report(remote->counting, now);
 }
 
+static char *channel_path(const Remote *remote)
+{
+    return access_channel_path(remote->code, remote->channel, system_platform());
+}
+
 static gboolean fetch_channel(ChannelFetch *state, Progress *progress, GError **error)
 {
     Remote *remote = state->remote;
-    g_autofree char *path = access_channel_path(remote->code, remote->channel, system_platform());
+    g_autofree char *path = channel_path(remote);
     g_autofree char *first_root = path_of_root(1);
-    const DocumentFetch fetch = {path,  ENVELOPE_MAX_SIZE, FALSE,     accept_channel,
-                                 state, take_report,       first_root};
+    const DocumentFetch fetch = {path,  ENVELOPE_MAX_SIZE, FALSE,      accept_channel,
+                                 state, take_report,       first_root, .early = remote->early};
     g_autoptr(GBytes) envelope =
         mirrors_fetch_document(remote->mirrors, &fetch, NULL, progress, error);
     return envelope != NULL;
@@ -209,13 +216,19 @@ static gboolean fail_no_channel(const Remote *remote, GError **error)
 
 gboolean remote_check(Remote *remote, Progress *progress, GError **error)
 {
-    if (!remote_check_root(remote, progress, error))
+    g_autofree char *path = channel_path(remote);
+    g_clear_pointer(&remote->early, early_document_free);
+    remote->early = early_document_new(remote->mirrors, path, ENVELOPE_MAX_SIZE, progress);
+    progress_begin(progress, PHASE_CHECK, 0);
+    if (!fetch_roots(remote, FALSE, remote->early, progress, error)) {
+        g_clear_pointer(&remote->early, early_document_free);
         return FALSE;
+    }
     ChannelFetch state = {remote, FALSE};
     g_autoptr(GError) cause = NULL;
     if (!fetch_channel(&state, progress, &cause) && state.wants_later_root) {
         guint version = remote->root->version;
-        if (!fetch_roots(remote, TRUE, progress, error))
+        if (!fetch_roots(remote, TRUE, NULL, progress, error))
             return FALSE;
         if (remote->root->version > version) {
             g_clear_error(&cause);

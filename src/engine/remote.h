@@ -13,7 +13,7 @@
 #include "fetch/decrypt.h"
 #include "format/channel.h"
 #include "net/collector.h"
-#include "net/mirrors.h"
+#include "net/fetch_document.h"
 
 typedef struct {
     Launcher *launcher;
@@ -32,7 +32,8 @@ typedef struct {
     GBytes *root_envelope, *channel_envelope; /* for remote_keep; either may be NULL */
 
     Counting *counting;
-    gint64 root_date; /* the server's time when it was asked for a root, or 0 */
+    EarlyDocument *early; /* the last check's request for the channel file; it may still report */
+    gint64 root_date;     /* the server's time when it was asked for a root, or 0 */
 } Remote;
 
 Remote *remote_new(Launcher *launcher, const Install *install, const char *channel,

@@ -4,9 +4,6 @@
 #include "fetch/assembly.h"
 #include "fetch/output.h"
 
-/* Requests in flight at once: enough to hide a long round trip, few enough for a slow link. */
-#define ASSEMBLY_CONNECTIONS 4
-
 struct Assembly {
     const RepoSource *source;
     const Manifest *manifest;

@@ -1,27 +1,20 @@
 #include "fetch/chunk_fetch.h"
 
-#include "base/parallel.h"
 #include "chunk/codec.h"
-#include "fetch/documents.h"
+#include "fetch/requests.h"
 
 #include <string.h>
 
-/* Short enough to keep every connection busy to the end; an interrupted one resumes by chunk. */
-#define REQUEST_SIZE ((guint64)8 * 1024 * 1024)
-
-typedef struct {
-    const Chunk *first, *end;
-} ChunkRequest;
-
 typedef struct {
     Assembly *assembly;
-    GArray *requests;
+    const Chunk *chunks, *end;
+    GArray *pieces; /* the distinct ones */
+    GArray *firsts; /* of guint: each piece's first chunk */
     Progress *progress;
 } Fetch;
 
 typedef struct {
-    Assembly *assembly;
-    ChunkRequest left;
+    const Fetch *fetch;
     Codec *codec;
     Writer *writer;
 } Delivery;
@@ -43,12 +36,6 @@ static int compare_places(gconstpointer a, gconstpointer b)
     return order ? order : compare_numbers(one->piece.offset, other->piece.offset);
 }
 
-static int compare_requests(gconstpointer a, gconstpointer b)
-{
-    return compare_numbers(((const ChunkRequest *)a)->first->offset,
-                           ((const ChunkRequest *)b)->first->offset);
-}
-
 static gboolean same_piece(const Chunk *a, const Chunk *b)
 {
     return compare_places(a, b) == 0 && a->piece.size == b->piece.size && a->size == b->size;
@@ -64,69 +51,53 @@ guint64 chunk_fetch_sort(GArray *chunks)
     return bytes;
 }
 
-static gboolean joins(const ChunkRequest *request, const Chunk *chunk)
-{
-    const Chunk *last = chunk - 1;
-    return same_piece(last, chunk) ||
-           (repo_pieces_are_near(&last->piece, &chunk->piece) &&
-            chunk->piece.offset - request->first->piece.offset < REQUEST_SIZE);
-}
-
-/* In the order of the files, so that their hashes can follow the download. */
-static GArray *plan_requests(const GArray *chunks)
-{
-    GArray *requests = g_array_new(FALSE, FALSE, sizeof(ChunkRequest));
-    for (guint i = 0; i < chunks->len;) {
-        ChunkRequest request = {.first = &g_array_index(chunks, Chunk, i++)};
-        while (i < chunks->len && joins(&request, &g_array_index(chunks, Chunk, i)))
-            i++;
-        request.end = (const Chunk *)chunks->data + i;
-        g_array_append_val(requests, request);
-    }
-    g_array_sort(requests, compare_requests);
-    return requests;
-}
-
 static gboolean deliver_chunk(gpointer user, guint index, const guint8 *stored, GError **error)
 {
-    Delivery *delivery = user;
-    ChunkRequest *left = &delivery->left;
-    const Chunk *chunk = left->first;
-    const guint8 *plain = codec_decompress(delivery->codec, chunk->codec, stored, chunk->piece.size,
-                                           chunk->size, error);
+    const Delivery *delivery = user;
+    const Fetch *fetch = delivery->fetch;
+    const Chunk *first = fetch->chunks + g_array_index(fetch->firsts, guint, index);
+    const guint8 *plain = codec_decompress(delivery->codec, first->codec, stored, first->piece.size,
+                                           first->size, error);
     if (!plain)
         return FALSE;
-    for (; left->first < left->end && same_piece(chunk, left->first); left->first++) {
-        Output *output = chunk_output(delivery->assembly, left->first);
-        if (!progress_check(delivery->writer->progress, error) ||
-            !writer_put(delivery->writer, output, left->first->offset - output->content->offset,
-                        plain, chunk->size, error))
+    for (const Chunk *chunk = first; chunk < fetch->end && same_piece(first, chunk); chunk++) {
+        Output *output = chunk_output(fetch->assembly, chunk);
+        if (!progress_check(fetch->progress, error) ||
+            !writer_put(delivery->writer, output, chunk->offset - output->content->offset, plain,
+                        chunk->size, error))
             return FALSE;
     }
     return TRUE;
 }
 
-static gboolean run_request(gpointer user, gsize index, guint worker, GError **error)
+static gboolean run_request(gpointer user, guint first, guint count, GError **error)
 {
-    Fetch *fetch = user;
-    ChunkRequest request = g_array_index(fetch->requests, ChunkRequest, index);
+    const Fetch *fetch = user;
     if (!assembly_goes_on(fetch->assembly))
         return TRUE;
-    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    for (const Chunk *chunk = request.first; chunk < request.end; chunk++)
-        if (chunk == request.first || !same_piece(chunk - 1, chunk))
-            g_array_append_val(pieces, chunk->piece);
-
     g_autoptr(Codec) codec = codec_new();
     g_auto(Writer) writer = assembly_writer(fetch->assembly, fetch->progress);
-    Delivery delivery = {fetch->assembly, request, codec, &writer};
-    return repo_read_pieces(fetch->assembly->source, (const Piece *)pieces->data, pieces->len,
-                            deliver_chunk, &delivery, fetch->progress, error);
+    return repo_read_run(fetch->assembly->source, (const Piece *)fetch->pieces->data, first, count,
+                         deliver_chunk, &(Delivery){fetch, codec, &writer}, fetch->progress, error);
 }
 
 gboolean chunk_fetch(Assembly *assembly, const GArray *chunks, Progress *progress, GError **error)
 {
-    g_autoptr(GArray) requests = plan_requests(chunks);
-    return parallel_run(requests->len, MAX(ASSEMBLY_CONNECTIONS, parallel_cores()), run_request,
-                        &(Fetch){assembly, requests, progress}, progress, error);
+    if (!chunks->len)
+        return TRUE;
+    const Chunk *all = (const Chunk *)chunks->data;
+    g_autoptr(GArray) pieces = g_array_sized_new(FALSE, FALSE, sizeof(Piece), chunks->len);
+    g_autoptr(GArray) firsts = g_array_sized_new(FALSE, FALSE, sizeof(guint), chunks->len);
+    /* Requests start in the order of the files, so that their hashes can follow the download. */
+    g_autofree guint64 *ranks = g_new(guint64, chunks->len);
+    for (guint i = 0; i < chunks->len; i++) {
+        if (i && same_piece(&all[i - 1], &all[i]))
+            continue;
+        ranks[pieces->len] = all[i].offset;
+        g_array_append_val(pieces, all[i].piece);
+        g_array_append_val(firsts, i);
+    }
+    Fetch fetch = {assembly, all, all + chunks->len, pieces, firsts, progress};
+    return requests_run(assembly->source, (const Piece *)pieces->data, ranks, pieces->len,
+                        run_request, &fetch, progress, error);
 }

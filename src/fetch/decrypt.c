@@ -58,6 +58,11 @@ static guint64 held(gpointer self, const Piece *piece)
     return MIN(bytes, piece->size);
 }
 
+static SourceLink link_of(gpointer self)
+{
+    return source_link(((const Decryption *)self)->stored);
+}
+
 Decryptor *decryptor_new(const RepoSource *stored, const Secret *secret)
 {
     Decryptor *decryptor = g_new0(Decryptor, 1);
@@ -66,8 +71,8 @@ Decryptor *decryptor_new(const RepoSource *stored, const Secret *secret)
         return decryptor;
     decryptor->once.cipher = cipher_of(secret);
     decryptor->kept = (Decryption){source_keeping(stored), decryptor->once.cipher};
-    decryptor->source = (RepoSource){fetch, &decryptor->once, &decryptor->keeping, held};
-    decryptor->keeping = (RepoSource){fetch, &decryptor->kept};
+    decryptor->source = (RepoSource){fetch, &decryptor->once, &decryptor->keeping, held, link_of};
+    decryptor->keeping = (RepoSource){fetch, &decryptor->kept, .link = link_of};
     return decryptor;
 }
 

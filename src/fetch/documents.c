@@ -6,43 +6,6 @@
 
 #include <string.h>
 
-/* Skipping this much costs about what another request does. */
-#define NEAR_BYTES 16384
-
-gboolean repo_pieces_are_near(const Piece *last, const Piece *next)
-{
-    guint64 end = (guint64)last->offset + last->size;
-    return digest_equal(&last->object, &next->object) && next->offset >= end &&
-           next->offset - end <= NEAR_BYTES;
-}
-
-typedef struct {
-    SourceDeliver deliver;
-    gpointer user;
-    guint first;
-} PieceRun;
-
-static gboolean deliver_from_run(gpointer user, guint index, const guint8 *data, GError **error)
-{
-    const PieceRun *run = user;
-    return run->deliver(run->user, run->first + index, data, error);
-}
-
-gboolean repo_read_pieces(const RepoSource *source, const Piece *pieces, guint count,
-                          SourceDeliver deliver, gpointer user, Progress *progress, GError **error)
-{
-    for (guint first = 0, end = 0; first < count; first = end) {
-        end = first + 1;
-        while (end < count && repo_pieces_are_near(&pieces[end - 1], &pieces[end]))
-            end++;
-        g_autofree char *path = path_of_object(&pieces[first].object);
-        if (!source->fetch(source->self, path, pieces + first, end - first, deliver_from_run,
-                           &(PieceRun){deliver, user, first}, progress, error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
 static gboolean fail_mismatch(GError **error)
 {
     return fail(error, FAIL_DAMAGED,
@@ -123,28 +86,35 @@ ChunkIndex *repo_read_chunk_index(const RepoSource *source, const Record *record
 }
 
 typedef struct {
-    const ChunkPage *pages;
-    GArray *chunks;
+    const Piece *pieces;
+    GPtrArray *copies; /* one place for each piece */
 } PageReading;
 
-static gboolean parse_page(gpointer user, guint index, const guint8 *data, GError **error)
+static gboolean copy_page(gpointer user, guint index, const guint8 *data, GError **error)
 {
     const PageReading *reading = user;
-    return chunk_page_parse(&reading->pages[index], data, reading->chunks, error);
+    reading->copies->pdata[index] = g_memdup2(data, reading->pieces[index].size);
+    return TRUE;
 }
 
-gboolean repo_read_chunk_pages(const RepoSource *source, const ChunkIndex *index, guint first,
-                               guint count, GArray *chunks, Progress *progress, GError **error)
+gboolean repo_read_chunk_pages(const RepoSource *source, const GArray *pages, GArray *chunks,
+                               Progress *progress, GError **error)
 {
-    g_assert(range_fits(first, count, index->pages->len));
-    if (!count)
-        return TRUE;
-    const ChunkPage *pages = &g_array_index(index->pages, ChunkPage, first);
-    g_autofree Piece *pieces = g_new(Piece, count);
-    for (guint i = 0; i < count; i++)
-        pieces[i] = pages[i].piece;
-    return repo_read_pieces(source_keeping(source), pieces, count, parse_page,
-                            &(PageReading){pages, chunks}, progress, error);
+    const ChunkPage *all = (const ChunkPage *)pages->data;
+    g_autofree Piece *pieces = g_new(Piece, pages->len);
+    for (guint i = 0; i < pages->len; i++)
+        pieces[i] = all[i].piece;
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(copies, (gint)pages->len);
+    if (!requests_read(source_keeping(source), pieces, pages->len, copy_page,
+                       &(PageReading){pieces, copies}, progress, error))
+        return FALSE;
+    for (guint i = 0; i < pages->len; i++) {
+        g_autofree guint8 *data = g_steal_pointer(&copies->pdata[i]);
+        if (!chunk_page_parse(&all[i], data, chunks, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 RouteMap *repo_read_route_map(const RepoSource *source, const Blob *blob, Progress *progress,

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "fetch/source.h"
+#include "fetch/requests.h"
 #include "format/channel.h"
 #include "format/chunk_index.h"
 #include "format/history.h"
@@ -13,13 +13,6 @@
 #include "format/record.h"
 #include "format/route_map.h"
 
-/* Whether one request should fetch both: `next` follows closely on `last` in the same object. */
-gboolean repo_pieces_are_near(const Piece *last, const Piece *next);
-
-/* Delivers any non-empty pieces in the given order, with one request for each run of neighbours. */
-MUST_CHECK gboolean repo_read_pieces(const RepoSource *source, const Piece *pieces, guint count,
-                                     SourceDeliver deliver, gpointer user, Progress *progress,
-                                     GError **error);
 /* FAIL_DAMAGED, before any request, for a blob that is longer than `limit`. */
 GBytes *repo_read_blob(const RepoSource *source, const Blob *blob, gsize limit, Progress *progress,
                        GError **error);
@@ -34,10 +27,9 @@ Manifest *repo_read_manifest(const RepoSource *source, const Record *record, Pro
                              GError **error);
 ChunkIndex *repo_read_chunk_index(const RepoSource *source, const Record *record,
                                   Progress *progress, GError **error);
-/* Appends the Chunk records of `count` pages, from page `first` on, to `chunks`. */
-MUST_CHECK gboolean repo_read_chunk_pages(const RepoSource *source, const ChunkIndex *index,
-                                          guint first, guint count, GArray *chunks,
-                                          Progress *progress, GError **error);
+/* Appends the Chunk records of the pages (ChunkPage) to `chunks`, in the pages' order. */
+MUST_CHECK gboolean repo_read_chunk_pages(const RepoSource *source, const GArray *pages,
+                                          GArray *chunks, Progress *progress, GError **error);
 RouteMap *repo_read_route_map(const RepoSource *source, const Blob *blob, Progress *progress,
                               GError **error);
 /* Whether the error is that of a damaged or too new document, which another route may not need. */

@@ -63,25 +63,22 @@ static gboolean page_is_needed(const ChunkFill *fill, guint number)
     return FALSE;
 }
 
-/* Reads the next needed pages from `*page` on, each run of them with one request. */
+/* Reads the next needed pages from `*page` on. */
 static gboolean read_round(ChunkFill *fill, guint *page, GError **error)
 {
-    guint pages = fill->index->pages->len;
+    const GArray *all = fill->index->pages;
+    g_autoptr(GArray) needed = g_array_new(FALSE, FALSE, sizeof(ChunkPage));
+    guint room = fill->sample ? 1 : ROUND_PAGES;
+    for (; needed->len < room && *page < all->len; ++*page) {
+        if (!page_is_needed(fill, *page))
+            continue;
+        g_array_append_val(needed, g_array_index(all, ChunkPage, *page));
+        fill->planned += g_array_index(all, ChunkPage, *page).piece.size;
+    }
     g_array_set_size(fill->chunks, 0);
     g_array_set_size(fill->earlier, 0);
-    for (guint room = fill->sample ? 1 : ROUND_PAGES; room && *page < pages;) {
-        guint run = 0;
-        while (run < room && *page + run < pages && page_is_needed(fill, *page + run))
-            run++;
-        if (run && !repo_read_chunk_pages(fill->assembly->source, fill->index, *page, run,
-                                          fill->chunks, fill->progress, error))
-            return FALSE;
-        for (guint i = *page; i < *page + run; i++)
-            fill->planned += g_array_index(fill->index->pages, ChunkPage, i).piece.size;
-        *page += MAX(run, 1);
-        room -= run;
-    }
-    return TRUE;
+    return repo_read_chunk_pages(fill->assembly->source, needed, fill->chunks, fill->progress,
+                                 error);
 }
 
 static gboolean drop_unwanted(ChunkFill *fill, GError **error)

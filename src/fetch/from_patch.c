@@ -241,7 +241,7 @@ static gboolean apply_chosen(PatchFill *fill, GError **error)
     progress_set_least(fill->progress, bytes[SEGMENT_EARLIER] + held);
     for (guint i = 0; i < cores; i++)
         g_async_queue_push(fill->appliers, delta_applier_new());
-    guint threads = cores + PREFETCH_THREADS;
+    guint threads = MAX(cores + PREFETCH_THREADS, source_link(fill->assembly->source).requests);
     if (!parallel_run(count, threads, apply_segment, fill, fill->progress, error))
         return FALSE;
     fill->second_pass = TRUE;

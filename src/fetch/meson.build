@@ -11,6 +11,8 @@ fetch_sources = files(
   'layout_reader.c',
   'locked_objects.c',
   'output.c',
+  'request_shape.c',
+  'requests.c',
   'seeds.c',
 )
 

@@ -19,7 +19,7 @@ Collector collector_begin(const PieceFetch *fetch, Progress *progress)
         largest = MAX(largest, piece->size);
         end = (guint64)piece->offset + piece->size;
     }
-    return (Collector){fetch, progress, g_malloc(largest), .spool = {fetch->spool}};
+    return (Collector){fetch, progress, g_malloc(largest), largest, .spool = {fetch->spool}};
 }
 
 void collector_end(Collector *collector)

@@ -27,6 +27,7 @@ typedef struct {
     const PieceFetch *fetch;
     Progress *progress;
     guint8 *buffer;
+    gsize buffer_size;
     guint index;      /* of the piece that is being filled */
     guint filled;     /* its bytes so far */
     guint64 furthest; /* the offset up to which bytes have come, right or wrong */

@@ -87,10 +87,9 @@ RequestMode failover_mode(const Failover *failover, const Attempt *attempt)
                                                         : (RequestMode)attempt->wrong_answers;
 }
 
-char *failover_url(const Attempt *attempt, RequestMode mode, const char *path,
-                   GStrvBuilder *headers)
+char *failover_url(const Mirror *mirror, RequestMode mode, const char *path, GStrvBuilder *headers)
 {
-    g_autofree char *url = url_join(attempt->mirror->url, path);
+    g_autofree char *url = url_join(mirror->url, path);
     g_strv_builder_add(headers, "Accept-Encoding: identity");
     if (mode != REQUEST_PLAIN)
         g_strv_builder_add_many(headers, "Cache-Control: no-cache", "Pragma: no-cache", NULL);

@@ -41,8 +41,7 @@ Attempt *failover_next(Failover *failover);
 gboolean failover_has_next(Failover *failover);
 RequestMode failover_mode(const Failover *failover, const Attempt *attempt);
 /* The address to ask in that mode. The headers that it needs are added to `headers`. */
-char *failover_url(const Attempt *attempt, RequestMode mode, const char *path,
-                   GStrvBuilder *headers);
+char *failover_url(const Mirror *mirror, RequestMode mode, const char *path, GStrvBuilder *headers);
 
 void failover_succeeded(Failover *failover, Attempt *attempt);
 /* Takes the fault. `status` is the HTTP status, if any. */

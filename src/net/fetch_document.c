@@ -1,28 +1,17 @@
 #include "net/fetch_document.h"
 
 #include "base/units.h"
-#include "net/failover.h"
-#include "net/file_mirror.h"
+#include "net/early_document_private.h"
 
 #include <string.h>
 
 #define HEAD_START_MICROSECONDS (700 * G_TIME_SPAN_MILLISECOND)
 #define SHORTEST_HEAD_START_MICROSECONDS (100 * G_TIME_SPAN_MILLISECOND)
-#define STALL_QUOTA 1024
-#define MAX_SPANS                                                                                  \
-    8 /* for a whole document, lest one that trickles without end hold us for hours                \
-       */
-#define MAX_QUICK_SPANS 4         /* the look-up, the connection, TLS and the answer */
-#define ERROR_PAGE_MAX_SIZE 16384 /* reading a short one to its end keeps the connection */
-#define READ_SIZE 16384
 
 typedef struct {
     Attempt *attempt;
-    gsize limit;
-    GString *body;
-    gboolean too_long;
-    Transfer *transfer; /* NULL for a folder, which answers at once */
-    Fault *folder_fault;
+    DocumentRequest *request;
+    gboolean early;
 } Runner;
 
 typedef struct {
@@ -31,87 +20,49 @@ typedef struct {
     TransferGroup *group;
     GPtrArray *runners; /* the first to start first */
     gint64 began_at, deadline;
-    gboolean asked; /* an HTTP request has been made */
+    gboolean started;    /* a runner has */
+    gboolean took_agent; /* the fetch was asked for its User-Agent */
 
     GBytes *document;
+    gboolean won_early;
     gint64 date;
     Fault *verdict; /* ends the whole fetch */
 } Race;
 
-static gboolean collect(gpointer user, const Answer *answer, const guint8 *data, gsize size)
+static char *take_agent(Race *race)
 {
-    Runner *runner = user;
-    gsize room =
-        (status_is_whole(answer->status) ? runner->limit : ERROR_PAGE_MAX_SIZE) - runner->body->len;
-    g_string_append_len(runner->body, (const char *)data, (gssize)MIN(size, room));
-    runner->too_long = size > room;
-    return !runner->too_long;
+    const DocumentFetch *fetch = race->fetch;
+    char *agent = fetch->agent && !race->took_agent ? fetch->agent(fetch->user) : NULL;
+    race->took_agent = TRUE;
+    return agent;
 }
 
-static void read_folder(Race *race, Runner *runner)
+static DocumentRequest *start_request(Race *race, const Attempt *attempt)
 {
-    const char *folder = runner->attempt->mirror->folder;
-    Progress *progress = race->failover->progress;
-    g_autoptr(File) file =
-        file_mirror_open(folder, race->fetch->path, progress, &runner->folder_fault);
-    guint8 buffer[READ_SIZE];
-    while (file) {
-        gssize got = file_mirror_read(folder, file, runner->body->len, buffer, sizeof buffer,
-                                      progress, &runner->folder_fault);
-        if (got <= 0 || !collect(runner, &(Answer){.status = 200}, buffer, (gsize)got))
-            return;
-    }
+    Failover *failover = race->failover;
+    g_autofree char *agent = attempt->mirror->folder ? NULL : take_agent(race);
+    const DocumentOrder order = {
+        race->fetch->path, race->fetch->limit, failover_mode(failover, attempt), agent,
+        race->deadline == G_MAXINT64 ? G_MAXINT64 : race->deadline - g_get_monotonic_time()};
+    return document_request_start(failover->mirrors, attempt->mirror, race->group, &order,
+                                  failover->progress);
 }
 
 static void start_runner(Race *race, Attempt *attempt)
 {
+    EarlyDocument *early = race->started ? NULL : race->fetch->early;
+    race->started = TRUE;
+    DocumentRequest *request =
+        early ? early_document_take(early, attempt->mirror, &race->group) : NULL;
     Runner *runner = g_new(Runner, 1);
-    *runner = (Runner){attempt, race->fetch->limit, g_string_new(NULL)};
+    *runner = (Runner){attempt, request ? request : start_request(race, attempt), request != NULL};
     g_ptr_array_add(race->runners, runner);
-    if (attempt->mirror->folder) {
-        read_folder(race, runner);
-        return;
-    }
-
-    Mirrors *mirrors = race->failover->mirrors;
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *url =
-        failover_url(attempt, failover_mode(race->failover, attempt), race->fetch->path, builder);
-    const DocumentFetch *fetch = race->fetch;
-    g_autofree char *agent =
-        fetch->first_agent && !race->asked ? fetch->first_agent(fetch->user) : NULL;
-    g_autofree char *agent_header = agent ? g_strconcat("User-Agent: ", agent, NULL) : NULL;
-    if (agent_header)
-        g_strv_builder_add(builder, agent_header);
-    race->asked = TRUE;
-    g_auto(GStrv) headers = g_strv_builder_end(builder);
-    TransferOrder order = {
-        .request = {.url = url, .headers = (const char *const *)headers},
-        .follow_redirects = TRUE,
-        /* Some hosts compress unasked, and others name an encoding that they have not used. */
-        .decode = failover_mode(race->failover, attempt) == REQUEST_FRESH,
-        .stall = {STALL_QUOTA, mirrors->stall_span},
-        .sink = collect,
-        .user = runner,
-    };
-    gint64 longest = MAX_SPANS * mirrors->stall_span;
-    if (race->deadline != G_MAXINT64) {
-        /* In a hurry only connecting earns time, so a mirror that drips bytes gains nothing. */
-        gint64 left = race->deadline - g_get_monotonic_time();
-        order.stall = (Pace){G_MAXUINT64, MIN(left, mirrors->stall_span)};
-        longest = MIN(longest, MAX_QUICK_SPANS * left);
-    }
-    order.request.timeout_ms = MAX(longest / 1000, 1);
-    runner->transfer = mirrors_start_transfer(mirrors, race->group, &order);
 }
 
 static void drop_runner(Race *race, guint index)
 {
     Runner *runner = g_ptr_array_steal_index(race->runners, index);
-    if (runner->transfer)
-        mirrors_end_transfer(race->failover->mirrors, runner->transfer);
-    fault_free(runner->folder_fault);
-    g_string_free(runner->body, TRUE);
+    document_request_free(runner->request);
     g_free(runner);
 }
 
@@ -136,41 +87,41 @@ static Fault *status_fault(const Race *race, const char *server, const Answer *a
 }
 
 /* What is wrong with the answer, short of what it says; or NULL. */
-static Fault *delivery_fault(const Race *race, Runner *runner)
+static Fault *delivery_fault(const Race *race, DocumentRequest *request)
 {
-    const char *server = runner->attempt->mirror->label;
-    Transfer *transfer = runner->transfer;
-    if (runner->folder_fault)
-        return g_steal_pointer(&runner->folder_fault);
+    const char *server = request->mirror->label;
+    Transfer *transfer = request->transfer;
+    if (request->folder_fault)
+        return g_steal_pointer(&request->folder_fault);
     if (transfer && transfer->fault)
         return g_steal_pointer(&transfer->fault);
     if (transfer && !status_is_whole(transfer->answer.status))
         return status_fault(race, server, &transfer->answer);
-    if (transfer && race->fetch->optional && runner->body->len == 0)
+    if (transfer && race->fetch->optional && request->body->len == 0)
         return fault_of_status(server, 404, 0);
 
-    if (is_web_page(runner->body)) {
+    if (is_web_page(request->body)) {
         Fault *fault = fault_of_web_page(server);
         /* Hosts made for web sites answer with the home page for any file that they lack. */
         if (race->fetch->optional)
             fault->kind = FAULT_MISSING;
         return fault;
     }
-    if (!runner->too_long)
+    if (!request->too_long)
         return NULL;
     Fault *fault =
         fault_new(FAULT_REFUSED, _("Try again later, and tell the game's team if it lasts."),
                   _("The answer of %s is longer than the %s that it may be."), server,
-                  units_size(runner->limit).text);
+                  units_size(request->limit).text);
     fault->code = FAIL_UNTRUSTED;
     return fault;
 }
 
-static Fault *offer_document(Race *race, const Runner *runner)
+static Fault *offer_document(Race *race, const DocumentRequest *request)
 {
     const DocumentFetch *fetch = race->fetch;
-    g_autoptr(GBytes) document = g_bytes_new(runner->body->str, runner->body->len);
-    gint64 date = runner->transfer ? runner->transfer->answer.date : 0;
+    g_autoptr(GBytes) document = g_bytes_new(request->body->str, request->body->len);
+    gint64 date = request->transfer ? request->transfer->answer.date : 0;
     g_autoptr(GError) error = NULL;
     if (fetch->accept && !fetch->accept(fetch->user, document, date, &error))
         return fault_from_error(fail_is(error, FAIL_CANCELLED) ? FAULT_FATAL : FAULT_REFUSED,
@@ -183,24 +134,32 @@ static Fault *offer_document(Race *race, const Runner *runner)
 /* TRUE when this runner's answer ends the fetch. */
 static gboolean judge(Race *race, Runner *runner)
 {
-    Fault *fault = delivery_fault(race, runner);
+    const Transfer *transfer = runner->request->transfer;
+    Fault *fault = delivery_fault(race, runner->request);
     if (!fault)
-        fault = offer_document(race, runner);
+        fault = offer_document(race, runner->request);
 
     if (fault && fault->kind == FAULT_FATAL) {
         race->verdict = fault;
         return TRUE;
     }
+    /* A host may turn a second connection away, and yet answer on the first. */
+    if (fault && runner->early && fault_may_pass(fault) && !fault->retry_after) {
+        fault_free(fault);
+        runner->attempt->spent = FALSE;
+        return FALSE;
+    }
     if (fault && !(fault->kind == FAULT_MISSING && race->fetch->optional)) {
         failover_failed(race->failover, runner->attempt, fault,
-                        runner->transfer ? runner->transfer->answer.status : 0);
+                        transfer ? transfer->answer.status : 0);
         return FALSE;
     }
     if (fault) {
         fault->code = FAIL_MISSING;
-        race->date = runner->transfer ? runner->transfer->answer.date : 0;
+        race->date = transfer ? transfer->answer.date : 0;
         race->verdict = fault;
     }
+    race->won_early = runner->early;
     failover_succeeded(race->failover, runner->attempt);
     mirrors_renew_time(race->failover->mirrors, g_get_monotonic_time() - race->began_at);
     /* Demotes the mirrors that started earlier and still answered later. */
@@ -215,7 +174,7 @@ static gboolean judge_finished(Race *race)
 {
     for (guint i = 0; i < race->runners->len;) {
         Runner *runner = race->runners->pdata[i];
-        if (runner->transfer && !runner->transfer->done)
+        if (!document_request_is_done(runner->request))
             i++;
         else if (judge(race, runner))
             return TRUE;
@@ -252,9 +211,12 @@ static gboolean run_pass(Race *race)
             start_runner(race, attempt);
         if (race->runners->len == 0)
             break;
-        transfer_group_step(race->group);
+        gboolean quiet = !transfer_group_step(race->group);
         mirrors_leave_time(mirrors, race->deadline - g_get_monotonic_time());
         decided = judge_finished(race);
+        if (quiet && !decided && race->fetch->next && race->runners->len > 0)
+            early_document_start(race->fetch->next,
+                                 ((Runner *)race->runners->pdata[0])->attempt->mirror);
     }
     while (race->runners->len > 0)
         drop_runner(race, 0);
@@ -285,22 +247,35 @@ static void explain_failure(const Race *race, GError **cause, GError **error)
     fail_with(error, denial && !fail_is(denial, FAIL_MISSING) ? &denial : cause);
 }
 
+static gboolean run_race(Race *race, GError **error)
+{
+    while (!run_pass(race)) {
+        g_autoptr(GError) cause = NULL;
+        if (!failover_again(race->failover, FAIL_MISSING, &cause)) {
+            explain_failure(race, &cause, error);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 GBytes *mirrors_fetch_document(Mirrors *mirrors, const DocumentFetch *fetch, gint64 *date,
                                Progress *progress, GError **error)
 {
     if (!progress_check(progress, error))
         return NULL;
     g_auto(Failover) failover = failover_begin(mirrors, REQUEST_FRESH, progress);
-    g_autoptr(TransferGroup) group = transfer_group_new(mirrors->http, progress);
     g_autoptr(GPtrArray) runners = g_ptr_array_new();
-    Race race = {fetch, &failover, group, runners, .began_at = g_get_monotonic_time()};
-    while (!run_pass(&race)) {
-        g_autoptr(GError) cause = NULL;
-        if (!failover_again(&failover, FAIL_MISSING, &cause)) {
-            explain_failure(&race, &cause, error);
-            return NULL;
-        }
-    }
+    Race race = {fetch, &failover, transfer_group_new(mirrors->http, progress), runners,
+                 .began_at = g_get_monotonic_time()};
+    gboolean decided = run_race(&race, error);
+    transfer_group_free(race.group);
+    if (!decided)
+        return NULL;
+    /* The early request left before the agent was known. */
+    g_autofree char *agent = race.won_early ? take_agent(&race) : NULL;
+    if (agent)
+        early_document_repeat(fetch->early, agent);
 
     g_autoptr(Fault) verdict = race.verdict;
     if (verdict)

@@ -35,6 +35,7 @@ typedef struct {
     Answer answer; /* without its strings */
     gint64 waited;
     Fault *fault;
+    gboolean crowded_out; /* the fault may come from too many connections */
 } RangeRead;
 
 static guint64 bytes_gained(const RangeRead *reading)
@@ -111,7 +112,7 @@ static Transfer *start_transfer(RangeRead *reading, TransferGroup *group)
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *url =
-        failover_url(reading->attempt, mode, reading->collector->fetch->path, builder);
+        failover_url(reading->attempt->mirror, mode, reading->collector->fetch->path, builder);
     g_autofree char *range =
         g_strdup_printf("Range: bytes=%" G_GUINT64_FORMAT "-%" G_GUINT64_FORMAT,
                         reading->asked_from, collector_end_offset(reading->collector) - 1);
@@ -127,11 +128,12 @@ static Transfer *start_transfer(RangeRead *reading, TransferGroup *group)
         .stall = {STALL_QUOTA, mirrors_stall_span(failover->mirrors)},
         .sink = take_bytes,
         .user = reading,
+        .meter = &failover->mirrors->meter,
     };
     gint64 left = mirrors_time_left(failover->mirrors);
     if (left != G_MAXINT64)
         order.stall = (Pace){QUICK_STALL_QUOTA, failover_has_next(failover) ? left / 2 : left};
-    return mirrors_start_transfer(failover->mirrors, group, &order);
+    return transfer_start(group, &order);
 }
 
 /* Runs the transfer until it ends, all pieces have come, or another mirror promises more. */
@@ -177,9 +179,18 @@ static Fault *shortfall_fault(const RangeRead *reading, Transfer *transfer)
     return wrong_range(reading);
 }
 
-static void try_server(RangeRead *reading, TransferGroup *group)
+/* Hosts turn connections away with any status, a reset or silence. */
+static gboolean was_turned_away(const RangeRead *reading)
+{
+    return reading->fault && reading->fault->kind != FAULT_FATAL &&
+           !is_success(reading->answer.status);
+}
+
+static void try_server(RangeRead *reading)
 {
     Mirrors *mirrors = reading->failover->mirrors;
+    Mirror *mirror = reading->attempt->mirror;
+    g_autoptr(TransferGroup) group = transfer_group_new(mirrors->http, reading->failover->progress);
     gint64 left = mirrors_time_left(mirrors);
     Transfer *transfer = start_transfer(reading, group);
     watch_transfer(reading, group, transfer);
@@ -189,7 +200,9 @@ static void try_server(RangeRead *reading, TransferGroup *group)
     reading->answer = transfer->answer;
     reading->answer.etag = reading->answer.cache_control = NULL;
     reading->waited = transfer->waited;
-    mirrors_end_transfer(mirrors, transfer);
+    mirrors_end_transfer(mirrors, mirror, transfer);
+    reading->crowded_out = was_turned_away(reading) &&
+                           mirrors_blame_crowd(mirrors, mirror, reading->attempt->began_at);
     if (reading->fault && (reading->fault->kind == FAULT_STALLED || !was_fruitful(reading)))
         mirrors_leave_time(mirrors, left - reading->waited);
 }
@@ -256,14 +269,14 @@ static void learn_from_failure(RangeRead *reading, gboolean got_further)
 
 /* Gives the fault only when it ends the whole fetch. */
 static Fault *attempt_mirror(Failover *failover, Attempt *attempt, Collector *collector,
-                             TransferGroup *group)
+                             gboolean *crowded_out)
 {
     const Collector before = *collector;
     RangeRead reading = {failover, attempt, collector, .asked_from = collector_wanted(collector)};
     if (attempt->mirror->folder)
         reading.fault = read_folder(&reading);
     else
-        try_server(&reading, group);
+        try_server(&reading);
 
     if (!reading.fault) {
         if (shows_broken_ranges(&reading))
@@ -273,6 +286,14 @@ static Fault *attempt_mirror(Failover *failover, Attempt *attempt, Collector *co
     }
     if (reading.fault->kind == FAULT_FATAL)
         return reading.fault;
+    /* A crowd is no fault of the mirror's, unless it falls silent or asks for a rest. */
+    *crowded_out = reading.crowded_out;
+    if (reading.crowded_out && reading.fault->kind != FAULT_STALLED &&
+        !reading.fault->retry_after) {
+        fault_free(reading.fault);
+        attempt->spent = FALSE;
+        return NULL;
+    }
     /* Each piece gets its own tries, so scattered damage on the way does not add up. */
     if (collector->index > before.index)
         attempt->wrong_answers = 0;
@@ -280,23 +301,36 @@ static Fault *attempt_mirror(Failover *failover, Attempt *attempt, Collector *co
     return NULL;
 }
 
+/* Until the pieces have come, or the fetch is crowded out and must wait for its turn again. */
+static gboolean take_turn(Failover *failover, Collector *collector, GError **error)
+{
+    g_autoptr(Fault) fatal = collector->filled ? NULL : collector_resume(collector);
+    for (gboolean crowded_out = FALSE;
+         !fatal && !crowded_out && !collector_is_complete(collector);) {
+        Attempt *attempt = failover_next(failover);
+        if (attempt)
+            fatal = attempt_mirror(failover, attempt, collector, &crowded_out);
+        else if (!failover_again(failover, FAIL_DAMAGED, error))
+            return FALSE;
+    }
+    return !fatal || fault_raise(fatal, error);
+}
+
 gboolean mirrors_fetch_pieces(Mirrors *mirrors, const PieceFetch *fetch, Progress *progress,
                               GError **error)
 {
     g_auto(Collector) collector = collector_begin(fetch, progress);
     g_auto(Failover) failover = failover_begin(mirrors, REQUEST_WHOLE, progress);
-    g_autoptr(TransferGroup) group = transfer_group_new(mirrors->http, progress);
-    g_autoptr(Fault) refusal = collector_resume(&collector);
-    if (refusal)
-        return fault_raise(refusal, error);
     while (!collector_is_complete(&collector)) {
-        Attempt *attempt = failover_next(&failover);
-        if (!attempt && !failover_again(&failover, FAIL_DAMAGED, error))
+        RequestLoad load = {collector_end_offset(&collector) - collector_wanted(&collector),
+                            collector.buffer_size};
+        if (!request_gate_enter(&mirrors->gate, mirrors, load, progress, error))
             return FALSE;
-        g_autoptr(Fault) fatal =
-            attempt ? attempt_mirror(&failover, attempt, &collector, group) : NULL;
-        if (fatal)
-            return fault_raise(fatal, error);
+        g_autoptr(GError) cause = NULL;
+        gboolean went_well = take_turn(&failover, &collector, &cause);
+        request_gate_leave(&mirrors->gate, load, cause);
+        if (!went_well)
+            return fail_with(error, &cause);
     }
     return TRUE;
 }

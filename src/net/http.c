@@ -111,10 +111,10 @@ CURLM *http_borrow_connections(Http *http)
     return connections;
 }
 
-void http_return_connections(Http *http, CURLM *connections)
+void http_return_connections(Http *http, CURLM *connections, gboolean warm)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&http->mutex);
-    g_queue_push_head(&http->idle, connections);
+    g_queue_push_nth(&http->idle, connections, warm ? 0 : -1);
 }
 
 static const char *proxy_of_system(Http *http, const char *url)

@@ -9,7 +9,8 @@
 
 /* A set of open connections, for one thread until it is given back. */
 CURLM *http_borrow_connections(Http *http);
-void http_return_connections(Http *http, CURLM *connections);
+/* A set that is not `warm` has no connection worth using, and is lent again last. */
+void http_return_connections(Http *http, CURLM *connections, gboolean warm);
 
 /* Sets the proxy and the trusted authorities. *proxy_label gets NULL for a direct connection. */
 MUST_CHECK gboolean http_route(Http *http, CURL *easy, const char *url, char **proxy_label,

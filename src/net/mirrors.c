@@ -6,10 +6,7 @@
 #define QUICK_MICROSECONDS (3200 * G_TIME_SPAN_MILLISECOND)
 #define QUICK_RESERVE_MICROSECONDS (60 * G_TIME_SPAN_SECOND)
 #define STALL_SECONDS 8.0
-
-/* Less than either says more about buffers than about the link. */
-#define SAMPLE_LEAST_BYTES 65536.0
-#define SAMPLE_LEAST_SECONDS 0.25
+#define CROWDED_MICROSECONDS (60 * G_TIME_SPAN_SECOND)
 
 static void mirror_free(gpointer data)
 {
@@ -33,6 +30,8 @@ Mirrors *mirrors_new(Http *http, const char *const *urls)
     mirrors->http = http_ref(http);
     retry_init(&mirrors->retry);
     mirrors->stall_span = stall_span();
+    link_meter_init(&mirrors->meter);
+    request_gate_init(&mirrors->gate);
     g_mutex_init(&mirrors->mutex);
     mirrors->list = g_ptr_array_new_with_free_func(mirror_free);
     mirrors_add(mirrors, urls);
@@ -45,6 +44,8 @@ void mirrors_free(Mirrors *mirrors)
         return;
     g_ptr_array_unref(mirrors->list);
     g_mutex_clear(&mirrors->mutex);
+    request_gate_clear(&mirrors->gate);
+    link_meter_clear(&mirrors->meter);
     retry_clear(&mirrors->retry);
     http_unref(mirrors->http);
     g_free(mirrors);
@@ -141,6 +142,29 @@ void mirrors_count_range_failure(Mirrors *mirrors, Mirror *mirror)
         g_info("%s does not serve ranges, so whole objects are read from it", mirror->label);
 }
 
+static gboolean is_distant(const Mirror *mirror)
+{
+    return mirror->round_trip >= LINK_DISTANT_MICROSECONDS && mirror->served_range &&
+           !mirror->range_failures;
+}
+
+static gboolean is_crowded(const Mirror *mirror)
+{
+    return mirror->crowded_at && g_get_monotonic_time() - mirror->crowded_at < CROWDED_MICROSECONDS;
+}
+
+gboolean mirrors_blame_crowd(Mirrors *mirrors, Mirror *mirror, gint64 began_at)
+{
+    guint running = request_gate_running(&mirrors->gate);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
+    if (running > MIRRORS_USUAL_REQUESTS && is_distant(mirror)) {
+        if (!is_crowded(mirror))
+            g_info("%s gets fewer requests at once for a while", mirror->label);
+        mirror->crowded_at = g_get_monotonic_time();
+    }
+    return mirror->crowded_at >= began_at;
+}
+
 void mirrors_set_retry_policy(Mirrors *mirrors, RetryPolicy policy)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
@@ -181,27 +205,13 @@ void mirrors_renew_time(Mirrors *mirrors, gint64 took)
         mirrors->quick_left = QUICK_MICROSECONDS;
 }
 
-Transfer *mirrors_start_transfer(Mirrors *mirrors, TransferGroup *group, const TransferOrder *order)
-{
-    g_mutex_lock(&mirrors->mutex);
-    mirrors->transfers++;
-    g_mutex_unlock(&mirrors->mutex);
-    return transfer_start(group, order);
-}
-
-void mirrors_end_transfer(Mirrors *mirrors, Transfer *transfer)
+void mirrors_end_transfer(Mirrors *mirrors, Mirror *mirror, Transfer *transfer)
 {
     g_mutex_lock(&mirrors->mutex);
     if (transfer->round_trip > 0 &&
-        (!mirrors->round_trip || transfer->round_trip < mirrors->round_trip))
-        mirrors->round_trip = transfer->round_trip;
-    if (transfer->answer.status / 100 == 2 && !transfer->fault) {
-        /* Transfers that ran side by side shared the link. */
-        gint64 flowing = MAX(transfer->waited - transfer->waited_for_answer, 1);
-        mirrors->sampled_seconds += (double)flowing / G_USEC_PER_SEC / mirrors->transfers;
-        mirrors->sampled_bytes += (double)transfer->moved;
-    }
-    mirrors->transfers--;
+        (!mirror->round_trip || transfer->round_trip < mirror->round_trip))
+        mirror->round_trip = transfer->round_trip;
+    mirror->served_range |= transfer->answer.status == 206;
     g_mutex_unlock(&mirrors->mutex);
     transfer_free(transfer);
 }
@@ -209,17 +219,15 @@ void mirrors_end_transfer(Mirrors *mirrors, Transfer *transfer)
 LinkQuality mirrors_link_quality(Mirrors *mirrors)
 {
     g_autoptr(GPtrArray) ranked = mirrors_ranked(mirrors);
+    Mirror best = ranked->len ? mirrors_inspect(mirrors, ranked->pdata[0]) : (Mirror){0};
     double limit = (double)throttle_get(http_throttle(mirrors->http));
-
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
-    LinkQuality quality = {
-        .round_trip = (double)mirrors->round_trip / G_USEC_PER_SEC,
-        .nearby = ranked->len > 0 && url_is_nearby(((Mirror *)ranked->pdata[0])->url),
+    double speed = link_meter_read(&mirrors->meter);
+    return (LinkQuality){
+        .speed = limit > 0 && (speed == 0 || speed > limit) ? limit : speed,
+        .round_trip = (double)best.round_trip / G_USEC_PER_SEC,
+        .nearby =
+            best.url && url_is_nearby(best.url) && best.round_trip < LINK_DISTANT_MICROSECONDS,
+        .distant = is_distant(&best),
+        .crowded = is_crowded(&best),
     };
-    if (mirrors->sampled_bytes >= SAMPLE_LEAST_BYTES ||
-        mirrors->sampled_seconds >= SAMPLE_LEAST_SECONDS)
-        quality.speed = mirrors->sampled_bytes / mirrors->sampled_seconds;
-    if (limit > 0 && (quality.speed == 0 || quality.speed > limit))
-        quality.speed = limit;
-    return quality;
 }

@@ -1,7 +1,7 @@
 /* What all the fetches of one Mirrors know together. Every function takes the lock itself. */
 #pragma once
 
-#include "net/mirrors.h"
+#include "net/request_gate.h"
 #include "net/retry.h"
 #include "net/transfer.h"
 
@@ -24,22 +24,23 @@ typedef struct {
     gint64 rests_until; /* as its Retry-After asked */
     guint rest_status;
     guint range_failures; /* fetches that worked only by reading from the object's start */
+    gboolean served_range;
+    gint64 round_trip; /* the shortest so far, or 0 */
+    gint64 crowded_at; /* when one failed among more than the usual number, or 0 */
 } Mirror;
 
 struct Mirrors {
     Http *http;
     Retry retry;
     gint64 stall_span; /* microseconds */
+    LinkMeter meter;
+    RequestGate gate;
 
     GMutex mutex;    /* guards all that follows */
     GPtrArray *list; /* Mirror, the preferred first; none is freed before the Mirrors */
     RetryPolicy policy;
     gint64 quick_left;    /* microseconds */
     gint64 quick_reserve; /* how long documents may still take and yet renew it */
-
-    guint transfers;
-    gint64 round_trip;
-    double sampled_bytes, sampled_seconds;
 };
 
 /* A copy of the list, the best first. */
@@ -55,6 +56,12 @@ void mirrors_restore(Mirrors *mirrors, Mirror *mirror, gint64 began_at);
 void mirrors_let_rest(Mirrors *mirrors, Mirror *mirror, gint64 seconds, guint status);
 void mirrors_count_range_failure(Mirrors *mirrors, Mirror *mirror);
 
+/*
+ * For a request, begun at `began_at`, that the mirror has turned away. TRUE when the extra requests
+ * of a distant link may be the cause; the mirror then counts as crowded for a minute.
+ */
+gboolean mirrors_blame_crowd(Mirrors *mirrors, Mirror *mirror, gint64 began_at);
+
 RetryPolicy mirrors_retry_policy(Mirrors *mirrors);
 /* How long a download may bring next to nothing, in microseconds. */
 gint64 mirrors_stall_span(Mirrors *mirrors);
@@ -65,7 +72,5 @@ void mirrors_leave_time(Mirrors *mirrors, gint64 left);
 /* For a document that came after `took` microseconds: the check is advancing. */
 void mirrors_renew_time(Mirrors *mirrors, gint64 took);
 
-/* The pair that feeds mirrors_link_quality. The second frees the transfer. */
-Transfer *mirrors_start_transfer(Mirrors *mirrors, TransferGroup *group,
-                                 const TransferOrder *order);
-void mirrors_end_transfer(Mirrors *mirrors, Transfer *transfer);
+/* Frees the transfer, and notes what it showed of the mirror. */
+void mirrors_end_transfer(Mirrors *mirrors, Mirror *mirror, Transfer *transfer);

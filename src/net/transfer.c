@@ -17,6 +17,7 @@ struct TransferGroup {
     Progress *progress;
     CURLM *connections; /* borrowed by the first transfer, so that folder mirrors need no libcurl */
     GPtrArray *running; /* Exchange */
+    gboolean warm;      /* a transfer has run to its end, which leaves its connection open */
 };
 
 typedef struct {
@@ -32,6 +33,9 @@ typedef struct {
     gpointer user;
     gboolean speed_limited;
     Pace stall;
+    LinkMeter *meter;
+    guint64 metered;      /* of `received` */
+    gint64 waited_before; /* when the last of those came, or the answer */
 
     gboolean stopped; /* by one of our callbacks, so libcurl's write error is no news */
     guint64 received, header_bytes;
@@ -53,7 +57,7 @@ void transfer_group_free(TransferGroup *group)
         return;
     g_assert(group->running->len == 0);
     if (group->connections)
-        http_return_connections(group->http, group->connections);
+        http_return_connections(group->http, group->connections, group->warm);
     g_ptr_array_unref(group->running);
     g_free(group);
 }
@@ -146,7 +150,7 @@ static void read_answer(Exchange *exchange)
 
     transfer->round_trip = number_info(easy, CURLINFO_STARTTRANSFER_TIME_T) -
                            number_info(easy, CURLINFO_PRETRANSFER_TIME_T);
-    transfer->waited_for_answer = g_get_monotonic_time() - exchange->started_at;
+    exchange->waited_before = g_get_monotonic_time() - exchange->started_at;
 }
 
 static size_t take_header(char *line, size_t unit, size_t size, void *user)
@@ -266,6 +270,7 @@ Transfer *transfer_start(TransferGroup *group, const TransferOrder *order)
         .user = order->user,
         .speed_limited = order->speed_limited,
         .stall = order->stall,
+        .meter = order->meter,
         .started_at = now,
         .deadline = request->timeout_ms ? now + request->timeout_ms * 1000 : G_MAXINT64,
     };
@@ -302,6 +307,13 @@ void transfer_free(Transfer *transfer)
     g_free(exchange);
 }
 
+gboolean transfer_was_sent(const Transfer *transfer)
+{
+    long size = 0;
+    curl_easy_getinfo(((const Exchange *)transfer)->easy, CURLINFO_REQUEST_SIZE, &size);
+    return size > 0;
+}
+
 static void conclude(Exchange *exchange, CURLcode result)
 {
     TransferGroup *group = exchange->group;
@@ -314,6 +326,7 @@ static void conclude(Exchange *exchange, CURLcode result)
         curl_multi_add_handle(group->connections, exchange->easy);
         return;
     }
+    group->warm |= result == CURLE_OK;
     if (exchange->stopped)
         result = CURLE_OK;
     if (result == CURLE_OK && !exchange->transfer.answer.status)
@@ -334,6 +347,17 @@ static void credit_connecting(Exchange *exchange)
     }
 }
 
+static void feed_meter(Exchange *exchange, gint64 now)
+{
+    const Transfer *transfer = &exchange->transfer;
+    /* The bytes that come with a distant answer were on their way during its round trip. */
+    if (exchange->metered || transfer->round_trip < LINK_DISTANT_MICROSECONDS)
+        link_meter_add(exchange->meter, exchange->received - exchange->metered,
+                       transfer->waited - exchange->waited_before, now);
+    exchange->metered = exchange->received;
+    exchange->waited_before = transfer->waited;
+}
+
 static void measure(Exchange *exchange, gint64 now)
 {
     guint64 sent = (guint64)number_info(exchange->easy, CURLINFO_SIZE_UPLOAD_T);
@@ -341,6 +365,9 @@ static void measure(Exchange *exchange, gint64 now)
     exchange->transfer.waited = now - exchange->started_at - exchange->busy;
     if (!exchange->received)
         credit_connecting(exchange);
+    if (exchange->meter && exchange->received > exchange->metered &&
+        exchange->transfer.answer.status / 100 == 2)
+        feed_meter(exchange, now);
 }
 
 static void conclude_finished(TransferGroup *group)
@@ -353,12 +380,20 @@ static void conclude_finished(TransferGroup *group)
     }
 }
 
-void transfer_group_step(TransferGroup *group)
+void transfer_group_wake(TransferGroup *group)
+{
+    curl_multi_wakeup(group->connections);
+}
+
+gboolean transfer_group_step(TransferGroup *group)
 {
     if (group->running->len == 0)
-        return;
-    int running = 0;
-    curl_multi_poll(group->connections, NULL, 0, STEP_MS, NULL);
+        return TRUE;
+    int running = 0, events = 0;
+    gint64 quiet_at = g_get_monotonic_time() + STEP_MS * G_TIME_SPAN_MILLISECOND / 2;
+    curl_multi_poll(group->connections, NULL, 0, STEP_MS, &events);
+    /* The wait also ends, with no event, for libcurl's own timers. */
+    gboolean happened = events > 0 || g_get_monotonic_time() < quiet_at;
     curl_multi_perform(group->connections, &running);
 
     gint64 now = g_get_monotonic_time();
@@ -376,4 +411,5 @@ void transfer_group_step(TransferGroup *group)
                  pace_shortfall(&exchange->stall, &exchange->transfer) >= 0)
             finish(exchange, diagnose_silence(exchange->server, exchange->proxy));
     }
+    return happened;
 }

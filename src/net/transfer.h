@@ -10,6 +10,7 @@
 
 #include "net/fault.h"
 #include "net/http.h"
+#include "net/link_meter.h"
 
 typedef struct TransferGroup TransferGroup;
 
@@ -17,8 +18,10 @@ TransferGroup *transfer_group_new(Http *http, Progress *progress);
 void transfer_group_free(TransferGroup *group);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TransferGroup, transfer_group_free)
 
-/* Moves every transfer on, waiting 50 ms at most for something to happen. */
-void transfer_group_step(TransferGroup *group);
+/* Moves every transfer on, waiting 50 ms at most for something to happen. FALSE if nothing did. */
+gboolean transfer_group_step(TransferGroup *group);
+/* Ends that wait, from any thread. The group must have started a transfer. */
+void transfer_group_wake(TransferGroup *group);
 
 /* The server's headers. */
 typedef struct {
@@ -58,6 +61,7 @@ typedef struct {
     Pace stall;
     TransferSink sink;
     gpointer user;
+    LinkMeter *meter; /* or NULL */
 } TransferOrder;
 
 struct Transfer {
@@ -67,7 +71,6 @@ struct Transfer {
     guint64 moved;     /* bytes of bodies, either way */
     gint64 waited;     /* microseconds spent outside the sink and the speed limit */
     gint64 round_trip; /* microseconds from the request to the answer */
-    gint64 waited_for_answer;
 };
 
 /* Of the order, only the request's body must last. The transfer may be done at once. */
@@ -75,6 +78,9 @@ Transfer *transfer_start(TransferGroup *group, const TransferOrder *order);
 /* Stops it if need be, at the cost of its connection. */
 void transfer_free(Transfer *transfer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transfer, transfer_free)
+
+/* Whether it has connected, so that the server may have seen the request. */
+gboolean transfer_was_sent(const Transfer *transfer);
 
 /* When it has fallen behind, starts the next span and gives the speed of the last; else -1. */
 double pace_shortfall(Pace *pace, const Transfer *transfer);

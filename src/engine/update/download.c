@@ -1,5 +1,6 @@
 #include "engine/update/download.h"
 
+#include "engine/update/read_ahead.h"
 #include "platform/fs.h"
 
 #define SPOOL_FOLDER "spool"
@@ -7,15 +8,21 @@
 struct Download {
     const Remote *remote;
     char *spool;
-    gboolean uses_spool;
+    gboolean uses_spool, thrifty;
     Preload *preload;
     RepoSource source, keeping;
     Decryptor *decryptor;
+    ReadAhead ahead;
 };
 
 static gboolean fetch_spooled(const Download *download, PieceFetch fetch, Progress *progress,
                               GError **error)
 {
+    const guint8 *early = fetch.count == 1 ? read_ahead_find(&download->ahead, fetch.pieces) : NULL;
+    if (early) {
+        progress_add(progress, fetch.pieces->size);
+        return fetch.deliver(fetch.user, 0, early, error);
+    }
     if (download->preload && preload_serves(download->preload, fetch.pieces, fetch.count))
         return preload_fetch(download->preload, fetch.pieces, fetch.count, fetch.deliver,
                              fetch.user, progress, error);
@@ -43,14 +50,27 @@ static guint64 held(gpointer self, const Piece *piece)
     return download->uses_spool ? spool_held(download->spool, piece) : 0;
 }
 
+static SourceLink link_of(gpointer self)
+{
+    const Download *download = self;
+    LinkQuality link = mirrors_link_quality(download->remote->mirrors);
+    /* A preload holds all of a request in memory, and has most of them on this disk. */
+    if (!link.distant || download->preload)
+        return (SourceLink){0};
+    return (SourceLink){link.round_trip, link.speed,
+                        link.crowded ? MIRRORS_USUAL_REQUESTS : MIRRORS_MAX_REQUESTS,
+                        download->thrifty};
+}
+
 Download *download_new(const Remote *remote, const char *stage)
 {
     Download *download = g_new(Download, 1);
     *download = (Download){
         .remote = remote,
         .spool = g_build_filename(stage, SPOOL_FOLDER, NULL),
-        .source = {fetch_once, download, &download->keeping, held},
-        .keeping = {fetch_and_keep, download},
+        .thrifty = launcher_setting_is_on(remote->launcher, SETTING_METERED),
+        .source = {fetch_once, download, &download->keeping, held, link_of},
+        .keeping = {fetch_and_keep, download, .link = link_of},
     };
     download->decryptor = decryptor_new(&download->source, remote->secret);
     return download;
@@ -60,6 +80,7 @@ void download_free(Download *download)
 {
     if (!download)
         return;
+    read_ahead_clear(&download->ahead);
     decryptor_free(download->decryptor);
     g_free(download->spool);
     g_free(download);
@@ -94,6 +115,19 @@ LinkQuality download_link(const Download *download)
 const RepoSource *download_source(const Download *download)
 {
     return decryptor_source(download->decryptor);
+}
+
+void download_spare_bytes(Download *download)
+{
+    download->thrifty = TRUE;
+}
+
+gboolean download_read_ahead(Download *download, const PatchTable *table, double speed,
+                             Progress *progress, GError **error)
+{
+    const Remote *remote = download->remote;
+    return !remote->will_stage || read_ahead_fetch(&download->ahead, &download->keeping, table,
+                                                   remote->secret != NULL, speed, progress, error);
 }
 
 static char *mark_path(const Download *download, const RecordPatch *patch, PatchMark mark)

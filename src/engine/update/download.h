@@ -8,6 +8,7 @@
 #pragma once
 
 #include "engine/update/preload.h"
+#include "format/patch_table.h"
 #include "format/record.h"
 
 typedef struct Download Download;
@@ -26,6 +27,14 @@ void download_remove_spool(Download *download);
 char *download_spool_path(const Download *download, const char *name);
 const RepoSource *download_source(const Download *download);
 LinkQuality download_link(const Download *download);
+/* From now on no bytes are spent to save time, as with the `metered` setting. */
+void download_spare_bytes(Download *download);
+/*
+ * For a patch that is about to make the manifest. On a distant link of `speed` bytes a second, it
+ * fetches all of a small patch with that same request.
+ */
+MUST_CHECK gboolean download_read_ahead(Download *download, const PatchTable *table, double speed,
+                                        Progress *progress, GError **error);
 
 typedef enum {
     PATCH_BEGUN, /* a later run keeps to it, though the link's speed may favour another */

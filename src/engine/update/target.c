@@ -129,7 +129,8 @@ static gboolean choose_patches(Target *target, const Remote *remote, Install *in
     return TRUE;
 }
 
-static Manifest *patch_manifest(Target *target, Progress *progress, GError **error)
+static Manifest *patch_manifest(Target *target, const Remote *remote, Progress *progress,
+                                GError **error)
 {
     const RepoSource *source = download_source(target->download);
     const Manifest *base = target->chain ? chain_end(target->chain, progress, error) : target->base;
@@ -142,15 +143,18 @@ static Manifest *patch_manifest(Target *target, Progress *progress, GError **err
         target->patches = (PatchChoice){target->patches.fallback, NULL};
         return NULL;
     }
+    if (!download_read_ahead(target->download, target->table, link_speed(remote), progress, error))
+        return NULL;
     return repo_patch_manifest(source, target->record, target->table, base, progress, error);
 }
 
-static gboolean get_manifest(Target *target, Install *install, Progress *progress, GError **error)
+static gboolean get_manifest(Target *target, const Remote *remote, Install *install,
+                             Progress *progress, GError **error)
 {
     target->manifest = install_manifest(install, &target->release.manifest);
     if (!target->manifest && target->base) {
         g_autoptr(GError) cause = NULL;
-        target->manifest = patch_manifest(target, progress, &cause);
+        target->manifest = patch_manifest(target, remote, progress, &cause);
         if (cause && !repo_is_unusable(cause))
             return fail_with(error, &cause);
         if (cause)
@@ -200,10 +204,12 @@ Target *target_of_offer(Remote *remote, Install *install, const ReleaseRef *rele
     if (!target->record)
         return NULL;
     target->smallest = smallest || launcher_setting_is_on(remote->launcher, SETTING_METERED);
+    if (smallest)
+        download_spare_bytes(target->download);
     download_use_spool(target->download, remote->will_stage && install_is_locked(install));
     if (!choose_patches(target, remote, install, progress, error))
         return NULL;
-    return get_manifest(target, install, progress, error) ? g_steal_pointer(&target) : NULL;
+    return get_manifest(target, remote, install, progress, error) ? g_steal_pointer(&target) : NULL;
 }
 
 Target *target_of_installed(Remote *remote, Install *install, const Installed *release,
@@ -221,7 +227,7 @@ Target *target_of_installed(Remote *remote, Install *install, const Installed *r
     /* Files that are here need no network, so a table that cannot be had ends nothing yet. */
     if (!open_preload(target, remote, install, progress, NULL))
         g_info("the table of the locked release could not be read");
-    return get_manifest(target, install, progress, error) ? g_steal_pointer(&target) : NULL;
+    return get_manifest(target, remote, install, progress, error) ? g_steal_pointer(&target) : NULL;
 }
 
 void target_free(Target *target)

@@ -46,8 +46,7 @@ GArray *release_read_chunks(const ObjectStore *store, const Record *record, GArr
     for (guint i = 0; pages && i < index->pages->len; i++)
         g_array_append_val(pages, g_array_index(index->pages, ChunkPage, i).piece);
     g_autoptr(GArray) chunks = g_array_new(FALSE, FALSE, sizeof(Chunk));
-    if (!repo_read_chunk_pages(&store->source, index, 0, index->pages->len, chunks, progress,
-                               error))
+    if (!repo_read_chunk_pages(&store->source, index->pages, chunks, progress, error))
         return NULL;
     return g_steal_pointer(&chunks);
 }
