@@ -114,8 +114,8 @@ def _pair(bench: Rig, folder: Path, rounds: int) -> list[list[str]]:
         bench.push(build, side)
     rows = _Rows(bench, rounds)
     rows.add_install(f"{folder.name}: a first install")
-    rows.add("by a patch", lambda: bench.install("--version", "old"), "update")
     rows.add("by chunks", lambda: _without_launcher(bench), "update")
+    rows.add("by a patch", lambda: bench.install("--version", "old"), "update")
     bench.check_equals(build)
     return rows.rows
 
