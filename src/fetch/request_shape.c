@@ -6,9 +6,9 @@
 #define LEAST_ROUND_TRIPS_A_REQUEST 4
 
 /*
- * Round trips overlap with the bytes of other requests, so gaps are read, the shortest first, only
- * until the bytes take as long as the round trips. A gap that takes longer to read than its round
- * trip costs is never read, which keeps any download as quick as reading everything.
+ * Round trips overlap with the bytes of other requests, so a download takes about as long as the
+ * slower of the two: the cube root of the sum of their cubes. Gaps are read, the shortest first,
+ * while that shortens it. One that takes longer than the request that it saves is never read.
  */
 RequestShape request_shape(const SourceLink *link, const Backlog *backlog)
 {
@@ -22,8 +22,10 @@ RequestShape request_shape(const SourceLink *link, const Backlog *backlog)
     guint requests = backlog->runs;
     for (guint i = 0; !link->thrifty && i < backlog->gap_count; i++) {
         guint32 gap = backlog->gaps[i];
-        if (requests <= link->requests || gap / speed > request_seconds ||
-            requests * request_seconds <= MAX((double)bytes / speed, TOLERATED_SECONDS))
+        double waiting = requests * request_seconds;
+        double share = MIN(1, waiting * speed / (double)bytes);
+        if (requests <= link->requests || waiting <= TOLERATED_SECONDS ||
+            gap / speed > request_seconds * share * share)
             break;
         shape.gap = MAX(shape.gap, gap);
         bytes += gap;

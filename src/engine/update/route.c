@@ -9,6 +9,8 @@
 #define CLEAR_GAIN 0.9
 /* What one more step costs for its record and the headers of its requests. */
 #define STEP_BYTES 5000
+/* The least that chunks cost for their index and its two requests. */
+#define INDEX_BYTES 2000
 /* A patch from nothing takes nothing from seeds, so they may be this part of what is missing. */
 #define NEGLIGIBLE_SEEDS 10
 
@@ -192,7 +194,7 @@ static gboolean beats_chunks(const RecordPatch *patch, guint64 other_bytes, guin
      * The publisher keeps a direct patch only if it beats the chunks that differ. So those can win
      * only when most of its output is here already.
      */
-    return patch->bytes < MAX(need->missing, chunks);
+    return patch->bytes < need->fetched + MAX(need->missing, chunks) + INDEX_BYTES;
 }
 
 RouteEstimate route_estimate(const Record *record, const RecordPatch *patch, guint64 other_bytes,

@@ -58,6 +58,7 @@ typedef struct {
     guint64 missing; /* the size of the contents that this disk has nowhere */
     guint64 staged;  /* how much of them an earlier run has made */
     guint64 seeds;   /* the size of the local files that may hold their chunks */
+    guint64 fetched; /* of the patch: its table and what made the manifest */
 } RouteNeed;
 
 /*

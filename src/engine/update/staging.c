@@ -26,6 +26,16 @@ static guint64 size_of_seeds(const Target *target, const Survey *survey)
     return size;
 }
 
+static guint64 fetched_of_patch(const Target *target)
+{
+    if (!target->table || !target->patches.first)
+        return 0;
+    guint64 bytes = blob_size(&target->patches.first->table);
+    for (guint i = 0; i < target->table->manifest->len; i++)
+        bytes += g_array_index(target->table->manifest, PatchSegment, i).payload.size;
+    return bytes;
+}
+
 void staging_estimate(const Install *install, const Target *target, const Survey *survey,
                       Outcome *outcome)
 {
@@ -54,7 +64,7 @@ void staging_estimate(const Install *install, const Target *target, const Survey
         outcome->files > only_copied ? outcome->files - only_copied : MIN(outcome->files, 1);
     StageStatus status = stage_status(survey);
     const RouteNeed need = {missing, status.complete ? missing : status.staged,
-                            size_of_seeds(target, survey)};
+                            size_of_seeds(target, survey), fetched_of_patch(target)};
     RouteEstimate estimate =
         route_estimate(target->record, target->patches.first, target->other_bytes, &need);
     if (missing && target->preloaded && target->patches.first) {

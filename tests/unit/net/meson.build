@@ -1,4 +1,4 @@
-foreach name : ['collector', 'mirrors', 'pacing', 'url']
+foreach name : ['collector', 'link', 'mirrors', 'pacing', 'url']
   test('net-' + name, executable('test-' + name, 'test_' + name + '.c', dependencies: net_dep),
        suite: 'net', protocol: 'tap')
 endforeach
