@@ -17,6 +17,7 @@ typedef struct {
     guint runs;          /* of neighbours: the requests that it takes to read no long gap */
     const guint32 *gaps; /* between runs in the same object, ascending */
     guint gap_count;
+    guint64 bridged; /* bytes of those gaps that requests have taken */
 } Backlog;
 
 typedef struct {

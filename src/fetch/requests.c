@@ -140,6 +140,8 @@ static PieceSpan take_request(Requests *requests, const RequestShape *shape)
            is_within(requests, first - 1, end - 1, shape->size))
         first--;
     for (guint i = first; i < end; i++) {
+        guint32 gap = i > first ? gap_before(requests, i) : 0;
+        requests->backlog.bridged += gap > REQUEST_LEAST_GAP ? gap : 0;
         requests->taken[i] = TRUE;
         requests->backlog.left -= requests->pieces[i].size;
     }

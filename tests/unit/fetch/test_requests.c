@@ -101,6 +101,8 @@ static void test_a_slow_or_metered_link_costs_no_more_bytes(void)
     g_assert_cmpuint(tally_of(DISTANT, 0.1, 1).bytes, >, least);
     g_assert_cmpuint(tally_of(slow, 0.1, 1).bytes, <=, least);
     g_assert_cmpuint(tally_of(metered, 0.1, 1).bytes, <=, least);
+    slow.speed = 0;
+    g_assert_cmpuint(tally_of(slow, 0.1, 1).bytes, <=, least + 256000);
 }
 
 int main(int argc, char **argv)
