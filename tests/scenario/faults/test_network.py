@@ -341,7 +341,8 @@ def test_play_updates_past_dead_mirrors(publish, bare_studio, player):
         mirror.reset()
         mirror.misbehave(flaky.silence)
     assert "game 2" in player.run("play").stderr
-    assert [len(mirror.requests) for mirror in dead] == [1, 1]
+    # The first is asked for the channel file too, while its root is awaited.
+    assert [len(mirror.requests) for mirror in dead] == [2, 1]
 
 
 def test_play_is_not_held_up_by_a_download_that_stalls(publish, bare_studio, player):
