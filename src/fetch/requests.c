@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "fetch/request_shape.h"
 #include "format/names.h"
-#include "net/mirrors.h"
+#include "net/link_meter.h"
 
 #define NO_GAP G_MAXUINT32 /* between pieces that cannot share a request */
 
@@ -173,8 +173,8 @@ gboolean requests_run(const RepoSource *source, const Piece *pieces, const guint
     Requests requests = {source, pieces, ranks, count, job, user, .runs = runs, .taken = taken};
     find_runs(&requests, gaps);
     guint threads = source_link(source).round_trip
-                        ? MIRRORS_MAX_REQUESTS
-                        : MIN(runs->len, MAX(MIRRORS_USUAL_REQUESTS, parallel_cores()));
+                        ? LINK_MAX_REQUESTS
+                        : MIN(runs->len, MAX(LINK_USUAL_REQUESTS, parallel_cores()));
     g_mutex_init(&requests.mutex);
     /* No more requests are needed than there are pieces, and the spare turns do nothing. */
     gboolean done = parallel_run(count, threads, run_next, &requests, progress, error);

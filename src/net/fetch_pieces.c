@@ -324,7 +324,7 @@ gboolean mirrors_fetch_pieces(Mirrors *mirrors, const PieceFetch *fetch, Progres
     while (!collector_is_complete(&collector)) {
         RequestLoad load = {collector_end_offset(&collector) - collector_wanted(&collector),
                             collector.buffer_size};
-        if (!request_gate_enter(&mirrors->gate, mirrors, load, progress, error))
+        if (!request_gate_enter(&mirrors->gate, load, progress, error))
             return FALSE;
         g_autoptr(GError) cause = NULL;
         gboolean went_well = take_turn(&failover, &collector, &cause);

@@ -10,6 +10,19 @@
 /* From this round trip on, a link is distant: requests cost more than their bytes. */
 #define LINK_DISTANT_MICROSECONDS (25 * G_TIME_SPAN_MILLISECOND)
 
+/* Requests at once: few enough for a slow link or a small host, and the most on a distant link. */
+#define LINK_USUAL_REQUESTS 4
+#define LINK_MAX_REQUESTS 16
+
+/* What the fetches so far, and those that still run, have shown of the way to the best mirror. */
+typedef struct {
+    double speed;      /* bytes a second, at most the speed limit; 0 until enough has come */
+    double round_trip; /* seconds from a request to its answer; 0 before the first */
+    gboolean nearby;   /* a folder, or this machine or a private address that answers soon */
+    gboolean distant;  /* its round trip is long, and it has shown that it serves ranges */
+    gboolean crowded;  /* it has lately turned away one of more than the usual requests */
+} LinkQuality;
+
 typedef struct {
     GMutex mutex;
     gint64 counted_until;

@@ -24,6 +24,11 @@ static gint64 stall_span(void)
     return (gint64)((seconds >= 0.1 && seconds <= 3600 ? seconds : STALL_SECONDS) * G_USEC_PER_SEC);
 }
 
+static LinkQuality link_of(gpointer mirrors)
+{
+    return mirrors_link_quality(mirrors);
+}
+
 Mirrors *mirrors_new(Http *http, const char *const *urls)
 {
     Mirrors *mirrors = g_new0(Mirrors, 1);
@@ -31,7 +36,7 @@ Mirrors *mirrors_new(Http *http, const char *const *urls)
     retry_init(&mirrors->retry);
     mirrors->stall_span = stall_span();
     link_meter_init(&mirrors->meter);
-    request_gate_init(&mirrors->gate);
+    request_gate_init(&mirrors->gate, link_of, mirrors);
     g_mutex_init(&mirrors->mutex);
     mirrors->list = g_ptr_array_new_with_free_func(mirror_free);
     mirrors_add(mirrors, urls);
@@ -157,7 +162,7 @@ gboolean mirrors_blame_crowd(Mirrors *mirrors, Mirror *mirror, gint64 began_at)
 {
     guint running = request_gate_running(&mirrors->gate);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mirrors->mutex);
-    if (running > MIRRORS_USUAL_REQUESTS && is_distant(mirror)) {
+    if (running > LINK_USUAL_REQUESTS && is_distant(mirror)) {
         if (!is_crowded(mirror))
             g_info("%s gets fewer requests at once for a while", mirror->label);
         mirror->crowded_at = g_get_monotonic_time();

@@ -10,6 +10,7 @@
 
 #include "base/digest.h"
 #include "net/http.h"
+#include "net/link_meter.h"
 
 typedef enum {
     /*
@@ -28,10 +29,6 @@ typedef enum {
     RETRY_FOREVER,
 } RetryPolicy;
 
-/* Requests at once: few enough for a slow link or a small host, and the most on a distant link. */
-#define MIRRORS_USUAL_REQUESTS 4
-#define MIRRORS_MAX_REQUESTS 16
-
 typedef struct Mirrors Mirrors;
 
 /* `urls` ends with NULL, and has the preferred mirror first. Starts with RETRY_NORMAL. */
@@ -42,14 +39,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mirrors, mirrors_free)
 /* Puts `urls` before the known mirrors, in their order. One that has failed stays behind. */
 void mirrors_add(Mirrors *mirrors, const char *const *urls);
 void mirrors_set_retry_policy(Mirrors *mirrors, RetryPolicy policy);
-
-/* What the fetches so far, and those that still run, have shown of the way to the best mirror. */
-typedef struct {
-    double speed;      /* bytes a second, at most the speed limit; 0 until enough has come */
-    double round_trip; /* seconds from a request to its answer; 0 before the first */
-    gboolean nearby;   /* a folder, or this machine or a private address that answers soon */
-    gboolean distant;  /* its round trip is long, and it has shown that it serves ranges */
-    gboolean crowded;  /* it has lately turned away one of more than the usual requests */
-} LinkQuality;
 
 LinkQuality mirrors_link_quality(Mirrors *mirrors);

@@ -1,6 +1,7 @@
 /* What all the fetches of one Mirrors know together. Every function takes the lock itself. */
 #pragma once
 
+#include "net/mirrors.h"
 #include "net/request_gate.h"
 #include "net/retry.h"
 #include "net/transfer.h"

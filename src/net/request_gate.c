@@ -12,9 +12,9 @@ typedef struct {
     GError *failure;
 } GateWaiter;
 
-void request_gate_init(RequestGate *gate)
+void request_gate_init(RequestGate *gate, GateLink link, gpointer user)
 {
-    *gate = (RequestGate){0};
+    *gate = (RequestGate){link, user};
     g_mutex_init(&gate->mutex);
     g_cond_init(&gate->changed);
 }
@@ -28,20 +28,19 @@ void request_gate_clear(RequestGate *gate)
 gboolean request_gate_has_room(const LinkQuality *link, guint running, RequestLoad load)
 {
     if (link->crowded)
-        return running < MIRRORS_USUAL_REQUESTS;
+        return running < LINK_USUAL_REQUESTS;
     /* A fetch also unpacks what it gets, so this many keep every core and the link busy. */
-    if (running < MAX(MIRRORS_USUAL_REQUESTS, parallel_cores() + 2))
+    if (running < MAX(LINK_USUAL_REQUESTS, parallel_cores() + 2))
         return TRUE;
     double fed = link->speed * MIN(link->round_trip, 1) / LEAST_BYTES_A_ROUND_TRIP;
-    return link->distant && running < MIRRORS_MAX_REQUESTS && load.buffer <= MAX_BUFFER_BYTES &&
+    return link->distant && running < LINK_MAX_REQUESTS && load.buffer <= MAX_BUFFER_BYTES &&
            (running + 1 <= fed || load.bytes <= SMALL_REQUESTS_BYTES);
 }
 
-gboolean request_gate_enter(RequestGate *gate, Mirrors *mirrors, RequestLoad load,
-                            Progress *progress, GError **error)
+gboolean request_gate_enter(RequestGate *gate, RequestLoad load, Progress *progress, GError **error)
 {
     GateWaiter waiter = {0};
-    LinkQuality link = mirrors_link_quality(mirrors);
+    LinkQuality link = gate->link(gate->user);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&gate->mutex);
     g_queue_push_tail(&gate->waiting, &waiter);
     while (!waiter.failure && progress_check(progress, &waiter.failure)) {
@@ -54,7 +53,7 @@ gboolean request_gate_enter(RequestGate *gate, Mirrors *mirrors, RequestLoad loa
         }
         g_cond_wait_until(&gate->changed, &gate->mutex,
                           g_get_monotonic_time() + LOOK_AGAIN_MICROSECONDS);
-        link = mirrors_link_quality(mirrors);
+        link = gate->link(gate->user);
     }
     g_queue_remove(&gate->waiting, &waiter);
     g_cond_broadcast(&gate->changed);

@@ -58,8 +58,7 @@ static SourceLink link_of(gpointer self)
     if (!link.distant || download->preload)
         return (SourceLink){0};
     return (SourceLink){link.round_trip, link.speed,
-                        link.crowded ? MIRRORS_USUAL_REQUESTS : MIRRORS_MAX_REQUESTS,
-                        download->thrifty};
+                        link.crowded ? LINK_USUAL_REQUESTS : LINK_MAX_REQUESTS, download->thrifty};
 }
 
 Download *download_new(const Remote *remote, const char *stage)
