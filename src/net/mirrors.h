@@ -10,6 +10,7 @@
 
 #include "base/digest.h"
 #include "net/http.h"
+#include "net/link_meter.h"
 
 typedef enum {
     /*
@@ -38,12 +39,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mirrors, mirrors_free)
 /* Puts `urls` before the known mirrors, in their order. One that has failed stays behind. */
 void mirrors_add(Mirrors *mirrors, const char *const *urls);
 void mirrors_set_retry_policy(Mirrors *mirrors, RetryPolicy policy);
-
-/* What the fetches so far have shown of the way to the mirrors. */
-typedef struct {
-    double speed;      /* bytes a second, at most the speed limit; 0 until enough has come */
-    double round_trip; /* seconds from a request to its answer; 0 before the first */
-    gboolean nearby;   /* the best mirror is a folder, this machine or a private address */
-} LinkQuality;
 
 LinkQuality mirrors_link_quality(Mirrors *mirrors);
