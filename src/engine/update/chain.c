@@ -21,10 +21,8 @@ struct Chain {
     const Record *record; /* the target's */
     char *folder;
     Manifest *base; /* NULL for nothing */
-    Manifest *end;  /* NULL until it has been made */
-    Hop hops[ROUTE_MAX_STEPS - 1];
-    guint count;
-    PatchChoice last;
+    Hop hops[ROUTE_MAX_STEPS];
+    guint count;               /* of the hops before the last, which makes the target */
     const Manifest *selection; /* the target's */
     double link[2];            /* the speed and round trip that the way was chosen for */
 
@@ -44,14 +42,19 @@ void chain_free(Chain *chain)
 {
     if (!chain)
         return;
-    for (guint i = 0; i < chain->count; i++) {
+    for (guint i = 0; i <= chain->count; i++) {
         patch_table_free(chain->hops[i].table);
         record_free(chain->hops[i].record);
     }
-    g_clear_pointer(&chain->end, manifest_unref);
     g_clear_pointer(&chain->base, manifest_unref);
     g_free(chain->folder);
     g_free(chain);
+}
+
+static void end_with(Chain *chain, PatchChoice patches)
+{
+    const RecordBuild target = {chain->record->manifest_id, chain->record->manifest_size};
+    chain->hops[chain->count] = (Hop){.build = target, .patches = patches};
 }
 
 Chain *chain_new_install(Download *download, const Record *target, const InstallChoice *choice)
@@ -59,7 +62,7 @@ Chain *chain_new_install(Download *download, const Record *target, const Install
     Chain *chain = chain_new(download, target);
     chain->hops[chain->count++] =
         (Hop){.build = choice->patches.first->to, .patches = choice->patches};
-    chain->last = choice->onward;
+    end_with(chain, choice->onward);
     return chain;
 }
 
@@ -88,7 +91,8 @@ static gboolean read_record(gpointer user, gsize index, guint worker, GError **e
     return hop->record != NULL;
 }
 
-/* Leaves `last` empty when the records do not join up as the map says, or need a newer launcher. */
+/* Leaves the last hop empty when the records do not join up as the map says, or need a newer
+ * launcher. */
 static gboolean read_hops(Chain *chain, const Blob *blob, const RouteConditions *conditions,
                           GError **error)
 {
@@ -110,7 +114,7 @@ static gboolean read_hops(Chain *chain, const Blob *blob, const RouteConditions 
             return TRUE;
         from = &hop->build.id;
     }
-    chain->last = step_choose(chain->download, chain->record, from, *conditions);
+    end_with(chain, step_choose(chain->download, chain->record, from, *conditions));
     return TRUE;
 }
 
@@ -129,7 +133,7 @@ gboolean chain_find(Download *download, const Blob *map, const Manifest *base, c
         g_info("no chain of patches: %s", cause->message);
         return repo_is_unusable(cause) || fail_with(error, &cause);
     }
-    if (chain->last.first)
+    if (chain_last_patches(chain).first)
         *found = g_steal_pointer(&chain);
     return TRUE;
 }
@@ -164,7 +168,7 @@ void chain_select(Chain *chain, const Manifest *target)
 
 PatchChoice chain_last_patches(const Chain *chain)
 {
-    return chain->last;
+    return chain->hops[chain->count].patches;
 }
 
 guint64 chain_bytes(const Chain *chain)
@@ -187,7 +191,8 @@ static gboolean read_table(gpointer user, gsize index, guint worker, GError **er
 
 static gboolean read_tables(Chain *chain, GError **error)
 {
-    return parallel_run(chain->count, chain->count, read_table, chain, chain->progress, error);
+    return parallel_run(chain->count + 1, chain->count + 1, read_table, chain, chain->progress,
+                        error);
 }
 
 /* Manifests can be large, so each is made again from the spool when it is needed again. */
@@ -199,19 +204,22 @@ static Manifest *make_manifest(const Chain *chain, const Hop *hop, const Manifes
                                chain->progress, error);
 }
 
-const Manifest *chain_end(Chain *chain, Progress *progress, GError **error)
+Manifest *chain_make_manifest(Chain *chain, double speed, Progress *progress, GError **error)
 {
     chain->progress = progress;
-    if (chain->end || !read_tables(chain, error))
-        return chain->end;
-    g_autoptr(Manifest) manifest = chain->base ? manifest_ref(chain->base) : NULL;
-    for (guint i = 0; i < chain->count; i++) {
-        g_autoptr(Manifest) old = g_steal_pointer(&manifest);
+    if (!read_tables(chain, error))
+        return NULL;
+    const PatchTable *tables[ROUTE_MAX_STEPS];
+    for (guint i = 0; i <= chain->count; i++)
+        tables[i] = chain->hops[i].table;
+    if (!download_read_ahead(chain->download, tables, chain->count + 1, speed, progress, error))
+        return NULL;
+    Manifest *manifest = manifest_ref(chain->base);
+    for (guint i = 0; manifest && i <= chain->count; i++) {
+        g_autoptr(Manifest) old = manifest;
         manifest = make_manifest(chain, &chain->hops[i], old, error);
-        if (!manifest)
-            return NULL;
     }
-    return chain->end = g_steal_pointer(&manifest);
+    return manifest;
 }
 
 static char *path_in_folder(const Chain *chain, const Digest *name)
@@ -315,11 +323,11 @@ static gboolean prepare(Chain *chain, GError **error)
            read_tables(chain, error);
 }
 
-static gboolean take_steps(Chain *chain, GError **error)
+/* All but the last. Sets `*end` to the manifest that they lead to. */
+static gboolean take_steps(Chain *chain, Manifest **end, GError **error)
 {
     g_info("patching in %u steps", chain->count + 1);
-    guint64 before = 0, total = chain_bytes(chain) + chain->last.first->bytes;
-    g_clear_pointer(&chain->end, manifest_unref);
+    guint64 before = 0, total = chain_bytes(chain) + chain_last_patches(chain).first->bytes;
     g_autoptr(Manifest) manifest = chain->base ? manifest_ref(chain->base) : NULL;
     for (guint i = 0; i < chain->count && !assembly_is_stopped(chain->target); i++) {
         const Hop *hop = &chain->hops[i];
@@ -332,18 +340,19 @@ static gboolean take_steps(Chain *chain, GError **error)
             return FALSE;
     }
     progress_frame_download(chain->progress, before, 0);
-    chain->end = g_steal_pointer(&manifest);
+    *end = g_steal_pointer(&manifest);
     return TRUE;
 }
 
-gboolean chain_apply(Chain *chain, Assembly *target, const PatchTable *table,
-                     const ChainPlace *place, Progress *progress, GError **error)
+gboolean chain_apply(Chain *chain, Assembly *target, const ChainPlace *place, Progress *progress,
+                     GError **error)
 {
     chain->progress = progress;
     chain->target = target;
     chain->place = *place;
     g_autoptr(GError) cause = NULL;
-    gboolean reached = prepare(chain, &cause) && take_steps(chain, &cause);
+    g_autoptr(Manifest) end = NULL;
+    gboolean reached = prepare(chain, &cause) && take_steps(chain, &end, &cause);
     /* Chunks need neither these patches nor room for the builds on the way. */
     gboolean goes_on = reached || repo_is_unusable(cause) || fail_is(cause, FAIL_DISK_FULL);
     if (!reached && goes_on) {
@@ -352,8 +361,9 @@ gboolean chain_apply(Chain *chain, Assembly *target, const PatchTable *table,
         if (!fs_remove_tree(chain->folder, NULL))
             g_info("the chain's files stay until the spool goes");
     }
-    const PatchStep last = {chain->download, chain->record, chain->last, table,
-                            chain->end,      locate,        chain};
+    const Hop *hop = &chain->hops[chain->count];
+    const PatchStep last = {chain->download, chain->record, hop->patches, hop->table, end,
+                            locate,          chain};
     assembly_note_patched(target);
     goes_on = goes_on && assembly_resume(target, progress, &cause) &&
               (!reached || step_apply(&last, target, progress, &cause));

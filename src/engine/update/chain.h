@@ -1,7 +1,7 @@
 /*
  * The steps before the last one, where no patch leads straight to the target.
  *
- *   find or new -> [end] -> apply -> free
+ *   find or new -> [make_manifest] -> select -> apply -> free
  *
  * The builds on the way are never installed. What they change lies in the download's spool, or
  * already in its slot if the target has it too, so the game changes in one commit as ever.
@@ -34,8 +34,8 @@ void chain_select(Chain *chain, const Manifest *target);
 PatchChoice chain_last_patches(const Chain *chain);
 /* The download of the steps before those. 0 for NULL. */
 guint64 chain_bytes(const Chain *chain);
-/* The manifest that the last patch starts from. The chain owns it. */
-const Manifest *chain_end(Chain *chain, Progress *progress, GError **error);
+/* The target's manifest, by every step's patch. `speed` is the link's, in bytes a second. */
+Manifest *chain_make_manifest(Chain *chain, double speed, Progress *progress, GError **error);
 
 /* What this disk has. Each function gets `user`. */
 typedef struct {
@@ -45,8 +45,8 @@ typedef struct {
 } ChainPlace;
 
 /*
- * Takes every step, from the one at which an earlier run stopped. `table` is that of the last
- * patch, or NULL. What the chain cannot make, for damage or lack of room too, stays pending.
+ * Takes every step, from the one at which an earlier run stopped. What the chain
+ * cannot make, for damage or lack of room too, stays pending.
  */
-MUST_CHECK gboolean chain_apply(Chain *chain, Assembly *target, const PatchTable *table,
-                                const ChainPlace *place, Progress *progress, GError **error);
+MUST_CHECK gboolean chain_apply(Chain *chain, Assembly *target, const ChainPlace *place,
+                                Progress *progress, GError **error);

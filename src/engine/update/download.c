@@ -1,6 +1,8 @@
 #include "engine/update/download.h"
 
+#include "base/parallel.h"
 #include "engine/update/read_ahead.h"
+#include "engine/update/route.h"
 #include "platform/fs.h"
 
 #define SPOOL_FOLDER "spool"
@@ -12,13 +14,15 @@ struct Download {
     Preload *preload;
     RepoSource source, keeping;
     Decryptor *decryptor;
-    ReadAhead ahead;
+    ReadAhead ahead[ROUTE_MAX_STEPS];
 };
 
 static gboolean fetch_spooled(const Download *download, PieceFetch fetch, Progress *progress,
                               GError **error)
 {
-    const guint8 *early = fetch.count == 1 ? read_ahead_find(&download->ahead, fetch.pieces) : NULL;
+    const guint8 *early = NULL;
+    for (guint i = 0; !early && fetch.count == 1 && i < ROUTE_MAX_STEPS; i++)
+        early = read_ahead_find(&download->ahead[i], fetch.pieces);
     if (early) {
         progress_add(progress, fetch.pieces->size);
         return fetch.deliver(fetch.user, 0, early, error);
@@ -79,7 +83,8 @@ void download_free(Download *download)
 {
     if (!download)
         return;
-    read_ahead_clear(&download->ahead);
+    for (guint i = 0; i < ROUTE_MAX_STEPS; i++)
+        read_ahead_clear(&download->ahead[i]);
     decryptor_free(download->decryptor);
     g_free(download->spool);
     g_free(download);
@@ -121,12 +126,35 @@ void download_spare_bytes(Download *download)
     download->thrifty = TRUE;
 }
 
-gboolean download_read_ahead(Download *download, const PatchTable *table, double speed,
-                             Progress *progress, GError **error)
+typedef struct {
+    Download *download;
+    const PatchTable *const *tables;
+    double speed; /* the share of each */
+    Progress *progress;
+    ReadAhead
+        read[ROUTE_MAX_STEPS]; /* apart from the download's, which running fetches look into */
+} AheadReading;
+
+static gboolean read_one_ahead(gpointer user, gsize index, guint worker, GError **error)
 {
-    const Remote *remote = download->remote;
-    return !remote->will_stage || read_ahead_fetch(&download->ahead, &download->keeping, table,
-                                                   remote->secret != NULL, speed, progress, error);
+    AheadReading *reading = user;
+    const Download *download = reading->download;
+    return read_ahead_fetch(&reading->read[index], &download->keeping, reading->tables[index],
+                            download->remote->secret != NULL, reading->speed, reading->progress,
+                            error);
+}
+
+gboolean download_read_ahead(Download *download, const PatchTable *const *tables, guint count,
+                             double speed, Progress *progress, GError **error)
+{
+    AheadReading reading = {download, tables, speed / count, progress};
+    gboolean read = !download->remote->will_stage ||
+                    parallel_run(count, count, read_one_ahead, &reading, progress, error);
+    for (guint i = 0; i < count; i++) {
+        read_ahead_clear(&download->ahead[i]);
+        download->ahead[i] = reading.read[i];
+    }
+    return read;
 }
 
 static char *mark_path(const Download *download, const RecordPatch *patch, PatchMark mark)

@@ -33,8 +33,9 @@ void download_spare_bytes(Download *download);
  * For a patch that is about to make the manifest. On a distant link of `speed` bytes a second, it
  * fetches all of a small patch with that same request.
  */
-MUST_CHECK gboolean download_read_ahead(Download *download, const PatchTable *table, double speed,
-                                        Progress *progress, GError **error);
+MUST_CHECK gboolean download_read_ahead(Download *download, const PatchTable *const *tables,
+                                        guint count, double speed, Progress *progress,
+                                        GError **error);
 
 typedef enum {
     PATCH_BEGUN, /* a later run keeps to it, though the link's speed may favour another */

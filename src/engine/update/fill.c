@@ -58,8 +58,7 @@ static gboolean apply_patches(const Fill *fill, GError **error)
         return filled;
     }
     if (release->chain)
-        return chain_apply(release->chain, fill->assembly, release->table, &files, fill->progress,
-                           error);
+        return chain_apply(release->chain, fill->assembly, &files, fill->progress, error);
     const PatchStep step = {release->download, release->record, release->patches,
                             release->table,    release->base,   place->locate_suspect,
                             place->user};

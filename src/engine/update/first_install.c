@@ -44,7 +44,7 @@ static gboolean follow(const FirstInstall *install, const InstallChoice *choice,
     if (choice->onward.first) {
         g_autoptr(Chain) chain = chain_new_install(install->download, install->record, choice);
         chain_select(chain, install->manifest);
-        return chain_apply(chain, assembly, NULL, install->place, progress, error);
+        return chain_apply(chain, assembly, install->place, progress, error);
     }
     const PatchStep step = {install->download, install->record, choice->patches,
                             .locate = install->place->locate, .user = install->place->user};

@@ -132,19 +132,22 @@ static Manifest *patch_manifest(Target *target, const Remote *remote, Progress *
                                 GError **error)
 {
     const RepoSource *source = download_source(target->download);
-    const Manifest *base = target->chain ? chain_end(target->chain, progress, error) : target->base;
-    if (!base) {
-        target->patches = (PatchChoice){0};
-        return NULL;
+    if (target->chain) {
+        Manifest *manifest =
+            chain_make_manifest(target->chain, link_speed(remote), progress, error);
+        if (!manifest)
+            target->patches = (PatchChoice){0};
+        return manifest;
     }
     target->table = repo_read_patch_table(source, target->patches.first, progress, error);
     if (!target->table) {
         target->patches = (PatchChoice){target->patches.fallback, NULL};
         return NULL;
     }
-    if (!download_read_ahead(target->download, target->table, link_speed(remote), progress, error))
+    const PatchTable *table = target->table;
+    if (!download_read_ahead(target->download, &table, 1, link_speed(remote), progress, error))
         return NULL;
-    return repo_patch_manifest(source, target->record, target->table, base, progress, error);
+    return repo_patch_manifest(source, target->record, table, target->base, progress, error);
 }
 
 static gboolean get_manifest(Target *target, const Remote *remote, Install *install,

@@ -18,7 +18,8 @@ typedef struct {
     PackWriter *writer;
     GHashTable *shared; /* for a locked release, the moves of the others; else NULL */
     const Piece *reading;
-    gboolean apart; /* each piece is an object, as those of a patch from nothing are */
+    /* A patch's objects stay apart: each is one component's, or a payload that may be reused. */
+    gboolean apart;
 } Recoder;
 
 static guint move_hash(gconstpointer piece)
@@ -50,8 +51,10 @@ static gboolean write_piece(gpointer user, guint index, const guint8 *data, GErr
     PieceMove *move = g_memdup2(&(PieceMove){*piece, *piece}, sizeof *move);
     g_hash_table_add(recoder->moves, move);
     progress_add(recoder->progress, piece->size);
-    return pack_writer_add(recoder->writer, data, &move->after, error) &&
-           (!recoder->apart || pack_writer_flush(recoder->writer, error));
+    if (recoder->apart && index && !digest_equal(&piece[-1].object, &piece->object) &&
+        !pack_writer_flush(recoder->writer, error))
+        return FALSE;
+    return pack_writer_add(recoder->writer, data, &move->after, error);
 }
 
 /* Stores those of `pieces` (pointers to Piece) that have not moved yet, and updates them all. */
@@ -111,7 +114,7 @@ static gboolean move_patch(Recoder *recoder, RecordPatch *patch, GError **error)
     for (gsize list = 0; list < G_N_ELEMENTS(lists); list++)
         for (guint i = 0; i < lists[list]->len; i++)
             g_ptr_array_add(pieces, &g_array_index(lists[list], PatchSegment, i).payload);
-    recoder->apart = record_patch_is_install(patch);
+    recoder->apart = TRUE;
     gboolean moved = move_pieces(recoder, pieces, error);
     recoder->apart = FALSE;
     if (!moved)

@@ -11,6 +11,7 @@ from support import components, faults
 from support.faults import COUNT, KILL, operations, run_with
 from support.jobs import Snapshot
 from support.publishing import damage, join, objects
+from support.relay import Link, Relay
 from support.trees import assert_tree, game, noise, read_tree
 
 WORLD = 600_000
@@ -75,6 +76,21 @@ def test_eight_steps_are_the_most(studio, nginx, player):
     assert catch_up(player, nginx, 1, 9) < 2 * CHUNK
     assert steps(player) == 8
     assert catch_up(player, nginx, 0, 9) > WORLD // 2
+
+
+def test_a_distant_chain_takes_no_round_trip_for_each_step(bare_studio, nginx, player, cleanup):
+    relay = cleanup.enter_context(Relay(nginx.port))
+    bare_studio.init(relay.url)
+    publish(bare_studio, range(7), "--quick")
+    player.run("update", "--version", "0")
+    relay.link = Link(round_trip=0.3)
+    relay.forget()
+    nginx.forget()
+    player.run("update")
+    assert_tree(player.dir, nightly(6))
+    assert steps(player) == 6
+    assert len(nginx.requests()) <= 3 + 3 * 6
+    assert relay.traffic.round_trips <= 14
 
 
 def test_a_full_push_adds_what_a_quick_one_left_out(studio):
