@@ -30,8 +30,8 @@ LinkQuality download_link(const Download *download);
 /* From now on no bytes are spent to save time, as with the `metered` setting. */
 void download_spare_bytes(Download *download);
 /*
- * For a patch that is about to make the manifest. On a distant link of `speed` bytes a second, it
- * fetches all of a small patch with that same request.
+ * For the patches of a route that is about to make the manifest. On a distant link of `speed` bytes
+ * a second, it fetches all of each small patch with that same request, side by side.
  */
 MUST_CHECK gboolean download_read_ahead(Download *download, const PatchTable *const *tables,
                                         guint count, double speed, Progress *progress,

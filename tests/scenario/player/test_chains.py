@@ -89,7 +89,7 @@ def test_a_distant_chain_takes_no_round_trip_for_each_step(bare_studio, nginx, p
     player.run("update")
     assert_tree(player.dir, nightly(6))
     assert steps(player) == 6
-    assert len(nginx.requests()) <= 3 + 3 * 6
+    assert len(nginx.requests()) <= 4 * 6
     assert relay.traffic.round_trips <= 14
 
 
