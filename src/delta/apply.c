@@ -2,33 +2,67 @@
 
 #include "delta/delta.h"
 #include "delta/kinds.h"
+#include "delta/transform/container/apply.h"
+#include "delta/transform/container/packing.h"
 #include "delta/transform/exe/apply.h"
-#include "delta/transform/unity/apply.h"
 
 struct DeltaApplier {
     EditsDecoder *decoder;
 };
 
 typedef struct {
-    const char *transform;
     KindApply apply;
+    gboolean fits_container;
 } Kind;
+
+typedef struct {
+    DeltaUses use;
+    const char *name;
+    gboolean (*works_here)(void); /* NULL for one that works everywhere */
+} UseName;
+
+static const UseName use_names[] = {
+    {USES_X86_64, "x86-64"},       {USES_UNITYFS, "unityfs"},
+    {USES_MIXING, "mixing"},       {USES_X86_FILTER, "x86-filter"},
+    {USES_CONTAINER, "container"}, {USES_DEFLATE, "deflate", packing_has_zlib},
+};
 
 static gboolean apply_edits(EditsDecoder *decoder, Wire payload, const DeltaJob *job,
                             GError **error)
 {
     const DeltaInput *source = delta_kind_reads_new(job->kind) ? job->new : job->old;
     g_assert(source);
-    return edits_decoder_load(decoder, payload, job->size, source, error) &&
+    return edits_decoder_load(decoder, payload, kind_last_method(job->kind), job->size, source,
+                              error) &&
            edits_decoder_run(decoder, NULL, job->write, job->user, error);
 }
 
+static gboolean apply_container(EditsDecoder *decoder, Wire payload, const DeltaJob *job,
+                                GError **error);
+
 static const Kind kinds[] = {
-    [KIND_EDITS] = {NULL, apply_edits},
-    [KIND_REPEAT] = {NULL, apply_edits},
-    [KIND_X86_64] = {EXE_TRANSFORM, exe_apply},
-    [KIND_UNITYFS] = {UNITY_TRANSFORM, unity_apply},
+    [KIND_EDITS] = {apply_edits, .fits_container = TRUE},
+    [KIND_REPEAT] = {apply_edits},
+    [KIND_X86_64] = {exe_apply, .fits_container = TRUE},
+    [KIND_UNITYFS] = {apply_container},
+    [KIND_CODED_EDITS] = {apply_edits, .fits_container = TRUE},
+    [KIND_CODED_X86_64] = {exe_apply, .fits_container = TRUE},
+    [KIND_CONTAINER] = {apply_container},
 };
+
+static gboolean apply_inner(EditsDecoder *decoder, Wire payload, const DeltaJob *job,
+                            GError **error)
+{
+    if (!delta_kind_is_known(job->kind) || !kinds[job->kind].fits_container)
+        return fail_payload(error);
+    return kinds[job->kind].apply(decoder, payload, job, error);
+}
+
+static gboolean apply_container(EditsDecoder *decoder, Wire payload, const DeltaJob *job,
+                                GError **error)
+{
+    return container_apply(decoder, payload, job, apply_inner, error);
+}
 
 gboolean delta_kind_is_known(guint kind)
 {
@@ -40,16 +74,31 @@ gboolean delta_kind_reads_new(guint kind)
     return kind == KIND_REPEAT;
 }
 
-const char *delta_kind_transform(guint kind)
+GStrv delta_uses_names(DeltaUses uses)
 {
-    return delta_kind_is_known(kind) ? kinds[kind].transform : NULL;
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (guint i = 0; i < G_N_ELEMENTS(use_names); i++) {
+        if (uses & use_names[i].use)
+            g_strv_builder_add(names, use_names[i].name);
+    }
+    return uses ? g_strv_builder_end(names) : NULL;
+}
+
+DeltaUses delta_uses_of_names(GStrv names)
+{
+    DeltaUses uses = 0;
+    for (guint i = 0; names && i < G_N_ELEMENTS(use_names); i++) {
+        if (g_strv_contains((const char *const *)names, use_names[i].name))
+            uses |= use_names[i].use;
+    }
+    return uses;
 }
 
 gboolean delta_transform_is_known(const char *name)
 {
-    for (guint kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
-        if (kinds[kind].transform && g_str_equal(kinds[kind].transform, name))
-            return TRUE;
+    for (guint i = 0; i < G_N_ELEMENTS(use_names); i++) {
+        if (g_str_equal(use_names[i].name, name))
+            return !use_names[i].works_here || use_names[i].works_here();
     }
     return FALSE;
 }

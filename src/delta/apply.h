@@ -22,6 +22,9 @@ MUST_CHECK gboolean delta_apply(DeltaApplier *applier, const DeltaJob *job, GErr
 gboolean delta_kind_is_known(guint kind);
 /* Such a segment reads only the output of segments that do not, so two passes apply a patch. */
 gboolean delta_kind_reads_new(guint kind);
-/* The static name of the transform that a known kind needs, for a patch's `uses`; NULL for none. */
-const char *delta_kind_transform(guint kind);
+/* A new list for a patch's `uses`; NULL for none. */
+GStrv delta_uses_names(DeltaUses uses);
+/* And back; unknown names count for nothing. */
+DeltaUses delta_uses_of_names(GStrv names);
+/* Whether this launcher, with this system's libraries, can do what a name in `uses` asks. */
 gboolean delta_transform_is_known(const char *name);

@@ -43,8 +43,19 @@ typedef enum {
     DELTA_BOTH = DELTA_PLAIN | DELTA_SMALLEST,
 } DeltaVariant;
 
+/* What a launcher must be able to do to apply a segment. A patch's `uses` names these. */
+typedef enum {
+    USES_X86_64 = 1 << 0,
+    USES_UNITYFS = 1 << 1,
+    USES_MIXING = 1 << 2,
+    USES_X86_FILTER = 1 << 3,
+    USES_CONTAINER = 1 << 4,
+    USES_DEFLATE = 1 << 5,
+} DeltaUses;
+
 typedef struct {
     guint kind;
+    DeltaUses uses;
     guint64 offset, size; /* of its output in the new space */
     Digest hash;          /* of its output */
     /* A few ascending ranges that include every byte that it reads from the old space. */

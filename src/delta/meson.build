@@ -1,6 +1,6 @@
 delta_deps = [
   chunk_dep, dependency('libzstd'), dependency('liblzma'), dependency('liblz4'),
-  cc.find_library('bz2'),
+  dependency('zlib'), cc.find_library('bz2'),
 ]
 
 delta_sources = files(
@@ -20,6 +20,7 @@ delta_sources = files(
   'encode/segment.c',
   'encode/segmenter.c',
   'encode/stream.c',
+  'encode/x86_filter.c',
   'match/anchors.c',
   'match/candidates.c',
   'match/hash_index.c',
@@ -27,6 +28,19 @@ delta_sources = files(
   'match/matcher.c',
   'match/scanner.c',
   'match/view.c',
+  'mix/changes.c',
+  'mix/mixer.c',
+  'mix/range_coder.c',
+  'transform/container/apply.c',
+  'transform/container/claims.c',
+  'transform/container/find.c',
+  'transform/container/inflater.c',
+  'transform/container/make.c',
+  'transform/container/packing.c',
+  'transform/container/parts.c',
+  'transform/container/proofs.c',
+  'transform/container/unityfs.c',
+  'transform/container/zip.c',
   'transform/exe/apply.c',
   'transform/exe/image.c',
   'transform/exe/learn.c',
@@ -34,11 +48,6 @@ delta_sources = files(
   'transform/exe/model.c',
   'transform/exe/sites.c',
   'transform/exe/table.c',
-  'transform/unity/apply.c',
-  'transform/unity/bundle.c',
-  'transform/unity/make.c',
-  'transform/unity/parts.c',
-  'transform/unity/proofs.c',
 )
 
 delta_lib = static_library('delta', delta_sources, dependencies: delta_deps)

@@ -3,8 +3,8 @@
 #include "delta/encode/edits_format.h"
 #include "delta/encode/stream.h"
 #include "delta/kinds.h"
-#include "delta/transform/unity/apply.h"
-#include "delta/transform/unity/parts.h"
+#include "delta/transform/container/apply.h"
+#include "delta/transform/container/parts.h"
 
 #include <zstd.h>
 
@@ -116,19 +116,23 @@ static void weigh_edits(Scale *scale, Wire payload)
 {
     g_autoptr(GPtrArray) rooms = g_ptr_array_new_with_free_func(g_free);
     Wire plain[EDITS_STREAM_COUNT];
-    gsize packed[EDITS_STREAM_COUNT];
+    gsize packed[EDITS_STREAM_COUNT], mixed = 0;
     for (guint i = 0; i < EDITS_STREAM_COUNT; i++) {
-        Stream stream = stream_read(&payload, EDITS_MAX_PLAIN);
+        Stream stream = stream_read_to(&payload, EDITS_MAX_PLAIN, METHOD_MIXED);
         if (payload.bad)
             return;
         packed[i] = wire_left(&stream.packed);
         g_ptr_array_add(rooms, g_malloc(stream_room(&stream)));
-        plain[i] = stream_unpack(&stream, rooms->pdata[i]);
+        /* Without the old bytes mixed changes cannot be read, so they go where the matches do. */
+        mixed += stream.method == METHOD_MIXED ? packed[i] : 0;
+        plain[i] = stream.method == METHOD_MIXED ? wire_over(payload.at, 0)
+                                                 : stream_unpack(&stream, rooms->pdata[i]);
         if (plain[i].bad)
             return;
     }
     count_matches(scale, plain[EDITS_LITERAL_SIZES], plain[EDITS_MATCH_SIZES]);
-    spread(scale, packed[EDITS_LITERAL_SIZES] + packed[EDITS_MATCH_SIZES] + packed[EDITS_SEEKS]);
+    spread(scale,
+           packed[EDITS_LITERAL_SIZES] + packed[EDITS_MATCH_SIZES] + packed[EDITS_SEEKS] + mixed);
     count_literals(scale, plain[EDITS_LITERAL_SIZES], plain[EDITS_MATCH_SIZES]);
     spread_compressed(scale, plain[EDITS_LITERALS], packed[EDITS_LITERALS]);
     count_changes(scale, plain[EDITS_CHANGES]);
@@ -136,22 +140,22 @@ static void weigh_edits(Scale *scale, Wire payload)
 }
 
 /*
- * A bundle's edits make unpacked blocks, so the parts' ends move. A block's packed size is not
- * stored, so each is taken to shrink by the segment's average.
+ * A container's edits make unpacked blocks, so the parts' ends move. A block's packed size is not
+ * stored, so each is taken to shrink by the segment's average. Gives the kind inside.
  */
-static void unpack_ends(Scale *scale, const Stream *header)
+static guint unpack_ends(Scale *scale, guint kind, const Stream *header)
 {
     g_autofree guint8 *room = g_malloc(stream_room(header));
     Wire wire = stream_unpack(header, room);
     g_autoptr(GArray) outputs = parts_new();
-    if (!unity_read_outputs(&wire, outputs))
-        return;
+    if (!container_read_outputs(&wire, kind, &kind, outputs))
+        return kind;
     const Part *all = (const Part *)outputs->data;
     guint64 as_is = 0, size = scale->ends[scale->count - 1];
     for (guint i = 0; i < outputs->len; i++)
         as_is += all[i].packing == PACKING_NONE ? all[i].plain.size : 0;
     if (as_is >= size || as_is == parts_end(outputs))
-        return;
+        return kind;
     double shrink = (double)(size - as_is) / (double)(parts_end(outputs) - as_is), at = 0;
     guint part = 0;
     for (guint i = 0; i < outputs->len; i++) {
@@ -164,6 +168,7 @@ static void unpack_ends(Scale *scale, const Stream *header)
     }
     for (; part < scale->count; part++)
         scale->ends[part] = parts_end(outputs);
+    return kind;
 }
 
 void delta_weigh(guint kind, const guint8 *payload, gsize payload_size, const guint64 *sizes,
@@ -177,11 +182,12 @@ void delta_weigh(guint kind, const guint8 *payload, gsize payload_size, const gu
         ends[i] = (i ? ends[i - 1] : 0) + sizes[i];
 
     Wire wire = wire_over(payload, payload_size);
-    if (kind == KIND_X86_64 || kind == KIND_UNITYFS) {
-        Stream header = stream_read(&wire, UNITY_MAX_HEADER);
-        if (kind == KIND_UNITYFS && !wire.bad)
-            unpack_ends(&scale, &header);
+    if (kind == KIND_UNITYFS || kind == KIND_CONTAINER) {
+        Stream header = stream_read(&wire, CONTAINER_MAX_HEADER);
+        kind = unpack_ends(&scale, kind, &header);
     }
+    if (kind == KIND_X86_64 || kind == KIND_CODED_X86_64)
+        stream_read(&wire, G_MAXSIZE);
     weigh_edits(&scale, wire);
     /* One byte goes by size, which decides only where nothing else has any weight. */
     memcpy(amounts, sizes, count * sizeof *sizes);

@@ -7,8 +7,9 @@
 #include "delta/encode/stream.h"
 #include "delta/kinds.h"
 
-#define MAX_OUTPUT (1u << 16)
+#define MAX_OUTPUT (1u << 17)
 #define CONTENTS_SIZE 30000
+#define RECORDS 8000
 
 static const BundleStyle style = {.block_size = 4096};
 
@@ -16,7 +17,9 @@ static GByteArray *make_space(guint version)
 {
     g_autoptr(GByteArray) contents = add_prose(g_byte_array_new(), 1, CONTENTS_SIZE);
     g_autoptr(GByteArray) edited = edited_copy(contents, 2, version * 8);
-    return add_bundle(add_program(g_byte_array_new(), PROGRAM_ELF, 1, 60, version), edited, style);
+    GByteArray *space = add_program(g_byte_array_new(), PROGRAM_ELF, 1, 60, version);
+    add_zip_entry(space, edited, (ZipStyle){1});
+    return add_records(add_bundle(space, edited, style), 1, RECORDS, 0);
 }
 
 static const GByteArray *old_space(void)
@@ -31,17 +34,20 @@ static const GByteArray *old_space(void)
 static void put_stored(GByteArray *out, Wire payload)
 {
     while (wire_left(&payload)) {
-        Stream stream = stream_read(&payload, G_MAXSIZE);
+        Stream stream = stream_read_to(&payload, G_MAXSIZE, METHOD_MIXED);
         g_autofree guint8 *room = g_malloc(stream.size);
-        wire_put_number(out, 0);
-        wire_put_number(out, stream.size);
-        wire_put_block(out, stream_unpack(&stream, room).at, stream.size);
+        gboolean mixed = stream.method == METHOD_MIXED;
+        Wire bytes = mixed ? stream.packed : stream_unpack(&stream, room);
+        stream_put_packed(out, mixed ? METHOD_MIXED : METHOD_STORED, stream.size, bytes.at,
+                          wire_left(&bytes));
     }
 }
 
-static void add_seeds(GPtrArray *seeds, const GByteArray *new)
+static void add_seeds(GPtrArray *seeds, const GByteArray *old, const GByteArray *new,
+                      DeltaUses uses)
 {
-    g_autoptr(Trip) trip = trip_new(old_space(), new);
+    g_autoptr(Trip) trip = trip_new(old, new);
+    g_assert_cmpuint(trip->smallest_uses & uses, ==, uses);
     for (guint i = 0; i < 2 * trip->segments->len; i++) {
         const DeltaSegment *segment = &g_array_index(trip->segments, DeltaSegment, i / 2);
         gsize size;
@@ -62,9 +68,14 @@ void fuzz_seed(GPtrArray *seeds)
     g_autoptr(GByteArray) edited = edited_copy(old_space(), 1, 10);
     g_autoptr(GByteArray) program = add_program(g_byte_array_new(), PROGRAM_ELF, 1, 60, 1);
     g_autoptr(GByteArray) both = make_space(1);
-    add_seeds(seeds, edited);
-    add_seeds(seeds, program);
-    add_seeds(seeds, both);
+    g_autoptr(GByteArray) records = add_records(g_byte_array_new(), 1, RECORDS, 1);
+    g_autoptr(GByteArray) calls = add_calls(g_byte_array_new(), 1, 1000);
+    g_autoptr(GByteArray) nothing = g_byte_array_new();
+    add_seeds(seeds, old_space(), edited, 0);
+    add_seeds(seeds, old_space(), program, USES_X86_64);
+    add_seeds(seeds, old_space(), both, USES_CONTAINER | USES_DEFLATE);
+    add_seeds(seeds, old_space(), records, USES_MIXING);
+    add_seeds(seeds, nothing, calls, USES_X86_FILTER);
 }
 
 static gboolean read_checked(gpointer user, guint64 offset, void *buffer, gsize size,

@@ -15,11 +15,12 @@ fuzz_targets = {
   'archive_name': [archive_names_dep],
   'bsdiff40': [specimens_dep],
   'bucket_xml': [bucket_xml_dep],
-  'bundle': [specimens_dep],
+  'changes': [specimens_dep],
   'channel': [samples_dep],
   'chunk': [specimens_dep],
   'chunk_index': [samples_dep],
   'chunk_page': [samples_dep],
+  'container': [specimens_dep],
   'envelope': [samples_dep, trust_dep],
   'executable': [specimens_dep],
   'history': [samples_dep],
@@ -35,6 +36,7 @@ fuzz_targets = {
   'root': [samples_dep],
   'route_map': [samples_dep],
   'segment': [specimens_dep],
+  'x86_filter': [specimens_dep],
 }
 
 with_libfuzzer = '-fsanitize=fuzzer-no-link' in get_option('c_args')

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ctypes
 import hashlib
+import io
 import json
 import random
 import shutil
@@ -14,6 +15,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 from cryptography.hazmat.primitives import serialization
@@ -66,11 +68,39 @@ def _lz4_block(plain: bytes) -> bytes:
     return packed.raw[:size]
 
 
-def unity_bundle(changed: bool) -> bytes:
-    """A UnityFS bundle of card texts. A change shifts them all, so every block packs anew."""
+def _card_texts(changed: bool, seed: int) -> bytes:
+    """A change shifts them all, so every block of them packs anew."""
     known = [noise(3, number).hex() for number in range(50)]
-    words = enumerate(random.Random(0).choices(known, k=20_000))
-    plain = " ".join(word for at, word in words if not changed or at % 50).encode()
+    words = enumerate(random.Random(seed).choices(known, k=20_000))
+    return " ".join(word for at, word in words if not changed or at % 50).encode()
+
+
+def zip_archive(changed: bool, level: int = 6) -> bytes:
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        entry = zipfile.ZipInfo("cards.txt")
+        archive.writestr(entry, _card_texts(changed, 1), zipfile.ZIP_DEFLATED, level)
+    return out.getvalue()
+
+
+def records(changed: bool, seed: int = 0) -> bytes:
+    """A table in which each row's first byte tells how its second changes, which suits mixing."""
+    kinds = random.Random(seed).choices(range(32), k=8000)
+    return b"".join(
+        struct.pack("<BBHI", kind, changed * (kind % 4 == 0) * (kind + 1), row, seed)
+        for row, kind in enumerate(kinds)
+    )
+
+
+def _calls() -> bytes:
+    """Enough like x86 code for its filter."""
+    targets = random.Random(0).choices(range(0, 16_000, 1000), k=8000)
+    return b"".join(struct.pack("<Bi", 0xE8, to - 5 * at) for at, to in enumerate(targets))
+
+
+def unity_bundle(changed: bool) -> bytes:
+    """A UnityFS bundle of card texts."""
+    plain = _card_texts(changed, 0)
     blocks = [plain[at:at + LZ4_BLOCK] for at in range(0, len(plain), LZ4_BLOCK)]
     packed = list(map(_lz4_block, blocks))
     table = bytes(16) + struct.pack(">I", len(blocks))
@@ -98,14 +128,19 @@ def library(changed: bool, work: Path) -> bytes:
     return (work / "library").read_bytes()
 
 
-def _build(version: int, work: Path) -> Tree:
-    """The step to version 3 takes every kind of segment."""
+def sample_build(version: int, work: Path) -> Tree:
+    """The step to version 3 takes every kind of segment that is still made, and every coder."""
     # Only a repeat that is too far for one segment to hold becomes a segment of its own.
     repeats = noise(15_000, "repeated").hex().encode().join([b"", bytes(10 << 20), b""])
     return game(str(version), {
         "cards.bundle": unity_bundle(version == 3),
+        "cards.table": records(version == 3),
+        "cards.zip": zip_archive(version == 3),
         "library.so": Exe(library(version == 3, work)),
         "repeats.bin": repeats if version == 3 else b"none",
+        # The repeat keeps these out of the containers' segment.
+        "tables.bin": records(version == 3, 1),
+        "tools.bin": _calls() if version == 3 else b"no tools",
         f"данные/level-{version}.bin": noise(2000) + b"%d" % version,
         "latest": Link(f"данные/level-{version}.bin"),
         "settings.ini": b"volume = 5\n",
@@ -138,7 +173,8 @@ def freeze(destination: Path, work: Path) -> None:
     player = Player(Machine(programs, work / "player"), studio.profile)
     write_keys(studio.keys)
     studio.init(studio.repo.as_uri(), game="frozen")
-    builds = {str(version): _build(version, work) for version in (1, 2, 3)} | {"qa": game("qa")}
+    builds = {str(version): sample_build(version, work) for version in (1, 2, 3)}
+    builds["qa"] = game("qa")
     code = _publish(studio, player, builds)
 
     shutil.copytree(studio.repo, destination / "repository", ignore=shutil.ignore_patterns(".*"))

@@ -1,12 +1,13 @@
 #include "delta/encode/edits_decoder.h"
 
 #include "delta/encode/edits_format.h"
-#include "delta/encode/stream.h"
+#include "delta/mix/changes.h"
 
 struct EditsDecoder {
     Buffer plain, block, scratch;
     GArray *matches;
     Wire streams[EDITS_STREAM_COUNT];
+    guint32 mixed_changes; /* how many there are, if their stream is mixed; else 0 */
     const DeltaInput *source;
     guint32 size;
 };
@@ -32,12 +33,12 @@ void edits_decoder_free(EditsDecoder *decoder)
     g_free(decoder);
 }
 
-static gboolean unpack_streams(EditsDecoder *decoder, Wire *payload)
+static gboolean unpack_streams(EditsDecoder *decoder, Wire *payload, StreamMethod last_method)
 {
     Stream streams[EDITS_STREAM_COUNT];
     gsize total = 0, room = 0;
     for (guint i = 0; i < EDITS_STREAM_COUNT; i++) {
-        streams[i] = stream_read(payload, EDITS_MAX_PLAIN - total);
+        streams[i] = stream_read_to(payload, EDITS_MAX_PLAIN - total, last_method);
         total += streams[i].size;
         room += stream_room(&streams[i]);
     }
@@ -45,8 +46,12 @@ static gboolean unpack_streams(EditsDecoder *decoder, Wire *payload)
         return FALSE;
 
     guint8 *plain = buffer_reserve(&decoder->plain, room);
+    const Stream *changes = &streams[EDITS_CHANGES];
+    decoder->mixed_changes = changes->method == METHOD_MIXED ? (guint32)changes->size : 0;
     for (guint i = 0; i < EDITS_STREAM_COUNT; i++) {
-        decoder->streams[i] = stream_unpack(&streams[i], plain);
+        decoder->streams[i] = i == EDITS_CHANGES && decoder->mixed_changes
+                                  ? changes->packed
+                                  : stream_unpack(&streams[i], plain);
         if (decoder->streams[i].bad)
             return FALSE;
         plain += stream_room(&streams[i]);
@@ -87,12 +92,13 @@ static gboolean read_matches(EditsDecoder *decoder)
            wire_left(&decoder->streams[EDITS_LITERALS]) == decoder->size - matched;
 }
 
-gboolean edits_decoder_load(EditsDecoder *decoder, Wire payload, guint64 size,
-                            const DeltaInput *source, GError **error)
+gboolean edits_decoder_load(EditsDecoder *decoder, Wire payload, StreamMethod last_method,
+                            guint64 size, const DeltaInput *source, GError **error)
 {
     decoder->source = source;
     decoder->size = (guint32)size;
-    if (size > EDITS_MAX_OUTPUT || !unpack_streams(decoder, &payload) || !read_matches(decoder))
+    if (size > EDITS_MAX_OUTPUT || !unpack_streams(decoder, &payload, last_method) ||
+        !read_matches(decoder))
         return fail_payload(error);
     return TRUE;
 }
@@ -137,17 +143,22 @@ gboolean edits_decoder_run(EditsDecoder *decoder, const Predictor *predictor, De
 {
     MatchSources sources = {decoder->source, decoder->matches, predictor};
     guint8 *block = buffer_reserve(&decoder->block, MIN(decoder->size, EDITS_BLOCK));
+    Wire *changes = &decoder->streams[EDITS_CHANGES];
+    RangeCoder range = range_decoder(*changes);
+    g_autoptr(ChangeCoder) coder =
+        decoder->mixed_changes ? change_coder_new(&range, decoder->mixed_changes) : NULL;
     for (guint32 start = 0; start < decoder->size; start += EDITS_BLOCK) {
         guint32 length = MIN(decoder->size - start, EDITS_BLOCK);
         if (!gather_block(&sources, start, start + length, block, &decoder->scratch, error))
             return FALSE;
         place_literals(decoder, start, start + length, block);
-        if (!apply_changes(&decoder->streams[EDITS_CHANGES], block, length))
+        if (coder ? !change_coder_run(coder, decoder->matches, start, length, block, NULL)
+                  : !apply_changes(changes, block, length))
             return fail_payload(error);
         if (!write(user, block, length, error))
             return FALSE;
     }
-    if (wire_left(&decoder->streams[EDITS_CHANGES]))
+    if (coder ? !range_coder_finish(&range) : wire_left(changes) > 0)
         return fail_payload(error);
     return TRUE;
 }

@@ -7,6 +7,7 @@
 
 #include "base/wire.h"
 #include "delta/encode/gather.h"
+#include "delta/encode/stream.h"
 
 typedef struct EditsDecoder EditsDecoder;
 
@@ -15,7 +16,8 @@ void edits_decoder_free(EditsDecoder *decoder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EditsDecoder, edits_decoder_free)
 
 /* Takes the rest of a payload, which must last until it has been played, and so must `source`. */
-MUST_CHECK gboolean edits_decoder_load(EditsDecoder *decoder, Wire payload, guint64 size,
+MUST_CHECK gboolean edits_decoder_load(EditsDecoder *decoder, Wire payload,
+                                       StreamMethod last_method, guint64 size,
                                        const DeltaInput *source, GError **error);
 const GArray *edits_decoder_matches(const EditsDecoder *decoder);
 MUST_CHECK gboolean edits_decoder_run(EditsDecoder *decoder, const Predictor *predictor,

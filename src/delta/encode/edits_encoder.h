@@ -9,7 +9,8 @@
 
 typedef struct Edits Edits;
 
-/* Describes `data` by its sources. Nothing is compressed yet, so this is cheap. */
+/* Describes `data` by its sources. Nothing is compressed yet, so this is cheap. `data` must outlive
+ * them. */
 Edits *edits_new(const MatchSources *sources, const guint8 *data, guint32 size, GError **error);
 void edits_free(Edits *edits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edits, edits_free)
@@ -18,5 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edits, edits_free)
 gsize edits_estimate(const Edits *edits);
 /* Whether they are probably smaller than a rival for the same output, by over `margin` bytes. */
 gboolean edits_beat(const Edits *edits, gsize margin, const Edits *rival);
-/* Appends them to a payload. Gives the estimated microseconds that applying them takes. */
-guint64 edits_put(const Edits *edits, GByteArray *payload);
+/*
+ * Appends them to a payload, and adds what applying them takes to the `work` and `uses` of `info`.
+ * Of USES_MIXING and USES_X86_FILTER they take those that are `allowed` and pay. A second call
+ * compresses only what it codes differently.
+ */
+void edits_put(Edits *edits, DeltaUses allowed, GByteArray *payload, DeltaSegment *info);

@@ -17,7 +17,8 @@ static GArray *good_matches(const GArray *matches)
     return good;
 }
 
-gboolean match_filter_try(Segment *segment, const DeltaInput *old, Edits **edits, GError **error)
+gboolean match_filter_try(Segment *segment, const DeltaInput *old, const DeltaInput *new,
+                          Edits **edits, GError **error)
 {
     g_autoptr(GArray) good = good_matches(segment->matches);
     if (good->len == segment->matches->len ||

@@ -7,5 +7,5 @@
 #include "delta/encode/segment.h"
 
 /* May replace both the matches of a KIND_EDITS segment and *edits, which describes it by them. */
-MUST_CHECK gboolean match_filter_try(Segment *segment, const DeltaInput *old, Edits **edits,
-                                     GError **error);
+MUST_CHECK gboolean match_filter_try(Segment *segment, const DeltaInput *old, const DeltaInput *new,
+                                     Edits **edits, GError **error);

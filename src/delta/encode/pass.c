@@ -38,6 +38,8 @@ static gboolean run_window(const Pass *pass, const Window *window, Repeats *repe
             g_ptr_array_remove_index(segments, i - 1);
     }
 
+    if (pass->preview && !pass->preview(pass->self, window, segments, error))
+        return FALSE;
     SegmentBatch batch = {pass, segments};
     if (!parallel_run(segments->len, MIN(parallel_cores(), MAX_THREADS), encode_segment, &batch,
                       pass->progress, error))

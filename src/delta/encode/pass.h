@@ -8,6 +8,8 @@ typedef struct {
     const DeltaInput *old, *new; /* the pass itself reads them on its caller's thread only */
     const SegmentRules *rules;
     gboolean find_repeats;
+    /* Sees a window's Segments before any is encoded. May be NULL. */
+    gboolean (*preview)(gpointer self, const Window *window, GPtrArray *segments, GError **error);
     /* Fills in a segment. Called from several threads at once. */
     gboolean (*encode)(gpointer self, Segment *segment, GError **error);
     gpointer self;

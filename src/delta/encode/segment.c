@@ -12,7 +12,8 @@ Segment *segment_new(const Window *window, guint32 start, guint32 end)
         .size = end - start,
         .data = window->data + start,
         .matches = matches_slice(window->matches, start, end),
-        .info = {KIND_EDITS, window->offset + start, end - start, .variants = DELTA_BOTH},
+        .info = {KIND_EDITS, .offset = window->offset + start, .size = end - start,
+                 .variants = DELTA_BOTH},
         .payload = g_byte_array_new(),
         .sources = ranges_new(),
     };
@@ -21,15 +22,46 @@ Segment *segment_new(const Window *window, guint32 start, guint32 end)
 
 void segment_free(Segment *segment)
 {
+    g_clear_pointer(&segment->twin, segment_free);
     g_array_unref(segment->matches);
     g_byte_array_unref(segment->payload);
     g_array_unref(segment->sources);
     g_free(segment);
 }
 
-void segment_put_edits(Segment *segment, const Edits *edits)
+void segment_put_edits(Segment *segment, Edits *edits, DeltaUses allowed)
 {
-    segment->info.work += edits_put(edits, segment->payload);
+    DeltaSegment *info = &segment->info;
+    edits_put(edits, allowed, segment->payload, info);
+    if (info->uses & (USES_MIXING | USES_X86_FILTER))
+        info->kind = info->kind == KIND_X86_64 ? KIND_CODED_X86_64 : KIND_CODED_EDITS;
+}
+
+static Segment *twin_new(const Segment *segment)
+{
+    Segment *twin = g_memdup2(segment, sizeof *segment);
+    twin->info.variants = DELTA_SMALLEST;
+    twin->payload =
+        g_byte_array_append(g_byte_array_new(), segment->payload->data, segment->payload->len);
+    g_array_ref(twin->matches);
+    g_array_ref(twin->sources);
+    return twin;
+}
+
+void segment_put_variants(Segment *segment, Edits *edits, DeltaUses plain, DeltaUses smallest)
+{
+    Segment *twin =
+        segment->info.variants == DELTA_BOTH && smallest != plain ? twin_new(segment) : NULL;
+    segment_put_edits(segment, edits, plain);
+    if (!twin)
+        return;
+    segment_put_edits(twin, edits, smallest);
+    if (twin->payload->len >= segment->payload->len) {
+        segment_free(twin);
+        return;
+    }
+    segment->info.variants = DELTA_PLAIN;
+    segment->twin = twin;
 }
 
 void segment_note_sources(Segment *segment)
@@ -49,5 +81,6 @@ gboolean segment_emit(Segment *segment, DeltaEmit emit, gpointer user, GError **
     info.payload = payload;
     info.sources = (const DeltaRange *)segment->sources->data;
     info.source_count = segment->sources->len;
-    return emit(user, &info, error);
+    return emit(user, &info, error) &&
+           (!segment->twin || segment_emit(segment->twin, emit, user, error));
 }

@@ -13,7 +13,7 @@
 
 SegmentRules segment_rules_new(guint output_divisor)
 {
-    return (SegmentRules){ranges_new(), ranges_new(), output_divisor};
+    return (SegmentRules){ranges_new(), ranges_new(), G_MAXUINT64, output_divisor};
 }
 
 void segment_rules_clear(SegmentRules *rules)
@@ -33,6 +33,18 @@ guint64 segmenter_align(const SegmentRules *rules, guint64 offset)
 static guint64 weigh(const SegmentRules *rules, const Window *window, guint32 start, guint32 end)
 {
     return matches_raw_size(window->matches, start, end) + (end - start) / rules->output_divisor;
+}
+
+/* The nearest cut at or before `at`; or after it, if it lies in an atom that begins at `start`. */
+static guint32 cut_near(const SegmentRules *rules, const Window *window, guint32 start, guint32 at)
+{
+    guint index = ranges_find(rules->atoms, window->offset + at);
+    const DeltaRange *atom =
+        index < rules->atoms->len ? &g_array_index(rules->atoms, DeltaRange, index) : NULL;
+    if (!atom || atom->offset > window->offset + at || atom->size > rules->longest_atom)
+        return at;
+    return (guint32)((atom->offset > window->offset + start ? atom->offset : range_end(atom)) -
+                     window->offset);
 }
 
 /* Where the first of the equally heavy segments between two positions ends. */
@@ -56,12 +68,7 @@ static guint32 first_cut(const SegmentRules *rules, const Window *window, guint3
             high = middle;
         }
     }
-    guint32 cut = (guint32)(segmenter_align(rules, window->offset + low) - window->offset);
-    if (cut > start)
-        return cut;
-    /* One atom is heavier than a segment should be. */
-    guint index = ranges_find(rules->atoms, window->offset + low);
-    return (guint32)(range_end(&g_array_index(rules->atoms, DeltaRange, index)) - window->offset);
+    return cut_near(rules, window, start, low);
 }
 
 static guint32 next_fence(const GArray *fences, const Window *window, guint32 start)
@@ -83,8 +90,7 @@ GArray *segmenter_plan(const SegmentRules *rules, const GArray *skipped, const W
         end = MIN(end, first_cut(rules, window, start, end));
         while (end - start > MAX_BUSY_OUTPUT &&
                matches_raw_size(window->matches, start, end) > BUSY_RAW_SIZE)
-            end = (guint32)(segmenter_align(rules, window->offset + (start + end) / 2) -
-                            window->offset);
+            end = cut_near(rules, window, start, (start + end) / 2);
         g_assert(end > start);
         DeltaRange range = {start, end - start};
         g_array_append_val(ranges, range);

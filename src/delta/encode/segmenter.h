@@ -4,8 +4,9 @@
 #include "delta/match/scanner.h"
 
 typedef struct {
-    GArray *fences; /* ascending DeltaRanges, at both ends of which a segment must end */
-    GArray *atoms;  /* ascending DeltaRanges of at most 1 MiB, which no cut may split */
+    GArray *fences;       /* ascending DeltaRanges, at both ends of which a segment must end */
+    GArray *atoms;        /* ascending DeltaRanges of at most 16 MiB, which no window may split */
+    guint64 longest_atom; /* that no cut between segments may split either */
     /* A segment's weight is its unpacked description plus its output divided by this. */
     guint output_divisor;
 } SegmentRules;

@@ -1,16 +1,12 @@
 #include "delta/encode/stream.h"
 
 #include "base/buffer.h"
+#include "delta/encode/x86_filter.h"
 
 #include <lzma.h>
 #include <zstd.h>
 
-/* These numbers are part of the format, and so is the dictionary's limit. */
-enum {
-    METHOD_STORED,
-    METHOD_ZSTD,
-    METHOD_LZMA2,
-};
+/* Part of the format. */
 #define MAX_DICTIONARY (4u << 20)
 
 #define ZSTD_LEVEL 3
@@ -40,7 +36,7 @@ static gsize pack_zstd(const GByteArray *plain, guint8 *out)
     return ZSTD_isError(size) ? plain->len : size;
 }
 
-static gsize pack_lzma(const GByteArray *plain, gboolean quick, guint8 *out)
+static gsize pack_lzma(const GByteArray *plain, StreamMethod method, gboolean quick, guint8 *out)
 {
     lzma_options_lzma options;
     lzma_lzma_preset(&options, LZMA_PRESET_DEFAULT);
@@ -51,20 +47,25 @@ static gsize pack_lzma(const GByteArray *plain, gboolean quick, guint8 *out)
         options.depth = QUICK_DEPTH;
     }
     const lzma_filter filters[] = {{LZMA_FILTER_LZMA2, &options}, {LZMA_VLI_UNKNOWN}};
+    g_autofree guint8 *filtered =
+        method == METHOD_X86_LZMA2 ? g_memdup2(plain->data, plain->len) : NULL;
+    if (filtered)
+        x86_filter_encode(filtered, plain->len);
     gsize size = 0;
-    lzma_ret result =
-        lzma_raw_buffer_encode(filters, NULL, plain->data, plain->len, out, &size, plain->len);
+    lzma_ret result = lzma_raw_buffer_encode(filters, NULL, filtered ? filtered : plain->data,
+                                             plain->len, out, &size, plain->len);
     return result == LZMA_OK ? size : plain->len;
 }
 
-static void put(GByteArray *out, guint method, gsize size, const guint8 *packed, gsize packed_size)
+void stream_put_packed(GByteArray *out, StreamMethod method, gsize size, const guint8 *packed,
+                       gsize packed_size)
 {
     wire_put_number(out, method);
     wire_put_number(out, size);
     wire_put_block(out, packed, packed_size);
 }
 
-void stream_put(GByteArray *out, const GByteArray *plain)
+static void put_best(GByteArray *out, const GByteArray *plain, StreamMethod lzma_method)
 {
     gsize size = plain->len;
     g_autofree guint8 *zstd = g_malloc(size);
@@ -73,14 +74,25 @@ void stream_put(GByteArray *out, const GByteArray *plain)
 
     g_autofree guint8 *lzma = g_malloc(size);
     gboolean try_lzma = ratio >= TRIVIAL_RATIO && ratio < NOISE_RATIO;
-    gsize lzma_size = try_lzma ? pack_lzma(plain, ratio >= REPETITIVE_RATIO, lzma) : size;
+    gsize lzma_size =
+        try_lzma ? pack_lzma(plain, lzma_method, ratio >= REPETITIVE_RATIO, lzma) : size;
 
     if (lzma_size + lzma_size / 100 < zstd_size)
-        put(out, METHOD_LZMA2, size, lzma, lzma_size);
+        stream_put_packed(out, lzma_method, size, lzma, lzma_size);
     else if (zstd_size < size)
-        put(out, METHOD_ZSTD, size, zstd, zstd_size);
+        stream_put_packed(out, METHOD_ZSTD, size, zstd, zstd_size);
     else
-        put(out, METHOD_STORED, size, plain->data, size);
+        stream_put_packed(out, METHOD_STORED, size, plain->data, size);
+}
+
+void stream_put(GByteArray *out, const GByteArray *plain)
+{
+    put_best(out, plain, METHOD_LZMA2);
+}
+
+void stream_put_code(GByteArray *out, const GByteArray *plain)
+{
+    put_best(out, plain, METHOD_X86_LZMA2);
 }
 
 gsize stream_estimate(const GByteArray *plain)
@@ -91,7 +103,12 @@ gsize stream_estimate(const GByteArray *plain)
 
 Stream stream_read(Wire *wire, gsize most)
 {
-    Stream stream = {.method = (guint)wire_number_to(wire, METHOD_LZMA2)};
+    return stream_read_to(wire, most, METHOD_LZMA2);
+}
+
+Stream stream_read_to(Wire *wire, gsize most, StreamMethod last)
+{
+    Stream stream = {.method = (StreamMethod)wire_number_to(wire, last)};
     stream.size = wire_number_to(wire, most);
     stream.packed = wire_block(wire);
     return stream;
@@ -99,7 +116,12 @@ Stream stream_read(Wire *wire, gsize most)
 
 gsize stream_room(const Stream *stream)
 {
-    return stream->method == METHOD_STORED ? 0 : stream->size;
+    return stream->method == METHOD_STORED || stream->method == METHOD_MIXED ? 0 : stream->size;
+}
+
+static gboolean is_lzma(const Stream *stream)
+{
+    return stream->method == METHOD_LZMA2 || stream->method == METHOD_X86_LZMA2;
 }
 
 static gboolean unpack_lzma(const Stream *stream, guint8 *room)
@@ -109,6 +131,8 @@ static gboolean unpack_lzma(const Stream *stream, guint8 *room)
     gsize packed_size = wire_left(&stream->packed), read = 0, written = 0;
     lzma_ret result = lzma_raw_buffer_decode(filters, NULL, stream->packed.at, &read, packed_size,
                                              room, &written, stream->size);
+    if (stream->method == METHOD_X86_LZMA2)
+        x86_filter_decode(room, written);
     return result == LZMA_OK && read == packed_size && written == stream->size;
 }
 
@@ -116,12 +140,12 @@ Wire stream_unpack(const Stream *stream, guint8 *room)
 {
     const Wire *packed = &stream->packed;
     gboolean whole;
-    if (stream->method == METHOD_LZMA2)
+    if (is_lzma(stream))
         whole = unpack_lzma(stream, room);
     else if (stream->method == METHOD_ZSTD)
         whole = ZSTD_decompress(room, stream->size, packed->at, wire_left(packed)) == stream->size;
     else
-        whole = wire_left(packed) == stream->size;
+        whole = stream->method == METHOD_STORED && wire_left(packed) == stream->size;
 
     Wire plain = wire_over(stream_room(stream) ? room : packed->at, whole ? stream->size : 0);
     plain.bad = !whole;
@@ -130,6 +154,7 @@ Wire stream_unpack(const Stream *stream, guint8 *room)
 
 guint64 stream_work(const Stream *stream)
 {
-    guint64 lzma_bytes = stream->method == METHOD_LZMA2 ? wire_left(&stream->packed) : 0;
-    return lzma_bytes / 25 + stream_room(stream) / 500;
+    guint64 lzma_bytes = is_lzma(stream) ? wire_left(&stream->packed) : 0;
+    guint64 filtered_bytes = stream->method == METHOD_X86_LZMA2 ? stream->size : 0;
+    return lzma_bytes / 25 + filtered_bytes / 300 + stream_room(stream) / 500;
 }

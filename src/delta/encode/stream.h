@@ -3,19 +3,34 @@
 
 #include "base/wire.h"
 
+/* These numbers are part of the format. Only edits of the coded kinds have the last two. */
+typedef enum {
+    METHOD_STORED,
+    METHOD_ZSTD,
+    METHOD_LZMA2,
+    METHOD_X86_LZMA2, /* behind x86_filter.h */
+    METHOD_MIXED,     /* the changes, which only the edits' decoder can unpack */
+} StreamMethod;
+
 /* Takes LZMA only where it saves enough to pay for its slow decoding. */
 void stream_put(GByteArray *out, const GByteArray *plain);
+/* The same, with the filter where LZMA is taken. */
+void stream_put_code(GByteArray *out, const GByteArray *plain);
+void stream_put_packed(GByteArray *out, StreamMethod method, gsize size, const guint8 *packed,
+                       gsize packed_size);
 /* A quick and somewhat high guess at the packed size. */
 gsize stream_estimate(const GByteArray *plain);
 
 typedef struct {
-    guint method;
+    StreamMethod method;
     gsize size; /* when plain */
     Wire packed;
 } Stream;
 
 /* Reads a stream without unpacking it. Turns the wire bad when it is longer than `most`. */
 Stream stream_read(Wire *wire, gsize most);
+/* The same, for one whose method may be up to `last`. */
+Stream stream_read_to(Wire *wire, gsize most, StreamMethod last);
 /* How much room stream_unpack needs. */
 gsize stream_room(const Stream *stream);
 /* The plain bytes, in `room` or in the payload itself. The wire is bad when they are malformed. */

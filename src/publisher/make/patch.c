@@ -2,7 +2,7 @@
 
 #include "delta/apply.h"
 #include "delta/make.h"
-#include "delta/transform/unity/proofs.h"
+#include "delta/transform/container/proofs.h"
 #include "fetch/assembly.h"
 #include "fetch/documents.h"
 #include "fetch/from_patch.h"
@@ -17,6 +17,7 @@
 typedef struct {
     PatchSegment segment;
     DeltaVariant variants;
+    DeltaUses uses;
     guint64 work;
     gboolean of_manifest;
 } MadeSegment;
@@ -75,6 +76,7 @@ static gboolean take_segment(gpointer user, const DeltaSegment *segment, GError 
     MadeSegment *made = g_new0(MadeSegment, 1);
     g_ptr_array_add(maker->made, made);
     made->variants = maker->of_manifest ? DELTA_BOTH : segment->variants;
+    made->uses = segment->uses;
     made->work = segment->work;
     made->of_manifest = maker->of_manifest;
     made->segment = (PatchSegment){
@@ -97,7 +99,7 @@ static void take_reused(PatchMaker *maker)
 {
     for (guint i = 0; maker->reuse && i < maker->reuse->segments->len; i++) {
         const ReusedSegment *reused = &g_array_index(maker->reuse->segments, ReusedSegment, i);
-        const MadeSegment made = {reused->segment, reused->variants, reused->work};
+        const MadeSegment made = {reused->segment, reused->variants, reused->uses, reused->work};
         g_ptr_array_add(maker->made, g_memdup2(&made, sizeof made));
     }
 }
@@ -142,7 +144,7 @@ static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant,
                                                                       : PATCH_FROM_NOTHING);
     patch->plain_only = maker->wanted == DELTA_PLAIN;
     g_autoptr(PatchTable) table = patch_table_new();
-    g_autoptr(GPtrArray) uses = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    DeltaUses uses = 0;
     guint64 microseconds = 0;
     for (guint i = 0; i < maker->made->len; i++) {
         const MadeSegment *made = maker->made->pdata[i];
@@ -151,14 +153,12 @@ static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant,
         patch_table_add(made->of_manifest ? table->manifest : table->contents, &made->segment);
         patch->bytes += made->segment.payload.size;
         microseconds += made->work;
-        const char *transform = delta_kind_transform(made->segment.kind);
-        if (transform && !g_ptr_array_find_with_equal_func(uses, transform, g_str_equal, NULL))
-            g_ptr_array_add(uses, (gpointer)transform);
+        uses |= made->uses;
     }
     g_autoptr(GBytes) bytes = patch_table_write(table);
     patch->bytes += g_bytes_get_size(bytes);
     patch->work = microseconds / 1000;
-    patch->uses = uses->len ? g_strdupv((GStrv)uses->pdata) : NULL;
+    patch->uses = delta_uses_names(uses);
     return object_store_put_blob(maker->scratch, bytes, &patch->table, maker->progress, error)
                ? patch
                : NULL;

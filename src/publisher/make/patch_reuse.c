@@ -172,14 +172,16 @@ static void take_stretch(const ReuseSearch *search, const Stretch *stretch, doub
     for (guint i = stretch->plain; i < stretch->plain_end; i++) {
         const PatchSegment *segment = segment_at(search->plain, i);
         ReusedSegment reused = {*segment, shared ? DELTA_BOTH : DELTA_PLAIN,
-                                (guint64)(work * segment->payload.size)};
+                                (guint64)(work * segment->payload.size),
+                                delta_uses_of_names(plain->uses)};
         g_array_append_val(reuse->segments, reused);
     }
     for (guint i = stretch->smallest; !shared && i < stretch->smallest_end; i++) {
         const PatchSegment *segment = segment_at(search->smallest, i);
         ReusedSegment reused = {
             *segment, DELTA_SMALLEST,
-            (guint64)(work * segment->payload.size + extra_work * (double)segment->size)};
+            (guint64)(work * segment->payload.size + extra_work * (double)segment->size),
+            delta_uses_of_names(search->source->smallest->uses)};
         g_array_append_val(reuse->segments, reused);
     }
     for (guint i = first; i < reuse->segments->len; i++) {

@@ -10,7 +10,8 @@
 typedef struct {
     PatchSegment segment; /* at its place in the new space; its payload is stored already */
     DeltaVariant variants;
-    guint64 work; /* in microseconds */
+    guint64 work;   /* in microseconds */
+    DeltaUses uses; /* all that its earlier patch used */
 } ReusedSegment;
 
 typedef struct {

@@ -1,10 +1,11 @@
-"""A Unity bundle's two patches: which one a player takes, and what backs the smaller one up."""
+"""A release's two patches: which one a player takes, and what backs the smaller one up."""
 
 import subprocess
 
 import pytest
 
-from support.frozen import unity_bundle
+from support.forger import Forger
+from support.frozen import records, sample_build, unity_bundle, zip_archive
 from support.trees import assert_tree, game, noise
 
 OTHER_LZ4 = """
@@ -13,9 +14,24 @@ int LZ4_compress_HC(const char *plain, char *packed, int size, int room, int lev
     return LZ4_compress_default(plain, packed, size, room);
 }
 """
+# A zlib whose levels from LEVEL on pack otherwise. A launcher's own trial uses levels 1 and 6.
+OTHER_ZLIB = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+typedef int Init(void *, int, int, int, int, int, const char *, int);
+int deflateInit2_(void *z, int level, int method, int bits, int memory, int strategy,
+                  const char *version, int size) {
+    Init *real = dlsym(RTLD_NEXT, "deflateInit2_");
+    return real(z, level >= LEVEL ? 2 : level, method, bits, memory, strategy, version, size);
+}
+"""
 FILLER = noise(300_000)
 OLD, NEW = (
-    game("any", {"data.unity3d": FILLER + unity_bundle(changed) + FILLER[::-1]})
+    game("any", {
+        "data.unity3d": FILLER + unity_bundle(changed) + FILLER[::-1],
+        "mods.zip": zip_archive(changed, level=9),
+        "table.bin": records(changed),
+    })
     for changed in (False, True)
 )
 
@@ -41,10 +57,17 @@ def test_a_metered_or_slow_link_takes_the_smallest(sizes, player, setting):
     assert_tree(player.dir, NEW)
 
 
-def test_the_plain_patch_takes_over_from_another_liblz4(sizes, player, tmp_path):
-    library = tmp_path / "other-lz4.so"
+@pytest.mark.parametrize("source, is_foreseen", [
+    (OTHER_LZ4, False),
+    (OTHER_ZLIB.replace("LEVEL", "9"), False),
+    (OTHER_ZLIB.replace("LEVEL", "6"), True),
+], ids=["lz4", "zlib", "zlib-foreseen"])
+def test_the_plain_patch_takes_over_from_another_library(
+    sizes, player, tmp_path, source, is_foreseen
+):
+    library = tmp_path / "other.so"
     subprocess.run(["gcc", "-shared", "-fPIC", "-xc", "-", "-o", library],
-                   input=OTHER_LZ4.encode(), check=True)
+                   input=source.encode(), check=True)
     log = player.machine.home / ".local/state/outrider/test-game/outrider.log"
     log.unlink()
     options = player.machine.env["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
@@ -53,5 +76,20 @@ def test_the_plain_patch_takes_over_from_another_liblz4(sizes, player, tmp_path)
     result = player.run("update", "--smallest", env=env)
 
     assert_tree(player.dir, NEW)
+    assert result["download_size"] == sizes[0 if is_foreseen else 1]
     assert sizes[0] < result["downloaded"] < sum(sizes) + 10_000
     assert "installed" in log.read_text() and "from chunks" not in log.read_text()
+
+
+def test_only_the_smallest_patch_needs_a_new_launcher(studio, player, tmp_path):
+    old, new = (sample_build(version, tmp_path) for version in (2, 3))
+    studio.push(old, "2")
+    player.run("update")
+    studio.push(new, "3")
+    patches = Forger(studio).record()["patches"]
+    plain, smallest = (patch for patch in patches if patch["from"] == patches[0]["from"])
+    assert plain["uses"] == ["x86-64"]
+    assert smallest["uses"] == ["x86-64", "mixing", "x86-filter", "container", "deflate"]
+    assert smallest["work"] > plain["work"]
+    assert player.run("update", "--smallest")["downloaded"] < plain["bytes"]
+    assert_tree(player.dir, new)

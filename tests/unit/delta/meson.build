@@ -4,7 +4,7 @@ specimens_dep = declare_dependency(
   dependencies: delta_dep,
 )
 
-foreach name : ['chunks', 'edits', 'transforms']
+foreach name : ['chunks', 'coders', 'edits', 'transforms', 'zips']
   test('delta-' + name,
        executable('test-' + name, 'test_' + name + '.c', dependencies: specimens_dep),
        suite: 'delta', protocol: 'tap', timeout: 300)

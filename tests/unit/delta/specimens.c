@@ -1,8 +1,11 @@
 #include "specimens.h"
 
+#include "base/buffer.h"
+
 #include <lz4.h>
 #include <lz4hc.h>
 #include <string.h>
+#include <zlib.h>
 
 static guint8 *extend(GByteArray *out, gsize size)
 {
@@ -108,4 +111,42 @@ GByteArray *add_bundle(GByteArray *out, const GByteArray *contents, BundleStyle 
     g_byte_array_append(out, info->data, style.info_at_end ? 0 : info->len);
     g_byte_array_append(add_zeros(out, padding), blocks->data, blocks->len);
     return g_byte_array_append(out, info->data, style.info_at_end ? info->len : 0);
+}
+
+GByteArray *add_zip_entry(GByteArray *out, const GByteArray *contents, ZipStyle style)
+{
+    z_stream stream = {.next_in = contents->data, .avail_in = contents->len};
+    deflateInit2(&stream, style.level, Z_DEFLATED, -MAX_WBITS, 8,
+                 style.foreign ? Z_FIXED : Z_DEFAULT_STRATEGY);
+    stream.avail_out = (uInt)deflateBound(&stream, contents->len);
+    static const guint8 start[] = {'P', 'K', 3, 4, 20, [8] = Z_DEFLATED, [26] = 1, [30] = 'a'};
+    guint8 *header = memcpy(extend(out, sizeof start + stream.avail_out), start, sizeof start);
+    stream.next_out = header + sizeof start;
+    g_assert_cmpint(deflate(&stream, Z_FINISH), ==, Z_STREAM_END);
+    header[6] = style.sizes_follow ? 8 : 0;
+    store_le32(header + 18, style.sizes_follow ? 0 : (guint32)stream.total_out);
+    store_le32(header + 22, style.sizes_follow ? 0 : contents->len);
+    deflateEnd(&stream);
+    return g_byte_array_set_size(out, out->len - stream.avail_out);
+}
+
+GByteArray *add_records(GByteArray *out, guint32 seed, guint count, guint version)
+{
+    guint8 *record = add_noise(out, seed, (gsize)8 * count)->data + out->len - (gsize)8 * count;
+    for (; count--; record += 8) {
+        record[0] %= 32;
+        record[1] = (guint8)(record[1] + (record[0] % 4 ? 0 : version * (record[0] + 1u)));
+    }
+    return out;
+}
+
+GByteArray *add_calls(GByteArray *out, guint32 seed, guint count)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    for (guint start = out->len; count--;) {
+        guint8 *call = extend(out, 5 + g_rand_int(random) % 8);
+        call[0] = 0xe8;
+        store_le32(call + 1, g_rand_int(random) % 16 * 999 - ((guint32)(call - out->data) - start));
+    }
+    return out;
 }

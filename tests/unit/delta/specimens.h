@@ -31,3 +31,18 @@ typedef struct {
 } BundleStyle;
 
 GByteArray *add_bundle(GByteArray *out, const GByteArray *contents, BundleStyle style);
+
+typedef struct {
+    int level;             /* of zlib */
+    gboolean sizes_follow; /* the local header lacks them, as Java writes it */
+    gboolean foreign;      /* packed as zlib's defaults never pack */
+} ZipStyle;
+
+/* A local header and the deflated contents. Nothing reads a central directory. */
+GByteArray *add_zip_entry(GByteArray *out, const GByteArray *contents, ZipStyle style);
+
+/* Records of eight bytes, in which each later `version` changes a field as the one before it says.
+ */
+GByteArray *add_records(GByteArray *out, guint32 seed, guint count, guint version);
+/* Something like x86 code: calls to a few places, with other bytes between them. */
+GByteArray *add_calls(GByteArray *out, guint32 seed, guint count);

@@ -4,8 +4,8 @@
 
 #include "delta/encode/stream.h"
 #include "delta/kinds.h"
+#include "delta/transform/container/proofs.h"
 #include "delta/transform/exe/model.h"
-#include "delta/transform/unity/proofs.h"
 
 #define FUNCTIONS 2000
 #define CONTENTS_SIZE 400000
@@ -117,7 +117,7 @@ static void test_bundles_are_diffed_unpacked(void)
                              i >= 4};
         /* The last signature straddles two of the finder's reads. */
         g_autoptr(Trip) trip = trip_between_bundles(style, i == 7 ? (1 << 20) - 3 : i * 1001);
-        g_assert_cmpuint(trip_count_kind(trip, KIND_UNITYFS), ==, 1);
+        g_assert_cmpuint(trip_count_kind(trip, KIND_CONTAINER), ==, 1);
         g_assert_cmpuint(trip->smallest_size, <, 1500);
         g_assert_cmpuint(trip->plain_size, >, 15000);
     }
@@ -126,8 +126,8 @@ static void test_bundles_are_diffed_unpacked(void)
 static void test_bundles_of_another_compressor_are_diffed_as_bytes(void)
 {
     g_autoptr(Trip) trip = trip_between_bundles((BundleStyle){usual_style.block_size, 3}, 0);
-    g_assert_cmpuint(trip_count_kind(trip, KIND_UNITYFS), ==, 0);
-    g_assert_cmpuint(trip->smallest_size, ==, trip->plain_size);
+    g_assert_cmpuint(trip_count_kind(trip, KIND_CONTAINER), ==, 0);
+    g_assert_cmpuint(trip->smallest_size, <=, trip->plain_size);
 }
 
 static void test_unchanged_blocks_are_not_packed_again(void)
@@ -136,7 +136,7 @@ static void test_unchanged_blocks_are_not_packed_again(void)
     g_autoptr(GByteArray) old = add_bundle(g_byte_array_new(), before, usual_style);
     g_autoptr(GByteArray) new = add_bundle(add_zeros(g_byte_array_new(), 9), before, usual_style);
     g_autoptr(Trip) trip = trip_new(old, new);
-    g_assert_cmpuint(trip_count_kind(trip, KIND_UNITYFS), ==, 0);
+    g_assert_cmpuint(trip_count_kind(trip, KIND_CONTAINER), ==, 0);
     g_assert_cmpuint(trip->plain_size, <, 100);
 }
 
@@ -146,18 +146,14 @@ static void test_a_proof_stands_only_for_its_own_bytes_and_packing(void)
     const char space[] = "..proven..";
     DeltaInput input = delta_input_over(space, sizeof space);
     g_autoptr(DeltaProofs) proofs = delta_proofs_new();
-    proofs_add(proofs, &input, &(UnityBlock){{2, 6}, sizeof plain, PACKING_LZ4HC_12}, plain);
+    proofs_add(proofs, &input, &(Block){{2, 6}, sizeof plain, PACKING_LZ4HC_12}, plain);
 
     g_auto(Buffer) out = {0};
-    gsize size = proofs_pack(proofs, PACKING_LZ4HC_12, plain, sizeof plain, &out);
+    gsize size = proofs_find(proofs, PACKING_LZ4HC_12, plain, sizeof plain, &out);
     g_assert_cmpmem(out.data, size, "proven", 6);
-    for (BlockPacking packing = PACKING_LZ4; packing <= PACKING_LZ4HC_12;
-         packing++, plain[1999]++) {
-        guint8 back[sizeof plain];
-        size = proofs_pack(proofs, packing, plain, sizeof plain, &out);
-        g_assert_true(block_unpack(out.data, size, back, sizeof back));
-        g_assert_cmpmem(back, sizeof back, plain, sizeof plain);
-    }
+    g_assert_cmpuint(proofs_find(proofs, PACKING_LZ4, plain, sizeof plain, &out), ==, 0);
+    plain[1999]++;
+    g_assert_cmpuint(proofs_find(proofs, PACKING_LZ4HC_12, plain, sizeof plain, &out), ==, 0);
 }
 
 static void test_malformed_bundles_make_the_round_trip(void)
@@ -175,15 +171,18 @@ static void test_malformed_bundles_make_the_round_trip(void)
     }
 }
 
-static void test_kinds_name_their_transforms(void)
+static void test_uses_have_names(void)
 {
-    g_assert_null(delta_kind_transform(KIND_EDITS));
-    g_assert_null(delta_kind_transform(KIND_REPEAT));
-    g_assert_cmpstr(delta_kind_transform(KIND_X86_64), ==, "x86-64");
-    g_assert_cmpstr(delta_kind_transform(KIND_UNITYFS), ==, "unityfs");
-    g_assert_true(delta_transform_is_known("unityfs"));
+    const char *const expected[] = {"x86-64",    "unityfs", "mixing", "x86-filter",
+                                    "container", "deflate", NULL};
+    g_auto(GStrv) names = delta_uses_names(2 * USES_DEFLATE - 1);
+    g_assert_cmpstrv(names, expected);
+    g_assert_null(delta_uses_names(0));
+    g_assert_cmpuint(delta_uses_of_names(names), ==, 2 * USES_DEFLATE - 1);
+    for (guint i = 0; names[i]; i++)
+        g_assert_true(delta_transform_is_known(names[i]));
     g_assert_false(delta_transform_is_known("arm64"));
-    g_assert_false(delta_kind_is_known(0) || delta_kind_is_known(KIND_UNITYFS + 1));
+    g_assert_false(delta_kind_is_known(0) || delta_kind_is_known(KIND_CONTAINER + 1));
 }
 
 int main(int argc, char **argv)
@@ -198,6 +197,6 @@ int main(int argc, char **argv)
     g_test_add_func("/unity/unchanged", test_unchanged_blocks_are_not_packed_again);
     g_test_add_func("/unity/proofs", test_a_proof_stands_only_for_its_own_bytes_and_packing);
     g_test_add_func("/unity/malformed", test_malformed_bundles_make_the_round_trip);
-    g_test_add_func("/kinds/names", test_kinds_name_their_transforms);
+    g_test_add_func("/kinds/names", test_uses_have_names);
     return g_test_run();
 }

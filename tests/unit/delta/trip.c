@@ -1,7 +1,8 @@
 #include "trip.h"
 #include "delta/apply.h"
 #include "delta/make.h"
-#include "delta/transform/unity/proofs.h"
+#include "delta/transform/container/proofs.h"
+#include "delta/weigh.h"
 
 #include "base/wire.h"
 
@@ -78,6 +79,15 @@ static void check_segment(DeltaApplier *applier, const DeltaSegment *segment, co
     g_assert_true(digest_equal(&hash, &segment->hash));
 }
 
+static void check_weights(const DeltaSegment *segment)
+{
+    gsize size;
+    const guint8 *payload = g_bytes_get_data(segment->payload, &size);
+    guint64 sizes[] = {segment->size / 2, segment->size - segment->size / 2}, shares[2];
+    delta_weigh(segment->kind, payload, size, sizes, 2, shares);
+    g_assert_cmpuint(shares[0] + shares[1], ==, size);
+}
+
 static gint compare_offsets(gconstpointer a, gconstpointer b)
 {
     guint64 left = ((const DeltaRange *)a)->offset, right = ((const DeltaRange *)b)->offset;
@@ -126,11 +136,16 @@ Trip *trip_over(const DeltaInput *old, const DeltaInput *new)
     for (guint i = 0; i < trip->segments->len; i++) {
         const DeltaSegment *segment = &g_array_index(trip->segments, DeltaSegment, i);
         check_segment(applier, segment, old, new, first_pass, NULL);
-        if (segment->variants == DELTA_SMALLEST)
+        check_weights(segment);
+        trip->plain_uses |= segment->variants & DELTA_PLAIN ? segment->uses : 0;
+        trip->smallest_uses |= segment->variants & DELTA_SMALLEST ? segment->uses : 0;
+        if (segment->uses & USES_CONTAINER)
             check_segment(applier, segment, old, new, first_pass, proofs);
         if (!delta_kind_reads_new(segment->kind))
             g_array_append_vals(first_pass, &(DeltaRange){segment->offset, segment->size}, 1);
     }
+    /* Released launchers apply the plain variant. */
+    g_assert_false(old->size && trip->plain_uses & ~(guint)USES_X86_64);
     return trip;
 }
 

@@ -6,6 +6,7 @@
 typedef struct {
     GArray *segments; /* of DeltaSegment, with their payloads and sources */
     gsize plain_size, smallest_size;
+    DeltaUses plain_uses, smallest_uses;
 } Trip;
 
 /* Asserts that both variants rebuild `new`. */

@@ -2,6 +2,7 @@
 
 #include "delta/encode/edits_format.h"
 #include "delta/encode/stream.h"
+#include "delta/kinds.h"
 #include "delta/transform/exe/sites.h"
 
 #define SHORTCUT_BITS 12
@@ -107,7 +108,8 @@ void exe_predictor_clear(Predictor *predictor)
 gboolean exe_apply(EditsDecoder *decoder, Wire payload, const DeltaJob *job, GError **error)
 {
     Stream header = stream_read(&payload, EXE_MAX_HEADER);
-    if (!edits_decoder_load(decoder, payload, job->size, job->old, error))
+    if (!edits_decoder_load(decoder, payload, kind_last_method(job->kind), job->size, job->old,
+                            error))
         return FALSE;
     g_autofree guint8 *room = g_malloc(stream_room(&header));
     g_autoptr(ExeModel) model = exe_model_parse(stream_unpack(&header, room), (guint32)job->size);

@@ -4,8 +4,6 @@
 #include "delta/encode/edits_decoder.h"
 #include "delta/transform/exe/model.h"
 
-#define EXE_TRANSFORM "x86-64"
-
 MUST_CHECK gboolean exe_apply(EditsDecoder *decoder, Wire payload, const DeltaJob *job,
                               GError **error);
 

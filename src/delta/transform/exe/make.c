@@ -161,6 +161,7 @@ gboolean exe_improve(Segment *segment, const DeltaInput *old, const DeltaInput *
 
     segment->matches = trial.matches;
     segment->info.kind = KIND_X86_64;
+    segment->info.uses |= USES_X86_64;
     segment->info.work += segment->size / 500;
     edits_free(*edits);
     *edits = better;

@@ -1,11 +1,9 @@
-#include "delta/transform/unity/bundle.h"
+#include "delta/transform/container/unityfs.h"
 
 #include "base/wire.h"
 
-#define SIGNATURE "UnityFS" /* with its zero byte */
 #define MAX_HEADER 256
 #define MAX_INFO (16u << 20)
-#define READ_SIZE (1u << 20)
 #define ALIGNMENT 16
 #define FIRST_ALIGNED_VERSION 7
 
@@ -50,7 +48,7 @@ static guint64 align(guint64 offset)
 static gboolean parse_header(const guint8 *bytes, gsize size, guint64 room, Header *header)
 {
     Wire wire = wire_over(bytes, size);
-    wire_bytes(&wire, sizeof SIGNATURE);
+    wire_bytes(&wire, sizeof UNITYFS_SIGNATURE - 1);
     guint64 version = read_big_endian(&wire, 4);
     skip_text(&wire); /* the player's version */
     skip_text(&wire); /* the engine's */
@@ -79,7 +77,7 @@ static void parse_info(Wire wire, const Header *header, guint64 start, GArray *b
     guint64 at = header->first_block;
     wire_bytes(&wire, 16); /* a hash that nothing checks */
     for (guint64 left = read_big_endian(&wire, 4); left; left--) {
-        UnityBlock block = {.plain_size = (guint32)read_big_endian(&wire, 4)};
+        Block block = {.plain_size = (guint32)read_big_endian(&wire, 4)};
         block.stored = (DeltaRange){start + at, read_big_endian(&wire, 4)};
         guint64 compression = read_big_endian(&wire, 2) & FLAGS_COMPRESSION;
         if (wire.bad || !range_fits(at, block.stored.size, header->size)) {
@@ -90,14 +88,13 @@ static void parse_info(Wire wire, const Header *header, guint64 start, GArray *b
         block.packing = compression == COMPRESSION_LZ4     ? PACKING_LZ4
                         : compression == COMPRESSION_LZ4HC ? PACKING_LZ4HC_12
                                                            : PACKING_NONE;
-        if (block.packing != PACKING_NONE && block_sizes_fit(block.stored.size, block.plain_size))
+        if (block.packing != PACKING_NONE &&
+            block_sizes_fit(block.packing, block.stored.size, block.plain_size))
             g_array_append_val(blocks, block);
     }
 }
 
-/* Adds the blocks of what may be a bundle at *offset, and moves that to where to look on from. */
-static gboolean read_bundle(const DeltaInput *input, guint64 *offset, GArray *blocks,
-                            GError **error)
+gboolean unityfs_read(const DeltaInput *input, guint64 *offset, GArray *blocks, GError **error)
 {
     guint64 start = (*offset)++, room = input->size - start;
     guint8 bytes[MAX_HEADER];
@@ -115,40 +112,7 @@ static gboolean read_bundle(const DeltaInput *input, guint64 *offset, GArray *bl
     g_autofree guint8 *plain = header.info_packed ? g_malloc(header.info_plain_size + 1) : NULL;
     if (!plain)
         parse_info(wire_over(info, header.info.size), &header, start, blocks);
-    else if (block_unpack(info, header.info.size, plain, header.info_plain_size))
+    else if (block_unpack(PACKING_LZ4, info, header.info.size, plain, header.info_plain_size))
         parse_info(wire_over(plain, header.info_plain_size), &header, start, blocks);
     return TRUE;
-}
-
-/* The position of the first whole signature from `at` on, or `size`. */
-static gsize find_signature(const guint8 *data, gsize at, gsize size)
-{
-    for (; at + sizeof SIGNATURE <= size; at++) {
-        const guint8 *found = memchr(data + at, SIGNATURE[0], size - sizeof SIGNATURE + 1 - at);
-        if (!found)
-            break;
-        at = (gsize)(found - data);
-        if (memcmp(found, SIGNATURE, sizeof SIGNATURE) == 0)
-            return at;
-    }
-    return size;
-}
-
-GArray *unity_find_blocks(const DeltaInput *input, Progress *progress, GError **error)
-{
-    g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(UnityBlock));
-    g_autofree guint8 *data = g_malloc(READ_SIZE);
-    for (guint64 next = 0; input->size - next >= sizeof SIGNATURE;) {
-        guint64 start = next;
-        gsize size = MIN(READ_SIZE, input->size - start);
-        if (!progress_check(progress, error) || !input->read(input->user, start, data, size, error))
-            return NULL;
-        for (gsize at; (at = find_signature(data, next - start, size)) < size;) {
-            next = start + at;
-            if (!read_bundle(input, &next, blocks, error))
-                return NULL;
-        }
-        next = MAX(next, start + size - (sizeof SIGNATURE - 1));
-    }
-    return g_steal_pointer(&blocks);
 }

@@ -1,9 +1,9 @@
-#include "delta/transform/unity/proofs.h"
+#include "delta/transform/container/proofs.h"
 
 typedef struct {
     Digest plain; /* first: the proof is its own key */
     const DeltaInput *space;
-    UnityBlock block;
+    Block block;
 } Proof;
 
 struct DeltaProofs {
@@ -26,7 +26,7 @@ void delta_proofs_free(DeltaProofs *proofs)
     g_free(proofs);
 }
 
-void proofs_add(DeltaProofs *proofs, const DeltaInput *space, const UnityBlock *block,
+void proofs_add(DeltaProofs *proofs, const DeltaInput *space, const Block *block,
                 const guint8 *plain)
 {
     Proof proof = {digest_of(plain, block->plain_size), space, *block};
@@ -45,7 +45,7 @@ static Proof find_proof(DeltaProofs *proofs, const guint8 *plain, gsize size)
     return proof;
 }
 
-gsize proofs_pack(DeltaProofs *proofs, BlockPacking packing, const guint8 *plain, gsize size,
+gsize proofs_find(DeltaProofs *proofs, Packing packing, const guint8 *plain, gsize size,
                   Buffer *out)
 {
     Proof proof = proofs ? find_proof(proofs, plain, size) : (Proof){0};
@@ -54,5 +54,5 @@ gsize proofs_pack(DeltaProofs *proofs, BlockPacking packing, const guint8 *plain
         proof.space->read(proof.space->user, stored.offset, buffer_reserve(out, stored.size),
                           stored.size, NULL))
         return stored.size;
-    return block_pack(packing, plain, size, out);
+    return 0;
 }
