@@ -19,7 +19,7 @@ ENGINE_PARTS = {"engine", "engine/update", "engine/play", "engine/selfupdate"}
 FRONT_END = {"base", "format", "term"}
 DELTA = {"base", "chunk", "delta", "delta/match", "delta/encode"}
 GUI = FRONT_END | ENGINE_PARTS | {"gui", "gui/model", "gui/widgets"}
-PUBLISHER = BELOW_FETCH | {"fetch", "delta/bsdiff40", "delta/transform/unity"}
+PUBLISHER = BELOW_FETCH | {"fetch", "delta/bsdiff40", "delta/transform/container"}
 
 
 def publisher(*parts: str) -> set[str]:
@@ -33,11 +33,12 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "format": {"base"},
     "trust": {"base", "format"},
     "chunk": {"base"},
-    "delta": DELTA | {"delta/transform/exe", "delta/transform/unity"},
+    "delta": DELTA | {"delta/transform/exe", "delta/transform/container"},
     "delta/match": DELTA - {"delta/encode"},
-    "delta/encode": DELTA,
+    "delta/mix": DELTA - {"delta/encode"},
+    "delta/encode": DELTA | {"delta/mix"},
     "delta/transform/exe": DELTA,
-    "delta/transform/unity": DELTA,
+    "delta/transform/container": DELTA,
     "delta/bsdiff40": DELTA,
     "net": {"base", "platform"},
     "fetch": BELOW_FETCH,

@@ -24,13 +24,13 @@
 typedef struct {
     GArray *blocks;
     guint64 cost;
-} Finding;
+} ProvenBlocks;
 
 typedef struct {
     const Claims *claims;
     const Window *window;
     GPtrArray *segments;
-    Finding *findings; /* one for each */
+    ProvenBlocks *findings; /* one for each */
 } WindowSurvey;
 
 Claims *claims_new(const DeltaInput *new, DeltaProofs *proofs, Progress *progress, GError **error)
@@ -116,7 +116,7 @@ static gboolean survey_segment(gpointer user, gsize index, guint worker, GError 
     const Claims *claims = survey->claims;
     const Window *window = survey->window;
     const Segment *segment = survey->segments->pdata[index];
-    Finding *finding = &survey->findings[index];
+    ProvenBlocks *finding = &survey->findings[index];
     guint64 end = claimable_end(survey->segments, (guint)index);
     Packing likely = PACKING_DEFLATE_6;
     guint failures = 0;
@@ -186,7 +186,7 @@ gboolean claims_take(Claims *claims, const Window *window, GPtrArray *segments, 
 {
     if (!claims->blocks->len)
         return TRUE;
-    g_autofree Finding *findings = g_new0(Finding, segments->len);
+    g_autofree ProvenBlocks *findings = g_new0(ProvenBlocks, segments->len);
     for (guint i = 0; i < segments->len; i++)
         findings[i].blocks = g_array_new(FALSE, FALSE, sizeof(Block));
     WindowSurvey survey = {claims, window, segments, findings};
