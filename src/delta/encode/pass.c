@@ -6,6 +6,8 @@
 
 /* Each may hold an LZMA encoder of about 50 MiB. */
 #define MAX_THREADS 3
+/* With no old space, they have the memory of its view and index too. */
+#define MAX_THREADS_FROM_NOTHING 10
 
 typedef struct {
     const Pass *pass;
@@ -41,7 +43,8 @@ static gboolean run_window(const Pass *pass, const Window *window, Repeats *repe
     if (pass->preview && !pass->preview(pass->self, window, segments, error))
         return FALSE;
     SegmentBatch batch = {pass, segments};
-    if (!parallel_run(segments->len, MIN(parallel_cores(), MAX_THREADS), encode_segment, &batch,
+    guint threads = pass->old->size ? MAX_THREADS : MAX_THREADS_FROM_NOTHING;
+    if (!parallel_run(segments->len, MIN(parallel_cores(), threads), encode_segment, &batch,
                       pass->progress, error))
         return FALSE;
     for (guint i = 0; i < segments->len; i++) {

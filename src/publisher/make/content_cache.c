@@ -115,12 +115,20 @@ gboolean content_cache_rebuild(ContentCache *cache, const Release *release, cons
     return TRUE;
 }
 
-void content_cache_trim(ContentCache *cache, const Layout *one, const Layout *other)
+static gboolean any_has(const GPtrArray *layouts, const Digest *content)
+{
+    for (guint i = 0; i < layouts->len; i++)
+        if (layout_find(layouts->pdata[i], content))
+            return TRUE;
+    return FALSE;
+}
+
+void content_cache_trim(ContentCache *cache, const GPtrArray *layouts)
 {
     GHashTableIter iter;
     gpointer content = NULL, path = NULL;
     g_hash_table_iter_init(&iter, cache->rebuilt);
     while (g_hash_table_iter_next(&iter, &content, &path))
-        if (!layout_find(one, content) && !layout_find(other, content) && fs_remove(path, NULL))
+        if (!any_has(layouts, content) && fs_remove(path, NULL))
             g_hash_table_iter_remove(&iter);
 }

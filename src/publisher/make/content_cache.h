@@ -18,8 +18,8 @@ void content_cache_add_build(ContentCache *cache, const char *folder, const Mani
 /* Rebuilds those contents of `wanted`, a layout of the release, that are not at hand. */
 MUST_CHECK gboolean content_cache_rebuild(ContentCache *cache, const Release *release,
                                           const Layout *wanted, Progress *progress, GError **error);
-/* Frees the disk of rebuilt contents that neither layout has. */
-void content_cache_trim(ContentCache *cache, const Layout *one, const Layout *other);
+/* Frees the disk of rebuilt contents that none of the layouts has. */
+void content_cache_trim(ContentCache *cache, const GPtrArray *layouts);
 /* A ContentLocator. */
 char *content_cache_locate(gpointer cache, const Content *content);
 

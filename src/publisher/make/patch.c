@@ -1,5 +1,6 @@
 #include "publisher/make/patch.h"
 
+#include "base/parallel.h"
 #include "delta/apply.h"
 #include "delta/make.h"
 #include "delta/ranges.h"
@@ -17,6 +18,8 @@
 
 /* A variant that costs the player CPU time is published if it saves this part of the bytes. */
 #define WORTHWHILE_SAVING 50
+/* About how many cores the making of one patch keeps busy. */
+#define CORES_A_PATCH 3
 
 typedef struct {
     PatchSegment segment;
@@ -29,6 +32,7 @@ typedef struct {
 
 typedef struct {
     Release *release;
+    PatchOrder *order;
     const Release *old; /* NULL for nothing */
     const Manifest *old_manifest;
     const PatchReuse *reuse; /* or NULL */
@@ -57,8 +61,9 @@ static void made_free(gpointer data)
     g_free(made);
 }
 
-static void patch_maker_clear(PatchMaker *maker)
+static void patch_maker_free(gpointer data)
 {
+    PatchMaker *maker = data;
     pack_writer_free(maker->smallest);
     pack_writer_free(maker->plain);
     object_store_free(maker->scratch);
@@ -73,8 +78,8 @@ static void patch_maker_clear(PatchMaker *maker)
     layout_reader_free(maker->output_reader);
     layout_free(maker->output);
     layout_free(maker->source);
+    g_free(maker);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PatchMaker, patch_maker_clear)
 
 static gboolean take_segment(gpointer user, const DeltaSegment *segment, GError **error)
 {
@@ -150,9 +155,6 @@ static gboolean make_segments(PatchMaker *maker, GError **error)
 {
     DeltaInput old_manifest = manifest_input(maker->old);
     DeltaInput new_manifest = manifest_input(maker->release);
-    progress_begin(maker->progress, PHASE_DIFF,
-                   new_manifest.size + maker->output->size -
-                       (maker->reuse ? maker->reuse->size : 0));
     take_reused(maker);
     if (!delta_make(&old_manifest, &new_manifest, DELTA_PLAIN, NULL, take_segment, maker,
                     maker->progress, error))
@@ -274,14 +276,12 @@ static gboolean prepare(PatchMaker *maker, GError **error)
 {
     maker->source = layout_patch_source(maker->old_manifest);
     maker->output = layout_patch_output(maker->release->manifest, maker->source);
-    g_autoptr(Layout) whole = layout_whole(maker->release->manifest);
     if (maker->output->size &&
         (!content_cache_rebuild(maker->cache, maker->release, maker->output, maker->progress,
                                 error) ||
          (maker->old &&
           !content_cache_rebuild(maker->cache, maker->old, maker->source, maker->progress, error))))
         return FALSE;
-    content_cache_trim(maker->cache, maker->source, whole);
 
     maker->folder = content_cache_make_folder(maker->cache, error);
     if (!maker->folder)
@@ -299,53 +299,104 @@ static gboolean saves_enough(guint64 bytes, guint64 to_beat)
     return bytes < to_beat - to_beat / WORTHWHILE_SAVING;
 }
 
-static gboolean make(Release *release, const Release *old, const PatchReuse *reuse, guint64 limit,
-                     PatchEffort effort, ContentCache *cache, Comparison *comparison,
-                     Progress *progress, GError **error)
+static gboolean finish(PatchMaker *maker, GError **error)
 {
-    g_auto(PatchMaker) maker = {
-        .release = release,
-        .old = old,
-        .old_manifest = old ? old->manifest : NULL,
-        .reuse = reuse,
-        .wanted = effort == PATCH_PLAIN_ONLY ? DELTA_PLAIN : DELTA_BOTH,
-        .cache = cache,
-        .progress = progress,
-        .proofs = delta_proofs_new(),
-        .variants = record_new(release->record->version),
-        .made = g_ptr_array_new_with_free_func(made_free),
-    };
-    if (!prepare(&maker, error) || !make_segments(&maker, error))
-        return FALSE;
-    const RecordPatch *plain = store_variant(&maker, DELTA_PLAIN, error);
-    const RecordPatch *smallest = plain ? store_variant(&maker, DELTA_SMALLEST, error) : NULL;
-    if (!smallest || !object_store_drain(maker.scratch, NULL, error))
+    guint64 limit = maker->order->limit;
+    const RecordPatch *plain = store_variant(maker, DELTA_PLAIN, error);
+    const RecordPatch *smallest = plain ? store_variant(maker, DELTA_SMALLEST, error) : NULL;
+    if (!smallest || !object_store_drain(maker->scratch, NULL, error))
         return FALSE;
 
-    if (plain->bytes < limit && !publish(&maker, plain, error))
+    if (plain->bytes < limit && !publish(maker, plain, error))
         return FALSE;
     /* A large component must not hide what the variant saves those who lack it. */
     gboolean is_worthwhile =
         saves_enough(smallest->bytes, MIN(plain->bytes, limit)) ||
         (smallest->bytes < limit &&
          saves_enough(record_patch_base_bytes(smallest), record_patch_base_bytes(plain)));
-    if (is_worthwhile && !publish(&maker, smallest, error))
+    if (is_worthwhile && !publish(maker, smallest, error))
         return FALSE;
-    return !comparison ||
-           comparison_price_patch(comparison, release->record, maker.scratch, progress, error);
+    Comparison *comparison = maker->order->comparison;
+    return !comparison || comparison_price_patch(comparison, maker->release->record, maker->scratch,
+                                                 maker->progress, error);
 }
 
-gboolean patch_make(Release *release, const Release *old, guint64 limit, PatchEffort effort,
-                    ContentCache *cache, Comparison *comparison, Progress *progress, GError **error)
+/* Damage ends only this patch. */
+static gboolean attempt(gboolean (*step)(PatchMaker *, GError **), PatchMaker *maker,
+                        GError **error)
 {
-    return make(release, old, NULL, limit, effort, cache, comparison, progress, error);
+    g_autoptr(GError) cause = NULL;
+    if (maker->order->damage || step(maker, &cause))
+        return TRUE;
+    if (!fail_is(cause, FAIL_DAMAGED))
+        return fail_with(error, &cause);
+    maker->order->damage = g_steal_pointer(&cause);
+    return TRUE;
+}
+
+static gboolean make_one(gpointer makers, gsize index, guint worker, GError **error)
+{
+    return attempt(make_segments, ((GPtrArray *)makers)->pdata[index], error);
+}
+
+static gboolean make_all(Release *release, PatchOrder *orders, guint count, const PatchReuse *reuse,
+                         ContentCache *cache, Progress *progress, GError **error)
+{
+    g_autoptr(GPtrArray) makers = g_ptr_array_new_with_free_func(patch_maker_free);
+    g_autoptr(GPtrArray) needed = g_ptr_array_new();
+    guint64 total = 0;
+    for (PatchOrder *order = orders; order < orders + count; order++) {
+        PatchMaker *maker = g_new(PatchMaker, 1);
+        *maker = (PatchMaker){
+            .release = release,
+            .order = order,
+            .old = order->old,
+            .old_manifest = order->old ? order->old->manifest : NULL,
+            .reuse = reuse,
+            .wanted = order->effort == PATCH_PLAIN_ONLY ? DELTA_PLAIN : DELTA_BOTH,
+            .cache = cache,
+            .progress = progress,
+            .proofs = delta_proofs_new(),
+            .variants = record_new(release->record->version),
+            .made = g_ptr_array_new_with_free_func(made_free),
+        };
+        g_ptr_array_add(makers, maker);
+        if (!attempt(prepare, maker, error))
+            return FALSE;
+        g_ptr_array_add(needed, maker->source);
+        total += manifest_input(release).size + maker->output->size - (reuse ? reuse->size : 0);
+    }
+    Layout *whole = layout_whole(release->manifest);
+    g_ptr_array_add(needed, whole);
+    content_cache_trim(cache, needed);
+    layout_free(whole);
+
+    progress_begin(progress, PHASE_DIFF, total);
+    if (!parallel_run(count, count, make_one, makers, progress, error))
+        return FALSE;
+    for (guint i = 0; i < count; i++)
+        if (!attempt(finish, makers->pdata[i], error))
+            return FALSE;
+    return TRUE;
+}
+
+guint patch_batch_size(void)
+{
+    return (parallel_cores() + CORES_A_PATCH - 1) / CORES_A_PATCH;
+}
+
+gboolean patch_make(Release *release, PatchOrder *orders, guint count, ContentCache *cache,
+                    Progress *progress, GError **error)
+{
+    return !count || make_all(release, orders, count, NULL, cache, progress, error);
 }
 
 gboolean patch_make_from_nothing(Release *release, const PatchReuse *reuse, ContentCache *cache,
                                  Progress *progress, GError **error)
 {
-    return make(release, NULL, reuse, release->record->install_bytes, PATCH_BOTH_VARIANTS, cache,
-                NULL, progress, error);
+    PatchOrder order = {NULL, release->record->install_bytes, PATCH_BOTH_VARIANTS};
+    return make_all(release, &order, 1, reuse, cache, progress, error) &&
+           (!order.damage || fail_with(error, &order.damage));
 }
 
 gboolean patch_is_intact(const ObjectStore *store, const RecordPatch *patch, Progress *progress)

@@ -15,18 +15,24 @@ typedef enum {
     PATCH_BOTH_VARIANTS,
 } PatchEffort;
 
-/*
- * Adds to the record of `release` the variants of the patch from `old` that are smaller than
- * `limit` bytes, if any. FAIL_DAMAGED when `old` cannot be rebuilt, or a patch fails its test.
- * A comparison of the two, if given, is priced by the new patch while that is still at hand.
- */
-MUST_CHECK gboolean patch_make(Release *release, const Release *old, guint64 limit,
-                               PatchEffort effort, ContentCache *cache, Comparison *comparison,
-                               Progress *progress, GError **error);
+typedef struct {
+    Release *old;
+    guint64 limit; /* only variants that are smaller are kept */
+    PatchEffort effort;
+    Comparison *comparison; /* of the two, to price by the patch while that is at hand; or NULL */
+    GError *damage;         /* set when `old` cannot be rebuilt, or the patch fails its test */
+} PatchOrder;
+
+/* How many patches keep every core busy. Each takes up to 700 MiB. */
+guint patch_batch_size(void);
+/* Makes the patches side by side, and adds them to the record of `release`. */
+MUST_CHECK gboolean patch_make(Release *release, PatchOrder *orders, guint count,
+                               ContentCache *cache, Progress *progress, GError **error);
 
 /*
  * The same from nothing, if that is smaller than the chunks. Each payload is an object of its own,
- * so a later release that reuses it keeps no other bytes alive. `reuse` may be NULL.
+ * so a later release that reuses it keeps no other bytes alive. `reuse` may be NULL. FAIL_DAMAGED
+ * when it fails its test.
  */
 MUST_CHECK gboolean patch_make_from_nothing(Release *release, const PatchReuse *reuse,
                                             ContentCache *cache, Progress *progress,

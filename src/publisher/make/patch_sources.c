@@ -22,7 +22,9 @@ typedef struct {
     ContentCache *cache;
     GPtrArray *twins; /* Record: the object store's other records of the same build */
     Downloads *downloads;
-    const Digest *always; /* a build that gets a patch even if chunks are smaller; or NULL */
+    const Digest *always;    /* a build that gets a patch even if chunks are smaller; or NULL */
+    GArray *orders;          /* PatchOrder: those that wait for their batch to fill */
+    GHashTable *chunk_costs; /* Digest -> UpdateCost, of each build that a patch was made from */
 } SourceSearch;
 
 guint patch_sources_usual(SourceEffort effort)
@@ -157,31 +159,66 @@ static gboolean take_patch(const SourceSearch *search, const Digest *from, Patch
 static gboolean find_route(const SourceSearch *search, const ReleaseRef *from, PatchEffort effort)
 {
     gboolean needs_both = effort == PATCH_BOTH_VARIANTS && search->effort == EFFORT_FULL;
-    return (take_patch(search, &from->manifest, PATCH_BOTH_VARIANTS) ||
-            (!needs_both && take_patch(search, &from->manifest, PATCH_PLAIN_ONLY))) &&
-           add_patch_route(search->downloads, search->release->record, from);
+    return take_patch(search, &from->manifest, PATCH_BOTH_VARIANTS) ||
+           (!needs_both && take_patch(search, &from->manifest, PATCH_PLAIN_ONLY));
 }
 
-static gboolean make_route(const SourceSearch *search, const ReleaseRef *from, PatchEffort effort,
-                           GError **error)
+static void order_clear(gpointer data)
 {
-    Release *release = search->release;
-    Progress *progress = repository_progress(search->repository);
-    g_autoptr(Release) old = release_read(release->store, from, progress, error);
-    if (!old)
+    PatchOrder *order = data;
+    release_free(order->old);
+    g_clear_error(&order->damage);
+}
+
+static void tell_of_damage(const SourceSearch *search, const char *version, const GError *damage)
+{
+    progress_notice(repository_progress(search->repository), "no-patch",
+                    _("There is no patch from %s, so its players will download chunks. %s"),
+                    version, damage->message);
+}
+
+static gboolean make_ordered(const SourceSearch *search, GError **error)
+{
+    PatchOrder *orders = (PatchOrder *)search->orders->data;
+    if (!patch_make(search->release, orders, search->orders->len, search->cache,
+                    repository_progress(search->repository), error))
         return FALSE;
-    UpdateCost chunks = chunk_route(release, old);
+    for (guint i = 0; i < search->orders->len; i++) {
+        if (!orders[i].damage)
+            continue;
+        tell_of_damage(search, orders[i].old->record->version, orders[i].damage);
+        g_hash_table_remove(search->chunk_costs, &orders[i].old->manifest->id);
+    }
+    g_array_set_size(search->orders, 0);
+    return TRUE;
+}
+
+/* A patch that has to be made is there only after make_ordered. */
+static gboolean provide_route(const SourceSearch *search, const ReleaseRef *from,
+                              PatchEffort effort, GError **error)
+{
+    if (find_route(search, from, effort))
+        return TRUE;
+    g_autoptr(GError) cause = NULL;
+    Release *old =
+        release_read(search->release->store, from, repository_progress(search->repository), &cause);
+    if (!old && !fail_is(cause, FAIL_DAMAGED))
+        return fail_with(error, &cause);
+    if (!old) {
+        tell_of_damage(search, from->version, cause);
+        return TRUE;
+    }
+    UpdateCost chunks = chunk_route(search->release, old);
+    g_hash_table_insert(search->chunk_costs, (gpointer)&from->manifest,
+                        g_memdup2(&chunks, sizeof chunks));
     g_clear_pointer(&old->chunks, g_array_unref); /* the diff needs the memory */
     Comparison *changes = search->downloads->changes;
-    if (changes && !digest_equal(&changes->old->id, &from->manifest))
-        changes = NULL;
     gboolean is_needed = search->always && digest_equal(search->always, &from->manifest);
-    if (!patch_make(release, old, is_needed ? G_MAXUINT64 : chunks.bytes, effort, search->cache,
-                    changes, progress, error))
-        return FALSE;
-    if (!add_patch_route(search->downloads, release->record, from))
-        add_route(search->downloads, from, chunks);
-    return TRUE;
+    PatchOrder order = {old, is_needed ? G_MAXUINT64 : chunks.bytes, effort,
+                        changes && digest_equal(&changes->old->id, &from->manifest) ? changes
+                                                                                    : NULL};
+    g_array_append_val(search->orders, order);
+    return search->orders->len < patch_batch_size() || make_ordered(search, error);
 }
 
 static gboolean same_build(gconstpointer a, gconstpointer b)
@@ -246,25 +283,6 @@ static Comparison *compare_with_live(const ChannelHead *head, const Release *rel
     return live ? comparison_new(live, release) : NULL;
 }
 
-static gboolean note_damage(const SourceSearch *search, const ReleaseRef *from, GError **cause,
-                            GError **error)
-{
-    if (!fail_is(*cause, FAIL_DAMAGED))
-        return fail_with(error, cause);
-    progress_notice(repository_progress(search->repository), "no-patch",
-                    _("There is no patch from %s, so its players will download chunks. %s"),
-                    from->version, (*cause)->message);
-    return TRUE;
-}
-
-static gboolean provide_route(const SourceSearch *search, const ReleaseRef *from,
-                              PatchEffort effort, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    return find_route(search, from, effort) || make_route(search, from, effort, &cause) ||
-           note_damage(search, from, &cause, error);
-}
-
 /*
  * The one far patch starts 16, 24, … 72 releases back, and then 16 again. With the eight near ones,
  * that joins releases 100 apart in four steps. Gives a place in the sources, or G_MAXUINT for none.
@@ -289,16 +307,34 @@ static gboolean provide_routes(const SourceSearch *search, guint recent, GError 
 {
     guint near = NEAR_SOURCES +
                  channel_head_next_has_started(search->head, repository_now(search->repository));
-    for (guint i = 0; i < search->sources->len; i++) {
-        const ReleaseRef *from = search->sources->pdata[i];
+    for (guint i = 0; i < recent; i++) {
         gboolean is_near = i < near && search->effort != EFFORT_QUICK;
-        if (i >= recent && i != far_source(search, recent))
-            find_route(search, from, PATCH_PLAIN_ONLY);
-        else if (!provide_route(search, from, is_near ? PATCH_BOTH_VARIANTS : PATCH_PLAIN_ONLY,
-                                error))
+        if (!provide_route(search, search->sources->pdata[i],
+                           is_near ? PATCH_BOTH_VARIANTS : PATCH_PLAIN_ONLY, error))
             return FALSE;
     }
-    return TRUE;
+    if (!make_ordered(search, error))
+        return FALSE;
+    guint far = far_source(search, recent);
+    for (guint i = recent; i < search->sources->len; i++) {
+        const ReleaseRef *from = search->sources->pdata[i];
+        if (i != far)
+            find_route(search, from, PATCH_PLAIN_ONLY);
+        else if (!provide_route(search, from, PATCH_PLAIN_ONLY, error))
+            return FALSE;
+    }
+    return make_ordered(search, error);
+}
+
+static void list_routes(const SourceSearch *search)
+{
+    for (guint i = 0; i < search->sources->len; i++) {
+        const ReleaseRef *from = search->sources->pdata[i];
+        const UpdateCost *chunks = g_hash_table_lookup(search->chunk_costs, &from->manifest);
+        if (!add_patch_route(search->downloads, search->release->record, from) && chunks)
+            add_route(search->downloads, from, *chunks);
+    }
+    search->downloads->install = cost_of_install(search->release->record);
 }
 
 /* `remove` retires a build too, and does not reach into a locked release's record. */
@@ -340,7 +376,7 @@ static gboolean provide_install(const SourceSearch *search, GError **error)
         return FALSE;
     const ReleaseRef *through = install_base_to_go_through(base);
     if (through && !record_plainest(release->record, &through->manifest) &&
-        !provide_route(search, through, PATCH_PLAIN_ONLY, error))
+        !(provide_route(search, through, PATCH_PLAIN_ONLY, error) && make_ordered(search, error)))
         return FALSE;
     Progress *progress = repository_progress(search->repository);
     g_autoptr(GError) cause = NULL;
@@ -383,14 +419,28 @@ Downloads *patch_sources_make(Repository *repository, const ChannelHead *head, R
     g_autoptr(GPtrArray) sources =
         choose_sources(head, target, least ? PATCH_SOURCES_MAX : 0, repository_now(repository));
     downloads->changes = compare_with_live(head, release, repository_progress(repository));
-    SourceSearch search = {repository, head,      effort,
-                           sources,    release,   cache,
-                           twins,      downloads, is_locked ? &head->file->current.manifest : NULL};
+    g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(PatchOrder));
+    g_array_set_clear_func(orders, order_clear);
+    g_autoptr(GHashTable) chunk_costs =
+        g_hash_table_new_full(digest_hash, digest_equal, NULL, g_free);
+    const SourceSearch search = {
+        .repository = repository,
+        .head = head,
+        .effort = effort,
+        .sources = sources,
+        .release = release,
+        .cache = cache,
+        .twins = twins,
+        .downloads = downloads,
+        .always = is_locked ? &head->file->current.manifest : NULL,
+        .orders = orders,
+        .chunk_costs = chunk_costs,
+    };
     g_ptr_array_set_size(release->record->patches, 0);
     if (!provide_routes(&search, recent->len, error) || (count && !provide_install(&search, error)))
         return NULL;
     g_ptr_array_sort_with_data(release->record->patches, by_source, sources);
-    downloads->install = cost_of_install(release->record);
+    list_routes(&search);
     /* A patch that was found, and not made, lies in the object store. */
     if (downloads->changes && !downloads->changes->is_patch &&
         !comparison_price_patch(downloads->changes, release->record, release->store,
