@@ -7,14 +7,18 @@
     <file>ui/style.css</file>
     <file>ui/article.ui</file>
     <file>ui/play_bar.ui</file>
+    <file>ui/prerequisites.ui</file>
     <file>ui/failure.ui</file>
     <file>ui/home.ui</file>
+    <file>ui/news.ui</file>
     <file>ui/notes.ui</file>
     <file>ui/picker.ui</file>
     <file>ui/question.ui</file>
     <file>ui/row.ui</file>
     <file>ui/set_aside_list.ui</file>
     <file>ui/settings.ui</file>
+    <file>ui/component_list.ui</file>
+    <file>ui/components.ui</file>
     <file>ui/dialog.ui</file>
     <file>ui/sign_in.ui</file>
     <file>ui/toast.ui</file>

@@ -15,7 +15,7 @@ SOURCE = Path("src")
 
 BELOW_FETCH = {"base", "platform", "format", "trust", "chunk", "delta", "net"}
 ENGINE = BELOW_FETCH | {"fetch", "install", "install/survey", "install/commit", "account"}
-ENGINE_PARTS = {"engine", "engine/update", "engine/play", "engine/selfupdate"}
+ENGINE_PARTS = {"engine", "engine/update", "engine/play", "engine/selfupdate", "engine/background"}
 FRONT_END = {"base", "format", "term"}
 DELTA = {"base", "chunk", "delta", "delta/match", "delta/encode"}
 GUI = FRONT_END | ENGINE_PARTS | {"gui", "gui/model", "gui/widgets"}
@@ -33,6 +33,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "format": {"base"},
     "trust": {"base", "format"},
     "chunk": {"base"},
+    "image": {"base"},
     "delta": DELTA | {"delta/transform/exe", "delta/transform/container"},
     "delta/match": DELTA - {"delta/encode"},
     "delta/mix": DELTA - {"delta/encode"},
@@ -46,14 +47,15 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "install/survey": {"base", "platform", "format", "install"},
     "install/commit": {"base", "platform", "format", "install", "install/survey"},
     "account": {"base", "platform", "format", "net"},
-    "engine": ENGINE,
+    "engine": ENGINE | {"engine/background"},
+    "engine/background": ENGINE | {"engine", "engine/update", "engine/selfupdate"},
     "engine/update": ENGINE | {"engine"},
     "engine/play": ENGINE | {"engine", "engine/update"},
     "engine/selfupdate": ENGINE | {"engine", "engine/update"},
     "publisher/storage": PUBLISHER,
     "publisher/keys": PUBLISHER,
     "publisher/repository": PUBLISHER | publisher("storage", "keys"),
-    "publisher/build": PUBLISHER | publisher("storage"),
+    "publisher/build": PUBLISHER | {"image"} | publisher("storage"),
     "publisher/make": PUBLISHER | publisher("storage", "repository"),
     "publisher/ops": PUBLISHER | publisher("storage", "keys", "repository", "build", "make"),
     "publisher/package": PUBLISHER | publisher("storage", "repository", "build", "ops"),
@@ -63,7 +65,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "term": {"base", "platform"},
     "cli": FRONT_END | ENGINE_PARTS,
     "gui/model": FRONT_END | ENGINE_PARTS,
-    "gui/widgets": GUI,
+    "gui/widgets": GUI | {"image"},
     "gui/pages": GUI,
     "gui/dialogs": GUI,
     "gui": GUI | {"gui/pages", "gui/dialogs"},

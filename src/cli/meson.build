@@ -1,4 +1,5 @@
 cli_sources = files(
+  'background.c',
   'channel.c',
   'check.c',
   'components.c',
@@ -7,6 +8,7 @@ cli_sources = files(
   'move.c',
   'news.c',
   'play.c',
+  'prerequisites.c',
   'repair.c',
   'report.c',
   'rollback.c',

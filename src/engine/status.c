@@ -75,6 +75,7 @@ static void describe_game(Status *status, Launcher *launcher, Install *install,
     status->unsupported = remote_rules_out(source, install, current);
     g_autoptr(Manifest) manifest = install_manifest(install, &current->manifest);
     status->launch = manifest ? launch_table_copy(manifest->launch) : NULL;
+    status->prerequisites = manifest ? prerequisites_list(launcher, manifest) : NULL;
 }
 
 Status *launcher_status(Launcher *launcher, Progress *progress, GError **error)
@@ -94,6 +95,8 @@ Status *launcher_status(Launcher *launcher, Progress *progress, GError **error)
     status->private_channel = remote->code != NULL;
     status->pin = g_strdup(selection->pin);
     status->channels = list_channels(remote, selection);
+    g_autofree GStrv joined = (GStrv)g_hash_table_get_keys_as_array(selection->codes, NULL);
+    status->joined = g_strdupv(joined);
     status->changed = changed_files_load(install);
     status->needs_account = server != NULL;
     if (!fs_free_space(status->dir, &status->free_space, NULL))
@@ -111,6 +114,7 @@ void status_free(Status *status)
     g_free(status->channel);
     g_free(status->pin);
     g_strfreev(status->channels);
+    g_strfreev(status->joined);
     g_free(status->version);
     g_free(status->installed_channel);
     g_free(status->manifest);
@@ -118,6 +122,7 @@ void status_free(Status *status)
     g_strfreev(status->changed);
     launch_table_free(status->launch);
     g_clear_pointer(&status->components, g_ptr_array_unref);
+    g_clear_pointer(&status->prerequisites, g_ptr_array_unref);
     g_free(status->notice);
     g_free(status);
 }

@@ -2,10 +2,16 @@
 
 #include "engine/desktop.h"
 #include "gui/dialogs/chooser.h"
+#include "gui/model/model_channels.h"
 #include "gui/model/model_commands.h"
+#include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
+#include "gui/model/model_menu_entry.h"
 #include "gui/model/model_messages.h"
+#include "gui/model/model_prerequisites.h"
 #include "gui/model/model_set_aside.h"
+#include "gui/widgets/launch_options.h"
+#include "gui/widgets/widgets.h"
 
 typedef struct {
     GtkWindow *window;
@@ -46,6 +52,21 @@ static void on_repair(GSimpleAction *action, GVariant *value, gpointer data)
     model_repair(edit(data));
 }
 
+static void on_check(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_check_now(edit(data));
+}
+
+static void on_channels(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_show_channels(edit(data));
+}
+
+static void on_default_channel(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_abandon_channel(edit(data));
+}
+
 static void on_unpin(GSimpleAction *action, GVariant *value, gpointer data)
 {
     model_choose_version(edit(data), NULL);
@@ -53,7 +74,11 @@ static void on_unpin(GSimpleAction *action, GVariant *value, gpointer data)
 
 static void on_dismiss(GSimpleAction *action, GVariant *value, gpointer data)
 {
-    model_leave_dialog(edit(data));
+    Model *model = edit(data);
+    if (model->dialog == DIALOG_COMPONENTS || model->dialog == DIALOG_LANGUAGE_COMPONENTS)
+        model_decline_components(model);
+    else
+        model_leave_dialog(model);
 }
 
 static void on_dismiss_message(GSimpleAction *action, GVariant *value, gpointer data)
@@ -118,10 +143,14 @@ static const struct {
     const char *action;
     Dialog dialog;
 } dialogs[] = {
-    {"sign-in", DIALOG_SIGN_IN},     {"settings", DIALOG_SETTINGS},
-    {"channels", DIALOG_CHANNELS},   {"versions", DIALOG_VERSIONS},
-    {"rollback", DIALOG_ROLLBACK},   {"uninstall", DIALOG_UNINSTALL},
-    {"set-aside", DIALOG_SET_ASIDE}, {"cancel-install", DIALOG_CANCEL_INSTALL},
+    {"sign-in", DIALOG_SIGN_IN},
+    {"settings", DIALOG_SETTINGS},
+    {"versions", DIALOG_VERSIONS},
+    {"rollback", DIALOG_ROLLBACK},
+    {"uninstall", DIALOG_UNINSTALL},
+    {"set-aside", DIALOG_SET_ASIDE},
+    {"cancel-install", DIALOG_CANCEL_INSTALL},
+    {"stop-game", DIALOG_STOP_GAME},
 };
 
 static void on_dialog(GSimpleAction *action, GVariant *value, gpointer data)
@@ -162,6 +191,26 @@ static void on_while_playing(GSimpleAction *action, GVariant *value, gpointer da
     save(data, SETTING_WHILE_PLAYING, g_variant_get_string(value, NULL));
 }
 
+static void on_launch_option(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    const char *name = g_variant_get_string(value, NULL);
+    save(data, SETTING_LAUNCH_OPTION, g_str_equal(name, LAUNCH_DEFAULT) ? "" : name);
+}
+
+static void on_play_option(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    /* A second click may come before the dialog has gone. */
+    if (edit(data)->dialog == DIALOG_NONE)
+        return;
+    on_launch_option(action, value, data);
+    model_play(edit_without_dialog(data), TRUE);
+}
+
+static void on_prerequisites(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    model_offer_prerequisites_again(edit(data));
+}
+
 static void on_metered(GSimpleAction *action, GVariant *value, gpointer data)
 {
     save(data, SETTING_METERED, g_variant_get_boolean(value) ? "true" : "false");
@@ -172,12 +221,34 @@ static void on_counting(GSimpleAction *action, GVariant *value, gpointer data)
     save(data, SETTING_COUNTING, g_variant_get_boolean(value) ? "true" : "false");
 }
 
+static void on_background_updates(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    save(data, SETTING_BACKGROUND_UPDATES, g_variant_get_boolean(value) ? "true" : "");
+}
+
+static void on_menu_entry(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    g_autoptr(GBytes) icon = g_resources_lookup_data(RESOURCE("icons/outrider-128.png"), 0, NULL);
+    model_set_menu_entry(edit(data), !value || g_variant_get_boolean(value), icon);
+}
+
+static void on_tester(GSimpleAction *action, GVariant *value, gpointer data)
+{
+    save(data, SETTING_TESTER, g_variant_get_boolean(value) ? "true" : "false");
+}
+
 static const GActionEntry entries[] = {
     {"press", on_press},
     {"play", on_play},
     {"play-without-token", on_play},
     {"play-when-ready", NULL, NULL, "false", on_play_when_ready},
+    {"launch-option", NULL, "s", "''", on_launch_option},
+    {"play-option", on_play_option, "s"},
+    {"prerequisites", on_prerequisites},
     {"repair", on_repair},
+    {"check", on_check},
+    {"channels", on_channels},
+    {"default-channel", on_default_channel},
     {"unpin", on_unpin},
     {"dismiss", on_dismiss},
     {"dismiss-message", on_dismiss_message},
@@ -196,7 +267,11 @@ static const GActionEntry entries[] = {
     {"language", NULL, "s", "''", on_language},
     {"while-playing", NULL, "s", "''", on_while_playing},
     {"metered", NULL, NULL, "false", on_metered},
+    {"background-updates", NULL, NULL, "false", on_background_updates},
+    {"menu-entry", NULL, NULL, "false", on_menu_entry},
+    {"add-menu-entry", on_menu_entry},
     {"counting", NULL, NULL, "true", on_counting},
+    {"tester", NULL, NULL, "false", on_tester},
 };
 
 static GSimpleAction *find(const Actions *actions, const char *name)
@@ -210,8 +285,18 @@ static void update_states(const Actions *actions, const Model *model)
     g_autofree char *while_playing = launcher_setting(launcher, SETTING_WHILE_PLAYING);
     g_autofree char *metered = launcher_setting(launcher, SETTING_METERED);
     g_autofree char *counting = launcher_setting(launcher, SETTING_COUNTING);
+    g_autofree char *background = launcher_setting(launcher, SETTING_BACKGROUND_UPDATES);
+    g_simple_action_set_state(find(actions, "background-updates"),
+                              g_variant_new_boolean(g_strcmp0(background, "true") == 0));
+    g_simple_action_set_state(find(actions, "menu-entry"),
+                              g_variant_new_boolean(model->menu_entry == MENU_ENTRY_PRESENT));
     g_simple_action_set_state(find(actions, "play-when-ready"),
                               g_variant_new_boolean(model->play_when_ready));
+    const LaunchEntry *option = launch_options_chosen(actions->controller);
+    g_simple_action_set_state(find(actions, "launch-option"),
+                              g_variant_new_string(option ? option->name : LAUNCH_DEFAULT));
+    g_simple_action_set_state(find(actions, "tester"),
+                              g_variant_new_boolean(model_is_tester(model)));
     g_simple_action_set_state(find(actions, "language"),
                               g_variant_new_string(launcher_language(launcher)));
     g_simple_action_set_state(find(actions, "while-playing"),
@@ -236,6 +321,7 @@ static void update(GObject *group)
         {"press", view_state->pressable},
         {"open-folder", model_is_installed(model)},
         {"channels", known},
+        {"default-channel", known},
         {"versions", known},
         {"unpin", known},
         {"repair", at_rest},

@@ -1,7 +1,9 @@
 #include "gui/controller.h"
 
+#include "gui/model/model_channels.h"
 #include "gui/model/model_clock.h"
 #include "gui/model/model_commands.h"
+#include "gui/model/model_components.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_results.h"
 
@@ -13,7 +15,7 @@ struct _OutriderController {
     Launcher *launcher;
     Model *model;
     ViewState *view_state;
-    GMutex saving; /* each save rewrites the one settings file */
+    GMutex saving; /* for the settings file, the schedule and the menu entry */
     gboolean started;
     guint flush_source, poll_source, wake_source;
 };
@@ -29,8 +31,8 @@ static void run_job(GTask *task, gpointer source, gpointer data, GCancellable *c
 {
     OutriderController *self = source;
     Job *job = data;
-    g_autoptr(GMutexLocker) locker =
-        job->kind == JOB_SAVE_SETTING ? g_mutex_locker_new(&self->saving) : NULL;
+    gboolean saves = job->kind == JOB_SAVE_SETTING || job->icon;
+    g_autoptr(GMutexLocker) locker = saves ? g_mutex_locker_new(&self->saving) : NULL;
     job_run(job, self->launcher);
     g_clear_pointer(&locker, g_mutex_locker_free);
     g_task_return_boolean(task, TRUE);
@@ -106,6 +108,8 @@ OutriderController *outrider_controller_new(Launcher *launcher)
     OutriderController *self = g_object_new(OUTRIDER_TYPE_CONTROLLER, NULL);
     self->launcher = launcher_ref(launcher);
     self->model = model_new(launcher_profile(launcher)->channel, unix_now());
+    g_autofree char *tester = launcher_setting(launcher, SETTING_TESTER);
+    model_set_tester(self->model, tester);
     const GPtrArray *warnings = launcher_warnings(launcher);
     for (guint i = warnings->len; i-- > 0;)
         model_tell(self->model, TRUE, "%s", (const char *)warnings->pdata[i]);
@@ -151,6 +155,7 @@ gboolean outrider_controller_set(OutriderController *self, Setting setting, cons
     g_autofree char *before = launcher_setting(self->launcher, setting);
     if (g_str_equal(before ? before : "", value))
         return TRUE;
+    const char *language = launcher_language(self->launcher);
     if (!launcher_override_setting(self->launcher, setting, value, error))
         return FALSE;
 
@@ -161,8 +166,12 @@ gboolean outrider_controller_set(OutriderController *self, Setting setting, cons
     if (setting == SETTING_LANGUAGE) {
         launcher_apply_language(self->launcher);
         model_language_changed(model);
+        if (!g_str_equal(language, launcher_language(self->launcher)))
+            model_offer_language(model, launcher_language(self->launcher));
     } else if (setting == SETTING_PROXY) {
         model_proxy_changed(model);
+    } else if (setting == SETTING_TESTER) {
+        model_set_tester(model, value);
     }
     return TRUE;
 }

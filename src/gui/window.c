@@ -28,7 +28,6 @@ static void make_view(OutriderWindow *self)
 {
     OutriderController *controller = self->controller;
     const Profile *profile = outrider_controller_profile(controller);
-    outrider_backdrop_load(self->backdrop, outrider_controller_text(controller, profile->art));
     gtk_window_set_title(GTK_WINDOW(self), outrider_controller_text(controller, profile->name));
 
     GtkWidget *old_focus = gtk_window_get_focus(GTK_WINDOW(self));
@@ -118,7 +117,10 @@ static void on_notes(GSimpleAction *action, GVariant *version, gpointer data)
     outrider_view_show_notes(self->view, g_variant_get_string(version, NULL));
 }
 
-/* Enter confirms wherever the focus is, unless the player has moved it to Cancel, or to a menu. */
+/*
+ * Enter confirms wherever the focus is, unless the player has moved it to Cancel, to a menu, or to
+ * a button of the class "takes-enter".
+ */
 static gboolean on_key(OutriderWindow *self, guint key, guint code, GdkModifierType modifiers)
 {
     GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self));
@@ -134,6 +136,8 @@ static gboolean on_key(OutriderWindow *self, guint key, guint code, GdkModifierT
     self->enter_held = enter;
     if (key == GDK_KEY_Escape || (enter && on_cancel))
         gtk_widget_activate_action(GTK_WIDGET(self), "win.dismiss", NULL);
+    else if (enter && focus && gtk_widget_has_css_class(focus, "takes-enter"))
+        gtk_widget_activate(focus);
     else if (enter)
         outrider_view_confirm(self->view);
     return enter || key == GDK_KEY_Escape;
@@ -185,6 +189,7 @@ GtkWindow *outrider_window_new(OutriderController *controller)
     self->controller = g_object_ref(controller);
     self->actions = actions_install(GTK_WINDOW(self), controller);
     g_action_map_add_action_entries(self->actions, entries, G_N_ELEMENTS(entries), self);
+    outrider_backdrop_follow(self->backdrop, controller);
     outrider_controller_watch(controller, self, G_CALLBACK(update));
     return GTK_WINDOW(self);
 }
@@ -205,6 +210,7 @@ static void outrider_window_class_init(OutriderWindowClass *klass)
     g_type_ensure(OUTRIDER_TYPE_BACKDROP);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_comma, GDK_CONTROL_MASK,
                                         "win.settings", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_F5, 0, "win.check", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_q, GDK_CONTROL_MASK, "window.close",
                                         NULL);
     gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/window.ui"));

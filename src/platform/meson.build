@@ -1,10 +1,12 @@
 platform_sources = files(
   'common.c',
+  'desktop_entry.c',
   'environment.c',
   'errors.c',
   'fs.c',
   'language.c',
   'lock.c',
+  'running.c',
   'secret_store.c',
 )
 # Each executable lists this: the icon, manifest and version.

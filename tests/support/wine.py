@@ -12,6 +12,7 @@ from pathlib import Path
 
 from support import CHECKOUT
 from support.conda import CACHE
+from support.machine import wait_until
 from support.programs import Programs
 from support.trees import Exe, Tree, assert_tree, whole
 
@@ -53,6 +54,7 @@ class Wine:
             "XDG_RUNTIME_DIR": str(prefix.parent),
             "WINEPREFIX": str(prefix),
             "WINEDEBUG": "-all",
+            "DBUS_SYSTEM_BUS_ADDRESS": "disabled:",
             "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
         }
 
@@ -97,6 +99,22 @@ class Wine:
     def installed(self, folder: Path) -> WinePrograms:
         """The programs of an unpacked archive, with nothing but what it holds."""
         return WinePrograms(Programs.installed(folder, ".exe").paths, self.env)
+
+
+def xdotool(wine: Wine, *words: object) -> str:
+    command = ["xdotool", *map(str, words)]
+    env = {"DISPLAY": wine.display, "LANG": "C.UTF-8"}
+    return subprocess.run(command, env=env, capture_output=True, text=True).stdout.strip()
+
+
+def wait_for_window(wine: Wine, title: str) -> str:
+    return wait_until(lambda: xdotool(wine, "search", "--onlyvisible", "--name", title), title, 180)
+
+
+def scheduled_tasks(wine: Wine, game: str) -> list[str]:
+    """The XML of the game's tasks in Task Scheduler."""
+    tasks = wine.prefix.glob(f"drive_c/windows/system32/[Tt]asks/outrider-{game}-update-*")
+    return [task.read_text() for task in tasks]
 
 
 class WinePrograms(Programs):

@@ -2,6 +2,8 @@
 
 #include "base/units.h"
 #include "engine/desktop.h"
+#include "gui/model/model_channels.h"
+#include "gui/widgets/component_list.h"
 #include "gui/widgets/row.h"
 #include "gui/widgets/set_aside_list.h"
 #include "gui/widgets/widgets.h"
@@ -12,9 +14,11 @@ struct _OutriderSettings {
     GtkBox parent;
     OutriderController *controller;
     GtkStack *pages;
-    GtkWidget *first_tab, *set_aside_tab, *speed_limit, *proxy, *arguments, *wrapper;
+    GtkWidget *first_tab, *set_aside_tab, *testing_tab, *speed_limit, *proxy, *arguments, *wrapper;
     OutriderRow *wrapper_row, *folder_row, *rollback_row, *about_row;
+    GtkWidget *components_tab, *component_list;
     GtkBox *set_aside_slot;
+    GtkWidget *menu_entry_row;
     GtkLabel *licence;
 };
 
@@ -90,12 +94,23 @@ static void confirm(GtkWidget *widget, const char *action, GVariant *parameter)
             return;
         }
     }
-    gtk_widget_activate_action(widget, "win.dismiss", NULL);
+    const ComponentForm *form =
+        outrider_component_list_form(OUTRIDER_COMPONENT_LIST(self->component_list));
+    Model *model = outrider_controller_edit(self->controller);
+    /* A second Enter may come before the dialog has gone. */
+    if (component_form_is_edited(form) && model->dialog != DIALOG_NONE)
+        model_choose_components(model, form);
+    else
+        gtk_widget_activate_action(widget, "win.dismiss", NULL);
 }
 
 static void update(OutriderSettings *self)
 {
-    const Status *status = outrider_controller_model(self->controller)->status;
+    const Model *model = outrider_controller_model(self->controller);
+    const Status *status = model->status;
+    gtk_widget_set_visible(self->components_tab, model_components(model) != NULL);
+    gtk_widget_set_visible(self->menu_entry_row, model->menu_entry != MENU_ENTRY_IMPOSSIBLE);
+    gtk_widget_set_visible(self->testing_tab, model_is_tester(model));
     if (!status)
         return;
     g_autofree char *previous =
@@ -122,6 +137,8 @@ GtkWidget *outrider_settings_new(OutriderController *controller)
     watch_field(self, self->wrapper);
     gtk_widget_set_visible(GTK_WIDGET(self->wrapper_row), desktop_has_wrappers());
     g_object_set(self->about_row, "title", "Outrider " OUTRIDER_VERSION, NULL);
+    self->component_list = outrider_component_list_new(controller);
+    gtk_stack_add_named(self->pages, self->component_list, "components");
     gtk_box_append(self->set_aside_slot, outrider_set_aside_list_new(controller));
     if (outrider_controller_model(controller)->dialog == DIALOG_SET_ASIDE)
         gtk_stack_set_visible_child_name(self->pages, "set-aside");
@@ -139,13 +156,16 @@ static void outrider_settings_class_init(OutriderSettingsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, pages);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, first_tab);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, set_aside_tab);
+    gtk_widget_class_bind_template_child(widget_class, OutriderSettings, testing_tab);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, set_aside_slot);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, speed_limit);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, proxy);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, arguments);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, wrapper);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, wrapper_row);
+    gtk_widget_class_bind_template_child(widget_class, OutriderSettings, menu_entry_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, folder_row);
+    gtk_widget_class_bind_template_child(widget_class, OutriderSettings, components_tab);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, rollback_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, about_row);
     gtk_widget_class_bind_template_child(widget_class, OutriderSettings, licence);

@@ -1,7 +1,10 @@
 #include "gui/model/job.h"
 
+#include "engine/background/schedule.h"
 #include "engine/channels.h"
-#include "engine/log.h"
+#include "engine/feed_marks.h"
+#include "engine/play/report.h"
+#include "engine/play/stop.h"
 #include "engine/selfupdate/self_update.h"
 
 #include <openssl/crypto.h>
@@ -20,9 +23,11 @@ Job *job_again(const Job *job)
 {
     Job *again = job_new(job->kind, job->subject);
     again->drop_pin = job->drop_pin;
+    again->mends = job->mends;
     /* By the time of a retry, an earlier check is no longer fresh. */
     again->mode = job->mode == PLAY_JUST_CHECKED ? PLAY_AFTER_CHECK : job->mode;
     again->without_token = job->without_token;
+    again->names = g_strdupv(job->names);
     return again;
 }
 
@@ -35,6 +40,7 @@ void job_free(Job *job)
     g_free(job->secret);
     g_free(job->subject);
     g_strfreev(job->names);
+    g_strfreev(job->other_names);
     g_free(job->second_code);
     g_free(job->notice);
     g_clear_error(&job->error);
@@ -43,10 +49,13 @@ void job_free(Job *job)
     g_clear_pointer(&job->pause, pause_free);
     g_clear_pointer(&job->outcome, outcome_free);
     g_clear_pointer(&job->feed, feed_free);
+    g_clear_pointer(&job->pictures, g_ptr_array_unref);
     g_clear_pointer(&job->set_aside, g_ptr_array_unref);
     g_clear_pointer(&job->game, game_free);
+    g_clear_pointer(&job->children, g_array_unref);
     g_strfreev(job->accounts);
     g_free(job->ended_user);
+    g_clear_pointer(&job->icon, g_bytes_unref);
     web_sign_in_free(job->web);
     progress_free(job->progress);
     g_free(job);
@@ -105,7 +114,7 @@ static gboolean finish_web_sign_in(Job *job, GError **error)
 static gboolean save_setting(Job *job, Launcher *launcher, GError **error)
 {
     g_autofree char *value = launcher_setting(launcher, job->setting);
-    return launcher_save_setting(launcher, job->setting, value, error);
+    return schedule_save_setting(launcher, job->setting, value, error);
 }
 
 static gboolean delete_set_aside(Job *job, Launcher *launcher, GError **error)
@@ -113,6 +122,15 @@ static gboolean delete_set_aside(Job *job, Launcher *launcher, GError **error)
     for (GStrv name = job->names; *name; name++)
         if (!launcher_delete_set_aside(launcher, *name, error))
             return FALSE;
+    return TRUE;
+}
+
+static gboolean install_prerequisite(Job *job, Launcher *launcher, GError **error)
+{
+    PrerequisiteRun run = {0};
+    if (!launcher_install_prerequisite(launcher, job->subject, &run, job->progress, error))
+        return FALSE;
+    job->needs_reboot = run.restart;
     return TRUE;
 }
 
@@ -125,12 +143,29 @@ static gboolean update_launcher(Job *job, Launcher *launcher, GError **error)
     return TRUE;
 }
 
+static gboolean tend_desktop(Job *job, Launcher *launcher, GError **error)
+{
+    gboolean done = TRUE;
+    if (job->kind == JOB_ADD_MENU_ENTRY)
+        done = menu_entry_add(launcher, job->icon, error);
+    else if (job->kind == JOB_REMOVE_MENU_ENTRY)
+        done = menu_entry_remove(launcher, error);
+    else
+        schedule_refresh(launcher, NULL);
+    job->menu_entry = menu_entry_look(launcher, job->icon);
+    if (job->kind == JOB_OFFER_MENU_ENTRY && job->menu_entry == MENU_ENTRY_NEW)
+        menu_entry_mark_offered(launcher);
+    return done;
+}
+
 static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
 {
     Progress *progress = job->progress;
-    PlayOptions play = {job->mode,
-                        {.without_token = job->without_token, .follow_start_script = TRUE},
-                        .hold = &job->hold};
+    PlayOptions play = {
+        job->mode,
+        {.without_token = job->without_token, .keep_output = TRUE, .follow_start_script = TRUE},
+        .hold = &job->hold,
+        .waived = (const char *const *)job->names};
     FeedDepth depth = job->kind == JOB_FEED ? FEED_NOTES : FEED_CACHED;
 
     /* First, so that a download that is killed does not come back as paused. */
@@ -168,20 +203,38 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
     case JOB_MARK_TOLD:
         launcher_mark_set_aside_told(launcher);
         return TRUE;
+    case JOB_CHOOSE_COMPONENTS:
+        return launcher_choose_components(launcher, (const char *const *)job->names,
+                                          (const char *const *)job->other_names, progress, error);
     case JOB_CHOOSE_CHANNEL:
         return launcher_choose_channel(launcher, job->subject, progress, error);
     case JOB_JOIN_CHANNEL:
         return launcher_join_channel(launcher, job->secret, progress, error);
+    case JOB_PREREQUISITE:
+        return install_prerequisite(job, launcher, error);
+    case JOB_SKIP_PREREQUISITE:
+        return launcher_skip_prerequisite(launcher, job->subject, error);
+    case JOB_LEAVE_CHANNEL:
+        return launcher_leave_channel(launcher, job->subject, progress, error);
+    case JOB_LIST_CHANNELS:
+        return (job->names = launcher_find_public_channels(launcher, progress, error)) != NULL;
     case JOB_LAUNCH:
         return (job->game = launcher_play(launcher, &play, progress, error)) != NULL;
     case JOB_WAIT_FOR_GAME:
         if (!game_wait(job->game, &job->exit_code, progress, error))
             return FALSE;
         job->restart = game_wants_restart(job->game);
+        job->stopped = game_is_abandoned(job->game);
         return TRUE;
+    case JOB_STOP_GAME:
+        return launcher_stop_game(launcher, job->children, error);
     case JOB_CACHED_FEED:
     case JOB_FEED:
         return (job->feed = launcher_feed(launcher, depth, progress, error)) != NULL;
+    case JOB_PICTURES:
+        return launcher_fetch_pictures(launcher, job->pictures, progress, error);
+    case JOB_MARK_READ:
+        return launcher_mark_news_read(launcher, job->names, error);
     case JOB_NOTICE:
         return read_notice(job, launcher, error);
     case JOB_SIGN_IN:
@@ -198,6 +251,11 @@ static gboolean call_engine(Job *job, Launcher *launcher, GError **error)
         return finish_web_sign_in(job, error);
     case JOB_SAVE_SETTING:
         return save_setting(job, launcher, error);
+    case JOB_LOOK_AT_DESKTOP:
+    case JOB_OFFER_MENU_ENTRY:
+    case JOB_ADD_MENU_ENTRY:
+    case JOB_REMOVE_MENU_ENTRY:
+        return tend_desktop(job, launcher, error);
     case JOB_CONFIRM_START:
         self_update_confirm_start();
         return TRUE;

@@ -6,8 +6,10 @@
  */
 #pragma once
 
+#include "engine/components.h"
 #include "engine/feed.h"
 #include "engine/folder.h"
+#include "engine/menu_entry.h"
 #include "engine/pause.h"
 #include "engine/play/play.h"
 #include "engine/play/sign_in.h"
@@ -28,17 +30,24 @@ typedef enum {
     JOB_SET_DIR, /* the same */
     JOB_UNINSTALL,
     JOB_CANCEL_INSTALL,
-    JOB_DELETE_SET_ASIDE, /* each of `names` */
-    JOB_CHOOSE_CHANNEL,   /* `subject` is its name */
-    JOB_JOIN_CHANNEL,     /* `secret` is the access code */
-    JOB_SAVE_PAUSE,       /* writes `pause`, which may be NULL */
-    JOB_LAUNCH,
+    JOB_DELETE_SET_ASIDE,  /* each of `names` */
+    JOB_CHOOSE_COMPONENTS, /* adds `names`, and removes `other_names` */
+    JOB_CHOOSE_CHANNEL,    /* `subject` is its name */
+    JOB_JOIN_CHANNEL,      /* `secret` is the access code */
+    JOB_LEAVE_CHANNEL,     /* `subject` is its name */
+    JOB_SAVE_PAUSE,        /* writes `pause`, which may be NULL */
+    JOB_PREREQUISITE,      /* `subject` is its id */
+    JOB_LAUNCH,            /* `names` are the ids of the waived prerequisites */
 
     /* These run beside anything. */
     JOB_WAIT_FOR_GAME,
+    JOB_STOP_GAME,
     JOB_CACHED_FEED,
     JOB_FEED,
+    JOB_PICTURES,  /* caches `pictures` */
+    JOB_MARK_READ, /* `names` are the marks of news */
     JOB_NOTICE,
+    JOB_LIST_CHANNELS, /* gives `names` */
     JOB_LIST_SET_ASIDE,
     JOB_MARK_TOLD, /* the player has seen that files were set aside */
     JOB_SIGN_IN,   /* `subject` is the user and `secret` the password, here and in the next three */
@@ -47,8 +56,13 @@ typedef enum {
     JOB_SIGN_OUT,
     JOB_BEGIN_WEB_SIGN_IN,
     JOB_FINISH_WEB_SIGN_IN,
-    JOB_SAVE_SETTING, /* writes the value that `setting` has by then */
-    JOB_REPORT,       /* `subject` is the file */
+    JOB_SAVE_SETTING,      /* writes the value that `setting` has by then */
+    JOB_REPORT,            /* `subject` is the file */
+    JOB_SKIP_PREREQUISITE, /* `subject` is its id */
+    JOB_LOOK_AT_DESKTOP,   /* the schedule of background updates, and the menu entry */
+    JOB_OFFER_MENU_ENTRY,  /* the same, and notes that the entry has been offered */
+    JOB_ADD_MENU_ENTRY,
+    JOB_REMOVE_MENU_ENTRY,
     JOB_CONFIRM_START,
     JOB_SELF_UPDATE,
     JOB_KIND_COUNT,
@@ -58,15 +72,19 @@ typedef struct {
     JobKind kind;
     Progress *progress;
     char *subject;
-    GStrv names;
-    char *secret;      /* wiped when the job is freed */
-    char *second_code; /* for JOB_SIGN_IN, with the next */
+    GStrv names, other_names;
+    GPtrArray *pictures; /* FeedPicture */
+    char *secret;        /* wiped when the job is freed */
+    char *second_code;   /* for JOB_SIGN_IN, with the next */
     gboolean remember;
     WebMethod method; /* for JOB_BEGIN_WEB_SIGN_IN */
     Setting setting;
     gboolean drop_pin;     /* for JOB_UPDATE */
+    gboolean mends;        /* the same: it is run only to restore missing files */
+    gboolean asked;        /* for JOB_CHECK: the player waits for an answer */
     gboolean expects_game; /* for JOB_SET_DIR */
     gboolean then_resume;  /* a download was paused only to let this job run */
+    gboolean then_update;  /* for JOB_CHOOSE_COMPONENTS */
     PlayMode mode;         /* for JOB_LAUNCH, with the next */
     gboolean without_token;
     gboolean quiet; /* nobody asked for it, so the window does not show it */
@@ -88,10 +106,15 @@ typedef struct {
     GPtrArray *set_aside;
     Game *game; /* JOB_LAUNCH gives it, and JOB_WAIT_FOR_GAME takes it */
     int exit_code;
-    gboolean restart; /* the game has quit to be updated and started again */
+    gboolean restart;      /* the game has quit to be updated and started again */
+    gboolean needs_reboot; /* after JOB_PREREQUISITE */
+    gboolean stopped;      /* by the player, through JOB_STOP_GAME */
+    GArray *children;      /* for that job; see launcher_stop_game */
     gboolean needs_code;
-    WebSignIn *web;          /* JOB_BEGIN_WEB_SIGN_IN gives it, and the next job takes it */
-    const WebPrompt *prompt; /* the same; widgets may read it while JOB_FINISH_WEB_SIGN_IN runs */
+    WebSignIn *web;            /* JOB_BEGIN_WEB_SIGN_IN gives it, and the next job takes it */
+    const WebPrompt *prompt;   /* the same; widgets may read it while JOB_FINISH_WEB_SIGN_IN runs */
+    GBytes *icon;              /* for the jobs of the menu entry, */
+    MenuEntryState menu_entry; /* which give this */
     gboolean launcher_updated;
 } Job;
 

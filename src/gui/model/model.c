@@ -9,9 +9,11 @@ Model *model_new(const char *default_channel, gint64 now)
     model->now = now;
     model->check_seconds = update_watch_interval();
     model->jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
+    model->waived = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     model->heard = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     progress_estimate_start(&model->estimate, PHASE_DOWNLOAD);
     model_schedule(model, job_new(JOB_STATUS, NULL));
+    feed_state_init(&model->news);
     model_schedule(model, job_new(JOB_CACHED_FEED, NULL));
     return model;
 }
@@ -35,12 +37,16 @@ void model_free(Model *model)
     g_clear_pointer(&model->status, status_free);
     g_clear_pointer(&model->outcome, outcome_free);
     g_clear_pointer(&model->feed, feed_free);
+    feed_state_clear(&model->news);
     g_clear_pointer(&model->set_aside, g_ptr_array_unref);
     g_free(model->set_aside_error);
     g_free(model->to_delete);
     g_free(model->left_behind);
     g_strfreev(model->accounts);
+    g_strfreev(model->public_channels);
     g_free(model->ended_user);
+    g_clear_pointer(&model->offered, g_ptr_array_unref);
+    g_ptr_array_unref(model->waived);
     job_free(model->queued);
     g_queue_clear(&model->fresh);
     g_ptr_array_unref(model->jobs);
@@ -112,6 +118,19 @@ State model_state(const Model *model)
     if (!model_is_installed(model))
         return STATE_NOT_INSTALLED;
     return model_in_maintenance(model) ? STATE_MAINTENANCE : STATE_READY;
+}
+
+Remedy model_remedy(const Model *model)
+{
+    if (fail_is(model->failure, FAIL_NO_CHANNEL) && model->status && model->status->private_channel)
+        return REMEDY_NEW_CODE;
+    /* Once a check gets through, it goes on to do what the engine's refusal asks for. */
+    const GError *refusal = model->halted->kind == JOB_CHECK ? model->refusal : NULL;
+    if (fail_is(refusal ? refusal : model->failure, FAIL_TOO_OLD) && model_is_installed(model))
+        return REMEDY_UPDATE;
+    if (model->halted->kind == JOB_REPAIR || model->halted->mends || fail_is(refusal, FAIL_DAMAGED))
+        return REMEDY_REPAIR;
+    return REMEDY_RETRY;
 }
 
 void model_clear_halt(Model *model)
@@ -188,7 +207,8 @@ static Phase longest_phase(const Model *model, const Job *job)
 void model_run(Model *model, Job *job)
 {
     const Job *current = model_current(model);
-    gboolean interlude = job->kind == JOB_MOVE || job->kind == JOB_DELETE_SET_ASIDE;
+    gboolean interlude = job->kind == JOB_MOVE || job->kind == JOB_DELETE_SET_ASIDE ||
+                         job->kind == JOB_CHOOSE_COMPONENTS;
     job->then_resume = interlude && current && job_can_pause(current);
     if (job->then_resume)
         model_pause(model, current);

@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "gui/model/feed_state.h"
 #include "gui/model/job.h"
 #include "gui/model/progress_estimate.h"
 
@@ -28,6 +29,14 @@ typedef enum {
     STATE_FAILED,
 } State;
 
+/* What the main button does about a failure. */
+typedef enum {
+    REMEDY_RETRY,
+    REMEDY_REPAIR,
+    REMEDY_UPDATE,
+    REMEDY_NEW_CODE,
+} Remedy;
+
 /* The panel in front of the window. */
 typedef enum {
     DIALOG_NONE,
@@ -36,7 +45,10 @@ typedef enum {
     DIALOG_SET_ASIDE, /* the settings, opened at that page */
     DIALOG_CHANNELS,
     DIALOG_VERSIONS,
+    DIALOG_COMPONENTS,          /* before the first install */
+    DIALOG_LANGUAGE_COMPONENTS, /* those of `offered_language` */
     DIALOG_ARTICLE,
+    DIALOG_PREREQUISITES,
     /* The rest ask one question each. */
     DIALOG_ACCOUNT,
     DIALOG_CANCEL_INSTALL,
@@ -45,6 +57,7 @@ typedef enum {
     DIALOG_NO_ACCOUNT_SERVER,
     DIALOG_REPAIR,
     DIALOG_ROLLBACK,
+    DIALOG_STOP_GAME,
     DIALOG_UNINSTALL,
 } Dialog;
 
@@ -75,8 +88,12 @@ typedef struct {
     Outcome *outcome;  /* of the last check or update; may be NULL */
     Feed *feed;        /* may be NULL */
     guint feed_serial; /* grows when the feed says something else */
-    GStrv accounts;    /* may be NULL */
-    char *ended_user;  /* whose session the server has ended; may be NULL */
+    FeedState news;
+    GStrv accounts;   /* may be NULL */
+    char *ended_user; /* whose session the server has ended; may be NULL */
+
+    GStrv public_channels; /* those that have the game; NULL until the server has been asked */
+    gboolean tester, tester_chosen; /* the setting, and whether it is set */
 
     GPtrArray *set_aside;   /* of SetAside; NULL until it is listed, and when that failed */
     char *set_aside_error;  /* why it could not be listed, or not be deleted */
@@ -103,7 +120,13 @@ typedef struct {
     gboolean notice_stale;     /* the status was read in another language */
     gboolean game_expected;    /* the player said that the folder holds the game */
     gboolean self_update_tried;
+    MenuEntryState menu_entry;
     gboolean stopping;
+
+    GPtrArray
+        *offered; /* the last offer of prerequisites; see model_prerequisites.h. May be NULL */
+    gboolean offered_with_token; /* how the game starts afterwards */
+    GPtrArray *waived;           /* ids of the prerequisites that hold no start any more */
 
     guint games;           /* started from here and still running */
     gboolean game_running; /* whoever started it */
@@ -111,7 +134,9 @@ typedef struct {
 
     Dialog dialog;
     Form form;
-    guint article; /* which of the feed's news DIALOG_ARTICLE shows */
+    const char *offered_language;
+    gboolean offered_in_settings; /* which come back after a no */
+    guint article;                /* which of the feed's news DIALOG_ARTICLE shows */
     gboolean play_after_sign_in;
     GQueue messages;   /* Message; the head is shown */
     char *left_behind; /* the engine's word on what a move or uninstall has not taken */
@@ -140,6 +165,8 @@ guint model_changed_files(const Model *model);
 gboolean model_in_maintenance(const Model *model);
 /* The version that an update job installs; NULL if that is not known, and for other jobs. */
 const char *model_version_of(const Model *model, const Job *job);
+/* Only in STATE_FAILED. */
+Remedy model_remedy(const Model *model);
 /* The account that is signed in, or NULL. */
 const char *model_user(const Model *model);
 

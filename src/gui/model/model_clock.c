@@ -28,10 +28,15 @@ static gint64 next_check(const Model *model)
     gboolean unreachable = fail_is(model->failure, FAIL_NETWORK);
     if (model->work || (model->failure && !unreachable))
         return 0;
+    /* A check would begin to download what the player is being asked about. */
+    if (model->dialog == DIALOG_LANGUAGE_COMPONENTS)
+        return 0;
     gint64 soon = model->checked_at + MIN(URGENT_CHECK_SECONDS, model->check_seconds);
     if (model->offline || unreachable || model_in_maintenance(model))
         return soon;
     gint64 due = model->checked_at + model->check_seconds;
+    if (model->news.due > model->checked_at)
+        due = MIN(due, model->news.due);
     /* The server's clock decides, so the start may seem to have passed before it has. */
     if (model->outcome && model->outcome->next_version) {
         gint64 start = model->outcome->next_start;

@@ -1,9 +1,21 @@
 #include "gui/model/model_commands.h"
 
+#include "gui/model/model_channels.h"
+#include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_feed.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_private.h"
+
+void model_check_now(Model *model)
+{
+    if (!model->status || model_current(model) || model->queued)
+        return;
+    Job *job = job_new(JOB_CHECK, NULL);
+    job->asked = TRUE;
+    job->quiet = model->pause || model_state(model) == STATE_RUNNING;
+    model_schedule(model, job);
+}
 
 void model_press(Model *model)
 {
@@ -12,21 +24,26 @@ void model_press(Model *model)
         model->pressed_early = TRUE;
         break;
     case STATE_NOT_INSTALLED:
-        model_run(model, job_new(JOB_UPDATE, NULL));
+        model_install(model);
         break;
     case STATE_WORKING:
     case STATE_RECONNECTING:
         model_pause(model, model_current(model));
         break;
     case STATE_PAUSED:
-    case STATE_FAILED:
         model_resume(model);
+        break;
+    case STATE_FAILED:
+        if (model_remedy(model) == REMEDY_NEW_CODE)
+            model_show_channels(model);
+        else
+            model_resume(model);
         break;
     case STATE_READY:
         model_play(model, TRUE);
         break;
     case STATE_MAINTENANCE:
-        model_check(model, FALSE);
+        model_check_now(model);
         break;
     case STATE_BUSY:
     case STATE_RUNNING:
@@ -47,6 +64,7 @@ void model_launch(Model *model, PlayMode mode, gboolean with_token)
     Job *job = job_new(JOB_LAUNCH, NULL);
     job->mode = mode;
     job->without_token = !with_token;
+    job->names = g_strdupv((GStrv)model->waived->pdata);
     model->play_when_ready = model->pressed_early = FALSE;
     progress_estimate_start(&model->estimate, PHASE_COPY);
     model_schedule(model, job);

@@ -1,7 +1,9 @@
 #include "gui/model/model_dialog.h"
 
+#include "gui/model/model_feed.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_private.h"
+#include "gui/model/plain_words.h"
 
 void model_submit(Model *model, Job *job)
 {
@@ -19,8 +21,8 @@ void model_set_form_texts(Model *model, const char *error, const char *note)
 {
     g_free(model->form.error);
     g_free(model->form.note);
-    model->form.error = g_strdup(error);
-    model->form.note = g_strdup(note);
+    model->form.error = plain_words(error);
+    model->form.note = plain_words(note);
 }
 
 void model_reset_form(Model *model)
@@ -63,5 +65,7 @@ void model_leave_dialog(Model *model)
 void model_show_article(Model *model, guint index)
 {
     model->article = index;
+    if (model->feed && index < model->feed->news->len)
+        model_mark_read(model, model->feed->news->pdata[index]);
     model_show_dialog(model, DIALOG_ARTICLE);
 }

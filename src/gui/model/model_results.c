@@ -1,13 +1,18 @@
 #include "gui/model/model_results.h"
 
+#include "gui/model/model_channels.h"
 #include "gui/model/model_commands.h"
+#include "gui/model/model_components.h"
 #include "gui/model/model_dialog.h"
 #include "gui/model/model_feed.h"
+#include "gui/model/model_menu_entry.h"
 #include "gui/model/model_messages.h"
 #include "gui/model/model_pause.h"
 #include "gui/model/model_play_request.h"
+#include "gui/model/model_prerequisites.h"
 #include "gui/model/model_private.h"
 #include "gui/model/model_set_aside.h"
+#include "gui/model/model_stop_game.h"
 
 static void halt_failed(Model *model, Job *job)
 {
@@ -73,6 +78,19 @@ static void after_failed_check(Model *model, Job *job)
     }
 }
 
+/* The status may look as it did before the check, so the answer is also given in words. */
+static void answer_check(Model *model, const Job *job)
+{
+    if (model->offline && model_is_playable(model))
+        model_tell(model, FALSE, _("Could not check for updates. %s"), job->error->message);
+    if (job->error || !model_is_installed(model) || model->outcome->needed)
+        return;
+    if (model->status->pin)
+        model_tell(model, FALSE, _("Return to the latest version to get updates."));
+    else if (!model->status->unsupported)
+        model_tell(model, FALSE, _("You have the latest version."));
+}
+
 static void after_check(Model *model, Job *job)
 {
     model->checked_at = model->now;
@@ -83,6 +101,8 @@ static void after_check(Model *model, Job *job)
         if (model->pause)
             model_review_pause(model);
     }
+    if (job->asked)
+        answer_check(model, job);
     if (model->pause && !model->dir_gone)
         return;
     if (job->error) {
@@ -94,7 +114,10 @@ static void after_check(Model *model, Job *job)
     gboolean installed = model_is_installed(model);
     if (!installed && !model->status->partial && !model->pressed_early)
         return;
-    if (installed && !model->outcome->needed) {
+    if (!installed && !model->status->partial) {
+        model->pressed_early = FALSE;
+        model_install(model);
+    } else if (installed && !model->outcome->needed) {
         model->update_waits = FALSE;
         settle(model, PLAY_JUST_CHECKED);
     } else if (!model->update_waits || !model->game_running) {
@@ -164,6 +187,8 @@ static char *describe_change(const Model *model, const Job *job)
         return g_strdup_printf(_("The game is now in %s."), job->subject);
     if (job->kind == JOB_MOVE)
         return g_strdup_printf(_("The game will be installed in %s."), job->subject);
+    if (job->kind == JOB_LEAVE_CHANNEL)
+        return g_strdup_printf(_("You have left the channel “%s”."), job->subject);
     if (job->kind == JOB_CANCEL_INSTALL && !installed)
         return g_strdup(_("The install was cancelled, and its download deleted."));
     return job->kind == JOB_UNINSTALL ? g_strdup(_("The game was uninstalled.")) : NULL;
@@ -206,7 +231,7 @@ static void after_delete(Model *model, Job *job)
     go_on_after_change(model, job);
 }
 
-static void after_join(Model *model, Job *job)
+static void after_channel_request(Model *model, Job *job)
 {
     if (job == model->form.job && job->error) {
         model_set_form_texts(model, job->error->message, NULL);
@@ -224,6 +249,8 @@ static void after_launch(Model *model, Job *job)
         wait->game = g_steal_pointer(&job->game);
         model->games++;
         model_schedule(model, wait);
+    } else if (job->hold == PLAY_HOLD_PREREQUISITES) {
+        model_offer_prerequisites(model, !job->without_token);
     } else if (job->hold != PLAY_HOLD_NONE) {
         /* The check brings the version and its notes, or the news of the maintenance. */
         model->pressed_early = job->hold == PLAY_HOLD_UPDATE;
@@ -238,6 +265,7 @@ static void after_launch(Model *model, Job *job)
     } else if (fail_is(job->error, FAIL_DAMAGED)) {
         /* An update restores what is missing too, and leaves the player's changes in place. */
         g_autoptr(Job) mend = job_new(model_changed_files(model) ? JOB_UPDATE : JOB_REPAIR, NULL);
+        mend->mends = TRUE;
         model_halt(model, mend, g_steal_pointer(&job->error));
     } else {
         halt_failed(model, job);
@@ -253,7 +281,7 @@ static void after_game(Model *model, Job *job)
     if (job->restart)
         model_request_play(model);
     model->restarting = job->restart;
-    if (!job->error && !job->restart && job->exit_code != 0 &&
+    if (!job->error && !job->restart && !job->stopped && job->exit_code != 0 &&
         model->now - job->began < MODEL_EARLY_EXIT_SECONDS) {
         model->crash_code = job->exit_code;
         model_show_dialog(model, DIALOG_CRASH);
@@ -302,10 +330,23 @@ static void after_account_request(Model *model, Job *job)
 
 static void after_side_job(Model *model, Job *job)
 {
+    /* The settings would cover the reason why their switch has gone back. */
+    if (job->error && job->kind == JOB_SAVE_SETTING && job->setting == SETTING_BACKGROUND_UPDATES)
+        model_show_dialog(model, DIALOG_NONE);
     if (job->error)
         model_tell(model, TRUE, "%s", job->error->message);
-    else if (job->kind == JOB_REPORT)
-        model_tell(model, FALSE, _("The report was saved to %s."), job->subject);
+}
+
+/* The offer after a crash stays open, as the way to support is in it. */
+static void after_report(Model *model, Job *job)
+{
+    g_autofree char *text = job->error
+                                ? g_strdup(job->error->message)
+                                : g_strdup_printf(_("The report was saved to %s."), job->subject);
+    if (model->dialog == DIALOG_CRASH)
+        model_set_form_texts(model, job->error ? text : NULL, job->error ? NULL : text);
+    else
+        model_tell(model, job->error != NULL, "%s", text);
 }
 
 /* A failure is only logged: this launcher still works. */
@@ -337,12 +378,19 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
     [JOB_UNINSTALL] = after_change,
     [JOB_CANCEL_INSTALL] = after_change,
     [JOB_DELETE_SET_ASIDE] = after_delete,
-    [JOB_CHOOSE_CHANNEL] = after_change,
-    [JOB_JOIN_CHANNEL] = after_join,
+    [JOB_CHOOSE_COMPONENTS] = model_after_choosing_components,
+    [JOB_PREREQUISITE] = model_after_prerequisite,
+    [JOB_SKIP_PREREQUISITE] = after_side_job,
+    [JOB_CHOOSE_CHANNEL] = after_channel_request,
+    [JOB_JOIN_CHANNEL] = after_channel_request,
+    [JOB_LEAVE_CHANNEL] = after_change,
+    [JOB_LIST_CHANNELS] = model_after_channel_list,
     [JOB_LAUNCH] = after_launch,
     [JOB_WAIT_FOR_GAME] = after_game,
+    [JOB_STOP_GAME] = model_after_stop_game,
     [JOB_CACHED_FEED] = model_after_feed,
     [JOB_FEED] = model_after_feed,
+    [JOB_PICTURES] = model_after_pictures,
     [JOB_NOTICE] = model_after_notice,
     [JOB_LIST_SET_ASIDE] = model_after_set_aside_list,
     [JOB_SIGN_IN] = after_account_request,
@@ -352,8 +400,12 @@ static void (*const afterwards[JOB_KIND_COUNT])(Model *model, Job *job) = {
     [JOB_FINISH_WEB_SIGN_IN] = after_account_request,
     [JOB_SIGN_OUT] = after_side_job,
     [JOB_SAVE_SETTING] = after_side_job,
-    [JOB_REPORT] = after_side_job,
+    [JOB_REPORT] = after_report,
     [JOB_MARK_TOLD] = after_side_job,
+    [JOB_LOOK_AT_DESKTOP] = model_after_menu_entry,
+    [JOB_OFFER_MENU_ENTRY] = model_after_menu_entry,
+    [JOB_ADD_MENU_ENTRY] = model_after_menu_entry,
+    [JOB_REMOVE_MENU_ENTRY] = model_after_menu_entry,
     [JOB_CONFIRM_START] = after_side_job,
     [JOB_SELF_UPDATE] = after_self_update,
 };
@@ -425,6 +477,8 @@ void model_finish(Model *model, Job *job)
     /* What the player asked for meanwhile comes before anything that the job led to. */
     if (queued)
         model_schedule(model, queued);
+    if (model->dialog == DIALOG_STOP_GAME && !model_can_stop_game(model))
+        model_show_dialog(model, DIALOG_NONE);
     model_follow_play_request(model);
     update_self_when_idle(model);
     model_save_pause(model);

@@ -103,6 +103,13 @@ GtkWidget *widget_new_line(const char *text, const char *css_class)
     return label;
 }
 
+GtkWidget *widget_new_scroller(GtkWidget *child, int max_height)
+{
+    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                        "propagate-natural-height", TRUE, "max-content-height", max_height,
+                        "focusable", FALSE, "child", child, NULL);
+}
+
 GdkTexture *widget_load_picture(const char *path, const char *resource)
 {
     g_autoptr(GError) error = NULL;
@@ -110,4 +117,16 @@ GdkTexture *widget_load_picture(const char *path, const char *resource)
     if (error)
         g_info("The profile's picture %s cannot be shown: %s", path, error->message);
     return texture ? texture : gdk_texture_new_from_resource(resource);
+}
+
+void widget_draw_surface(GtkSnapshot *snapshot, cairo_surface_t *surface, int width, int height)
+{
+    cairo_t *cairo =
+        gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
+    cairo_scale(cairo, (double)width / cairo_image_surface_get_width(surface),
+                (double)height / cairo_image_surface_get_height(surface));
+    cairo_set_source_surface(cairo, surface, 0, 0);
+    cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
+    cairo_paint(cairo);
+    cairo_destroy(cairo);
 }

@@ -13,6 +13,8 @@
 
 #define POLL_WITHOUT_PIDFD_MS 10
 #define LONGEST_POLL_MS 60000
+#define PKEXEC_DISMISSED 126
+#define PKEXEC_NOT_AUTHORIZED 127
 
 struct Process {
     pid_t pid;
@@ -31,6 +33,11 @@ static void plan_files(posix_spawn_file_actions_t *actions, const ProcessOptions
     if (options->output_file)
         posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, options->output_file,
                                          O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (options->log_file) {
+        posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, options->log_file,
+                                         O_WRONLY | O_CREAT | O_APPEND, 0600);
+        posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO);
+    }
     /* Libraries open sockets without O_CLOEXEC. */
     posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
     if (options->folder)
@@ -89,6 +96,35 @@ Process *process_start(const ProcessOptions *options, GError **error)
     return process;
 }
 
+Process *process_start_elevated(const ProcessOptions *options, GError **error)
+{
+    if (geteuid() == 0)
+        return process_start(options, error);
+    g_autofree char *pkexec = process_find_program("pkexec");
+    if (!pkexec)
+        return fail_null(error, FAIL_DISK,
+                         _("It has to run as administrator, and this system lacks pkexec, which "
+                           "asks for that. Install pkexec, or run “%s” as root yourself."),
+                         options->arguments[0]);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, pkexec, "--keep-cwd", NULL);
+    /* Where the desktop has no agent, pkexec would ask on a terminal that nobody looks at. */
+    if (options->output == PROCESS_OUTPUT_DISCARD || !isatty(STDIN_FILENO))
+        g_strv_builder_add(words, "--disable-internal-agent");
+    g_strv_builder_addv(words, (const char **)options->arguments);
+    g_auto(GStrv) command = g_strv_builder_end(words);
+    ProcessOptions elevated = *options;
+    elevated.arguments = (const char *const *)command;
+    return process_start(&elevated, error);
+}
+
+gboolean process_check_elevated_exit(int exit_code, GError **error)
+{
+    return geteuid() == 0 ||
+           (exit_code != PKEXEC_DISMISSED && exit_code != PKEXEC_NOT_AUTHORIZED) ||
+           fail_elevation_refused(error);
+}
+
 static gboolean has_ended(Process *process)
 {
     int status = 0;
@@ -113,6 +149,11 @@ gboolean process_wait(Process *process, gint64 milliseconds, int *exit_code)
     if (exit_code)
         *exit_code = process->exit_code;
     return TRUE;
+}
+
+guint process_id(const Process *process)
+{
+    return (guint)process->pid;
 }
 
 void process_kill(Process *process)

@@ -101,6 +101,14 @@ ChannelFile *sample_channel(void)
     return file;
 }
 
+static Pictures *sample_pictures(void)
+{
+    Pictures *pictures = NULL;
+    pictures_put(&pictures,
+                 &(Picture){"en:map.png", 640, 480, {&(BlobPart){sample_digest("map"), 9000}, 1}});
+    return pictures;
+}
+
 History *sample_history(void)
 {
     History *history = history_new();
@@ -110,7 +118,10 @@ History *sample_history(void)
     history_retire(history, &pruned);
     history_add(history, &kept);
     g_autoptr(Texts) texts = sample_texts();
-    history_put_news(history, &(News){"hello", 1700000000, texts, texts, "https://example.com"});
+    g_autoptr(Pictures) pictures = sample_pictures();
+    history_put_news(history, &(News){"hello", 1700000000, texts, texts, "https://example.com",
+                                      .pinned = TRUE, .pictures = pictures, .headline = texts,
+                                      .tagline = texts});
     return history;
 }
 
@@ -119,6 +130,7 @@ Record *sample_record(void)
     Record *record = record_new("1.1");
     record->created = 1700000000;
     record->notes = sample_texts();
+    record->pictures = sample_pictures();
     record->manifest_id = sample_digest("1.1");
     record->manifest_size = 2000;
     record->manifest = sample_blob("manifest");
@@ -146,6 +158,34 @@ Manifest *sample_manifest(void)
     for (gsize i = 0; i < G_N_ELEMENTS(entries); i++)
         manifest_builder_add(builder, &entries[i]);
     return manifest_builder_finish(builder, "game", (const char *[]){"-a", "", NULL}, NULL);
+}
+
+static LaunchEntry *add_launch_entry(GPtrArray *list, const char *name, const char *executable)
+{
+    LaunchEntry *entry = launch_list_add(list, name);
+    entry->executable = g_strdup(executable);
+    entry->arguments = g_strsplit("-a ", " ", -1);
+    entry->workdir = g_strdup("tools");
+    return entry;
+}
+
+Manifest *sample_launching_manifest(void)
+{
+    static const char *const files[] = {"game", "tools/editor", "tools/setup"};
+    g_autoptr(LaunchTable) table = launch_table_new();
+    texts_set(&add_launch_entry(table->options, "safe", files[0])->title, "ru", "Безопасный режим");
+    add_launch_entry(table->options, "editor", files[1]);
+    LaunchEntry *setup = add_launch_entry(table->prerequisites, "setup", files[2]);
+    setup->version = g_strdup("14.0");
+    setup->elevate = TRUE;
+    g_array_append_vals(setup->success, ((guint32[]){0, 1638}), 2);
+    g_array_append_vals(setup->restart, (guint32[]){0x80070bc2}, 1);
+
+    g_autoptr(ManifestBuilder) builder = manifest_builder_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(files); i++)
+        manifest_builder_add(builder, &(ManifestEntry){.path = files[i], .keep = TRUE});
+    manifest_builder_set_launch(builder, table);
+    return manifest_builder_finish(builder, files[0], NULL, NULL);
 }
 
 static Piece sample_piece(const char *object, guint32 offset, guint32 size)

@@ -2,66 +2,21 @@
 #include "gui/model/model_results.h"
 #include "gui/model/model_set_aside.h"
 
+#include "gui/model/model_channels.h"
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
+#include "gui/model/model_menu_entry.h"
 #include "gui/model/model_messages.h"
+#include "launch_scenes.h"
+#include "scenes_feed.h"
 #include "script.h"
 
 #define DAY G_GINT64_CONSTANT(86400)
 #define USER "player@example.com"
 
-static const char *in_language(const char *english, const char *russian)
+const char *in_language(const char *english, const char *russian)
 {
     return g_str_equal(_("Play"), "Play") ? english : russian;
-}
-
-static void add_news(Feed *feed, gint64 days_ago, const char *title, const char *body)
-{
-    FeedNews *news = g_new0(FeedNews, 1);
-    *news =
-        (FeedNews){(char *)title, (char *)body, "https://example.com", SCRIPT_NOW - days_ago * DAY};
-    g_ptr_array_add(feed->news, news);
-}
-
-static void add_release(Feed *feed, gint64 days_ago, const char *version, const char *notes)
-{
-    FeedRelease *release = g_new0(FeedRelease, 1);
-    *release = (FeedRelease){(char *)version, SCRIPT_NOW - days_ago * DAY, .notes = (char *)notes};
-    g_ptr_array_add(feed->releases, release);
-}
-
-void scenes_give_feed(Model *model)
-{
-    Feed *feed = g_new0(Feed, 1);
-    feed->news = g_ptr_array_new_with_free_func(g_free);
-    feed->releases = g_ptr_array_new_with_free_func(g_free);
-    add_news(feed, 1, in_language("The winter season is here", "Начался зимний сезон"),
-             in_language("Ranks have been reset, and **40 new cards** are in the pool.\n\n"
-                         "## Rewards\n1. A card back for ten wins\n2. A playmat for the top 100\n\n"
-                         "> The season ends on 1 March.",
-                         "Рейтинг сброшен, а в игре появилось **40 новых карт**.\n\n"
-                         "## Награды\n1. Рубашка карт за десять побед\n2. Игровое поле для первой "
-                         "сотни\n\n> Сезон закончится 1 марта."));
-    add_news(feed, 6, in_language("Community cup", "Кубок сообщества"),
-             in_language("Sign-ups are open for 128 players, until Friday night.",
-                         "Открыта запись на турнир: 128 мест, до вечера пятницы."));
-    add_release(feed, 2, "1.1.0",
-                in_language("Replays, a faster deck editor and a round of fixes.\n"
-                            "## New\n- **Replays.** Watch any of your last 50 fights\n"
-                            "- The deck editor filters by *grade* and *trigger*\n"
-                            "  - Try `grade:3` in the search box\n"
-                            "## Fixed\n- A fight no longer stalls when both players reconnect\n"
-                            "- See the [full list](https://example.com/changes)",
-                            "Повторы боёв, быстрый редактор колод и исправления.\n"
-                            "## Новое\n- **Повторы.** Пересмотрите любой из 50 последних боёв\n"
-                            "- В редакторе колод есть фильтры по *рангу* и *триггеру*\n"
-                            "  - Введите в поиске `grade:3`\n"
-                            "## Исправлено\n- Бой не зависает, когда оба игрока переподключаются\n"
-                            "- Смотрите [полный список](https://example.com/changes)"));
-    add_release(feed, 20, "1.0.1", NULL);
-    add_release(feed, 45, "1.0.0", NULL);
-    script_job(model, JOB_CACHED_FEED)->feed = feed;
-    script_succeed(model, JOB_CACHED_FEED);
 }
 
 static void start(Model *model, const char *installed, const char *offered)
@@ -246,6 +201,43 @@ static void no_news(Model *model)
     g_ptr_array_set_size(model->feed->releases, 0);
 }
 
+static void season(Model *model)
+{
+    ready(model);
+    scenes_begin_season(model->feed);
+}
+
+static void plain_news(Model *model)
+{
+    ready(model);
+    ((FeedNews *)model->feed->news->pdata[1])->image = NULL;
+    ((FeedRelease *)model->feed->releases->pdata[0])->pictures = NULL;
+}
+
+static void many_news(Model *model)
+{
+    ready(model);
+    scenes_add_older_news(model->feed);
+}
+
+static void table_article(Model *model)
+{
+    many_news(model);
+    model->article = 3;
+}
+
+static void short_article(Model *model)
+{
+    plain_news(model);
+    model->article = 1;
+}
+
+static void missing_picture(Model *model)
+{
+    many_news(model);
+    model->article = 4;
+}
+
 static void long_news(Model *model)
 {
     ready(model);
@@ -303,6 +295,62 @@ static void crashed(Model *model)
     running(model);
     script_job(model, JOB_WAIT_FOR_GAME)->exit_code = 139;
     script_succeed(model, JOB_WAIT_FOR_GAME);
+}
+
+static void reported(Model *model)
+{
+    crashed(model);
+    model->crash_code = 127;
+    model_run(model, job_new(JOB_REPORT, "/home/player/vanguard-remaster-report.txt"));
+    script_succeed(model, JOB_REPORT);
+}
+
+static void needs_repair(Model *model)
+{
+    starting(model);
+    script_fail(model, JOB_LAUNCH, FAIL_DAMAGED,
+                _("Some of the game's files are missing or damaged; an antivirus may have taken "
+                  "them. Repair the game, which needs a connection."));
+}
+
+static void tester(Model *model)
+{
+    ready(model);
+    model_set_tester(model, "true");
+    model->public_channels = g_strsplit("stable beta", " ", -1);
+}
+
+static void tester_playing(Model *model)
+{
+    running(model);
+    model_set_tester(model, "true");
+}
+
+static void on_private_channel(Model *model)
+{
+    tester(model);
+    script_set(&model->status->channel, "nightly");
+    model->status->joined = g_strsplit("nightly", " ", -1);
+    model->status->private_channel = TRUE;
+}
+
+static void code_replaced(Model *model)
+{
+    on_private_channel(model);
+    model_check_now(model);
+    script_fail(model, JOB_CHECK, FAIL_NO_CHANNEL,
+                _("Your access code opens no channel any more: it was replaced, or the test has "
+                  "ended. Ask the game's developers for a new code, or leave the channel."));
+}
+
+static void code_refused(Model *model)
+{
+    on_private_channel(model);
+    model_show_dialog(model, DIALOG_CHANNELS);
+    model_set_form_texts(model,
+                         _("This access code opens no channel for this system. It may be mistyped, "
+                           "or have been replaced: ask the game's developers for the current one."),
+                         NULL);
 }
 
 static void no_account_server(Model *model)
@@ -364,6 +412,15 @@ static void notices(Model *model)
     model_tell(model, FALSE, P_("%u file was repaired.", "%u files were repaired.", 1), 1U);
 }
 
+static void menu_entry_offer(Model *model)
+{
+    g_autoptr(GBytes) icon = g_bytes_new(NULL, 0);
+    not_installed(model);
+    model_look_at_desktop(model, icon);
+    script_job(model, JOB_OFFER_MENU_ENTRY)->menu_entry = MENU_ENTRY_NEW;
+    script_succeed(model, JOB_OFFER_MENU_ENTRY);
+}
+
 /* What a studio or a server writes may be of any length, and must move nothing. */
 static void long_texts(Model *model)
 {
@@ -375,6 +432,29 @@ static void long_texts(Model *model)
     script_set(&model->status->notice, text->str);
     script_set(&model->status->pin, text->str);
     script_set(&model->accounts[0], text->str);
+}
+
+static void components_offered(Model *model)
+{
+    not_installed(model);
+    model->outcome->components = script_components(FALSE);
+    model->status->free_space = model->outcome->space_free;
+}
+
+static void components_installed(Model *model)
+{
+    ready(model);
+    model->status->components = script_components(TRUE);
+    model->status->free_space = model->outcome->space_free;
+    model->offered_language = "ru";
+}
+
+static void many_components(Model *model)
+{
+    components_offered(model);
+    for (int i = 0; i < 8; i++)
+        g_ptr_array_extend_and_steal(model->outcome->components, script_components(FALSE));
+    model->status->free_space = 1000;
 }
 
 const Scene scenes[] = {
@@ -409,11 +489,20 @@ const Scene scenes[] = {
     {"scheduled", scheduled},
     {"maintenance", maintenance},
     {"notices", notices},
+    {"menu-entry", menu_entry_offer},
+    {"settings-bundle", menu_entry_offer, NULL, DIALOG_SETTINGS},
     {"pinned", pinned_on_beta},
     {"long-texts", long_texts},
     {"long-news", long_news},
     {"long-article", long_news, NULL, DIALOG_ARTICLE},
     {"no-news", no_news},
+    {"no-news-list", no_news, "win.page::news"},
+    {"season", season},
+    {"plain-news", plain_news},
+    {"news", many_news, "win.page::news"},
+    {"table", table_article, NULL, DIALOG_ARTICLE},
+    {"short-article", short_article, NULL, DIALOG_ARTICLE},
+    {"missing-picture", missing_picture, NULL, DIALOG_ARTICLE},
     {"no-notes", no_news, "win.page::notes"},
     {"starting", starting},
     {"running", running},
@@ -428,15 +517,35 @@ const Scene scenes[] = {
     {"device-code", device_code, NULL, DIALOG_SIGN_IN},
     {"account", ready, NULL, DIALOG_ACCOUNT},
     {"crashed", crashed, NULL, DIALOG_CRASH},
+    {"options", scene_with_options},
+    {"option-chosen", scene_with_options, "win.launch-option::safe"},
+    {"options-running", scene_running_with_options},
+    {"options-maintenance", scene_maintenance_with_options},
+    {"options-crashed", scene_crashed_with_options, "win.launch-option::default", DIALOG_CRASH},
+    {"prerequisites", scene_prerequisites, NULL, DIALOG_PREREQUISITES},
+    {"prerequisites-many", scene_many_prerequisites, NULL, DIALOG_PREREQUISITES},
+    {"prerequisite-running", scene_prerequisite_running, NULL, DIALOG_PREREQUISITES},
+    {"prerequisite-failed", scene_prerequisite_failed, NULL, DIALOG_PREREQUISITES},
+    {"prerequisite-restart", scene_prerequisite_restart, NULL, DIALOG_PREREQUISITES},
     {"no-account-server", no_account_server, NULL, DIALOG_NO_ACCOUNT_SERVER},
-    {"channels", ready, NULL, DIALOG_CHANNELS},
+    {"components-install", components_offered, NULL, DIALOG_COMPONENTS},
+    {"components-language", components_installed, NULL, DIALOG_LANGUAGE_COMPONENTS},
+    {"long-components", many_components, NULL, DIALOG_COMPONENTS},
+    {"settings-components", components_installed, "settings.page::components", DIALOG_SETTINGS},
+    {"reported", reported, NULL, DIALOG_CRASH},
+    {"stop", running, NULL, DIALOG_STOP_GAME},
+    {"needs-repair", needs_repair},
+    {"tester-playing", tester_playing},
+    {"channels", tester, NULL, DIALOG_CHANNELS},
+    {"code-replaced", code_replaced},
+    {"code-refused", code_refused, NULL, DIALOG_CHANNELS},
     {"versions", ready, NULL, DIALOG_VERSIONS},
     {"rollback", ready, NULL, DIALOG_ROLLBACK},
     {"uninstall", ready, NULL, DIALOG_UNINSTALL},
     {"settings-general", ready, NULL, DIALOG_SETTINGS},
     {"settings-downloads", ready, "settings.page::downloads", DIALOG_SETTINGS},
     {"settings-files", ready, "settings.page::files", DIALOG_SETTINGS},
-    {"settings-testing", ready, "settings.page::testing", DIALOG_SETTINGS},
+    {"settings-testing", tester, "settings.page::testing", DIALOG_SETTINGS},
     {"settings-about", ready, "settings.page::about", DIALOG_SETTINGS},
     {0},
 };
