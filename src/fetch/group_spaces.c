@@ -100,7 +100,8 @@ GPtrArray *group_spaces_list(const Layout *old, const DeltaInput *old_input, con
                 window_add(&spaces->old, old, source);
         }
         const GroupSpaces *first = list->pdata[0];
-        if (n && !first->group->components && !first->group->reads)
+        /* A patch from nothing reads nothing, so that its segments can serve in later ones. */
+        if (n && old->size && !first->group->components && !first->group->reads)
             window_end_with(&spaces->old, &first->new.input);
     }
     return list;

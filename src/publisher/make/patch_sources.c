@@ -8,8 +8,9 @@
 #include <string.h>
 
 #define FULL_SOURCES 8
-/* These get the smallest variant too, which takes several times as long to make. */
 #define NEAR_SOURCES 3
+/* The smallest variant takes several times as long to make. Over this, only the nearest gets it. */
+#define SMALL_CHANGE_BYTES (32u << 20)
 /* Where the farthest near patch is this part of a first install, chains do not pay. */
 #define SATURATED_PART 4
 
@@ -302,10 +303,21 @@ static guint far_source(const SourceSearch *search, guint recent)
     return FULL_SOURCES * (2 + earlier % FULL_SOURCES) - 1;
 }
 
+static gboolean change_is_small(const SourceSearch *search)
+{
+    const RepoSource *source = &search->release->store->source;
+    Progress *progress = repository_progress(search->repository);
+    g_autoptr(Record) record = repo_read_record(source, search->sources->pdata[0], progress, NULL);
+    g_autoptr(Manifest) old = record ? repo_read_manifest(source, record, progress, NULL) : NULL;
+    g_autoptr(Layout) held = layout_patch_source(old);
+    g_autoptr(Layout) changed = layout_patch_output(search->release->manifest, held);
+    return changed->size <= SMALL_CHANGE_BYTES;
+}
+
 /* The first `recent` sources get a patch in any case. */
 static gboolean provide_routes(const SourceSearch *search, guint recent, GError **error)
 {
-    guint near = NEAR_SOURCES +
+    guint near = (recent > 1 && change_is_small(search) ? NEAR_SOURCES : 1) +
                  channel_head_next_has_started(search->head, repository_now(search->repository));
     for (guint i = 0; i < recent; i++) {
         gboolean is_near = i < near && search->effort != EFFORT_QUICK;

@@ -116,10 +116,11 @@ def test_chunks_stand_in_for_a_damaged_payload_and_a_push_mends_it(studio, nginx
 
 def test_it_brings_no_component_that_the_player_lacks(studio, nginx, player):
     components.declare(studio)
-    art = {"art.hd": text(MB, "art"), "voice/ru/a": text(MB // 4, "voice")}
+    art = {"art.hd": text(MB, "art"), "voice/ru/a": text(2 * MB, "code")[:MB // 4]}
     edited = art | {"art.hd": b"edited" + art["art.hd"]}
     grown = edited | {"code.bin": text(2 * MB, "other code")}
-    # A patch of its own, one by way of the first build, and one that reuses the voices.
+    # A patch of its own, one by way of the first build, and one that reuses the voices,
+    # which must not lean on the base game's bytes.
     for version, files in [("1", art), ("2", edited), ("3", grown)]:
         tree = small(version, files)
         cost = release_of(studio.push(tree, version))["install"]
