@@ -123,6 +123,7 @@ Launcher *launcher_new(const char *profile_path, const char *dir, Clock clock, G
     if (!profile)
         return NULL;
 
+    system_share_heaps();
     Launcher *launcher = g_atomic_rc_box_new0(Launcher);
     g_mutex_init(&launcher->mutex);
     launcher->profile = profile;

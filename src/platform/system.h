@@ -11,6 +11,8 @@ const char *system_program_suffix(void);
 char *system_description(void);
 /* This process's executable, with links resolved. */
 char *system_executable(void);
+/* Has threads reuse the memory that others have freed, so that many need no more than a few. */
+void system_share_heaps(void);
 
 typedef enum {
     USER_FOLDER_CONFIG,

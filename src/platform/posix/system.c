@@ -1,5 +1,6 @@
 #include "platform/system.h"
 
+#include "base/parallel.h"
 #include "platform/backend.h"
 #include "platform/common.h"
 #include "platform/environment.h"
@@ -7,6 +8,7 @@
 #include "platform/process.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pwd.h>
 #include <sys/auxv.h>
 #include <sys/random.h>
@@ -23,6 +25,14 @@ const char *system_platform(void)
 const char *system_program_suffix(void)
 {
     return "";
+}
+
+void system_share_heaps(void)
+{
+    /* By default glibc gives each thread an arena, which keeps the megabytes that it last freed. */
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, (int)parallel_cores());
+#endif
 }
 
 char *system_description(void)

@@ -20,6 +20,11 @@ const char *system_program_suffix(void)
     return ".exe";
 }
 
+/* All threads have one heap already. */
+void system_share_heaps(void)
+{
+}
+
 char *system_description(void)
 {
     /* True only because the manifest names Windows 10. */
