@@ -1,7 +1,9 @@
 /* What is installed, what the channel last said, and the choice of channel. */
 #pragma once
 
+#include "engine/components.h"
 #include "engine/launcher.h"
+#include "format/launch_table.h"
 
 typedef struct {
     char *dir;
@@ -19,6 +21,9 @@ typedef struct {
 
     /* Shipped paths that the player has changed, as the last check or update found; never NULL. */
     GStrv changed;
+
+    LaunchTable *launch; /* the installed release's; NULL without one */
+    GPtrArray *components; /* the installed release's ComponentState; NULL when it has none */
 
     gboolean partial; /* a first install was begun, and is not finished */
     guint64 free_space;

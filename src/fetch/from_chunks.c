@@ -246,7 +246,8 @@ static gboolean fill_some(Assembly *assembly, const Record *record, const GPtrAr
         .chunks = chunks,
         .earlier = earlier,
         .sample = sample,
-        .stored_ratio = MIN(1.0, (double)record->install_bytes / (double)index->size),
+        .stored_ratio = MIN(1.0, (double)record->install_bytes /
+                                     (double)MAX(1, MIN(index->size, record->size))),
     };
     return run_rounds(&fill, error);
 }

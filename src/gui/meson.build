@@ -22,7 +22,9 @@ gui_sources = files(
   'widgets/play_bar.c',
   'widgets/qr_code.c',
   'widgets/row.c',
+  'widgets/scale.c',
   'widgets/set_aside_list.c',
+  'widgets/toast.c',
   'widgets/widgets.c',
 )
 

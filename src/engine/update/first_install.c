@@ -43,7 +43,8 @@ static gboolean follow(const FirstInstall *install, const InstallChoice *choice,
         return assembly_fill_from_chunks(assembly, install->record, NULL, progress, error);
     if (choice->onward.first) {
         g_autoptr(Chain) chain = chain_new_install(install->download, install->record, choice);
-        return chain_apply(chain, assembly, NULL, install->place, progress, error);
+        chain_select(chain, install->manifest);
+        return chain_apply(chain, assembly, install->place, progress, error);
     }
     const PatchStep step = {install->download, install->record, choice->patches,
                             .locate = install->place->locate, .user = install->place->user};

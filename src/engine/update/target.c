@@ -94,7 +94,6 @@ static gboolean choose_chain(Target *target, const Remote *remote, Install *inst
         return FALSE;
     if (target->chain) {
         target->patches = chain_last_patches(target->chain);
-        target->other_bytes = chain_bytes(target->chain);
         target->base = g_steal_pointer(&base);
     }
     return TRUE;
@@ -106,7 +105,7 @@ static void choose_install(Target *target)
     const RouteConditions untimed = {.smallest = target->smallest};
     InstallChoice choice = route_choose_install(target->record, &untimed);
     target->patches = choice.patches;
-    target->other_bytes = choice.onward.first ? choice.onward.first->bytes : 0;
+    target->onward = choice.onward.first;
 }
 
 /* The route map is read only where no patch leads straight to the target. */
@@ -133,19 +132,22 @@ static Manifest *patch_manifest(Target *target, const Remote *remote, Progress *
                                 GError **error)
 {
     const RepoSource *source = download_source(target->download);
-    const Manifest *base = target->chain ? chain_end(target->chain, progress, error) : target->base;
-    if (!base) {
-        target->patches = (PatchChoice){0};
-        return NULL;
+    if (target->chain) {
+        Manifest *manifest =
+            chain_make_manifest(target->chain, link_speed(remote), progress, error);
+        if (!manifest)
+            target->patches = (PatchChoice){0};
+        return manifest;
     }
     target->table = repo_read_patch_table(source, target->patches.first, progress, error);
     if (!target->table) {
         target->patches = (PatchChoice){target->patches.fallback, NULL};
         return NULL;
     }
-    if (!download_read_ahead(target->download, target->table, link_speed(remote), progress, error))
+    const PatchTable *table = target->table;
+    if (!download_read_ahead(target->download, &table, 1, link_speed(remote), progress, error))
         return NULL;
-    return repo_patch_manifest(source, target->record, target->table, base, progress, error);
+    return repo_patch_manifest(source, target->record, table, target->base, progress, error);
 }
 
 static gboolean get_manifest(Target *target, const Remote *remote, Install *install,

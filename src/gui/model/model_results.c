@@ -1,5 +1,9 @@
 #include "gui/model/model_results.h"
 
+#include "gui/model/model_commands.h"
+#include "gui/model/model_dialog.h"
+#include "gui/model/model_feed.h"
+#include "gui/model/model_messages.h"
 #include "gui/model/model_pause.h"
 #include "gui/model/model_play_request.h"
 #include "gui/model/model_private.h"
@@ -190,7 +194,7 @@ static void after_change(Model *model, Job *job)
     go_on_after_change(model, job);
 }
 
-/* The settings cover the banner, so their own page says why a file is still there. */
+/* The settings cover the toast, so their own page says why a file is still there. */
 static void after_delete(Model *model, Job *job)
 {
     if (job->error && model->dialog == DIALOG_SET_ASIDE) {
@@ -246,7 +250,11 @@ static void after_game(Model *model, Job *job)
     model->game_running = FALSE;
     if (model->halted && model->halted->kind == JOB_LAUNCH)
         model_clear_halt(model);
-    if (!job->error && job->exit_code != 0 && model->now - job->began < MODEL_EARLY_EXIT_SECONDS) {
+    if (job->restart)
+        model_request_play(model);
+    model->restarting = job->restart;
+    if (!job->error && !job->restart && job->exit_code != 0 &&
+        model->now - job->began < MODEL_EARLY_EXIT_SECONDS) {
         model->crash_code = job->exit_code;
         model_show_dialog(model, DIALOG_CRASH);
     }

@@ -1,6 +1,7 @@
 #include "publisher/make/install_patch.h"
 
 #include "fetch/documents.h"
+#include "format/selection.h"
 #include "publisher/make/patch.h"
 
 /* The patch saves about a quarter of what chunks like these take, and nothing of the others. */
@@ -90,12 +91,20 @@ static GPtrArray *list_candidates(const Repository *repository, const ChannelHea
     return candidates;
 }
 
+static gboolean have_same_components(const Manifest *one, const Manifest *other)
+{
+    g_auto(GStrv) names = manifest_component_names(one);
+    g_auto(GStrv) others = manifest_component_names(other);
+    return g_strv_equal((const char *const *)names, (const char *const *)others);
+}
+
 /* A detour makes each changed file twice, which must not be much more than it spares the push. */
 static gboolean invites_detour(const InstallBase *base, const Release *release, const Layout *whole)
 {
     g_autoptr(Layout) source = layout_patch_source(base->manifest);
     g_autoptr(Layout) changed = layout_patch_output(release->manifest, source);
-    return base->release && changed->size / 2 < whole->size - base->reuse->size;
+    return base->release && have_same_components(base->manifest, release->manifest) &&
+           changed->size / 2 < whole->size - base->reuse->size;
 }
 
 InstallBase *install_base_find(const Repository *repository, const ChannelHead *head,

@@ -3,6 +3,7 @@
 #include "fetch/documents.h"
 #include "publisher/make/lock.h"
 #include "publisher/make/pack.h"
+#include "publisher/make/pack_components.h"
 #include "publisher/make/pack_writer.h"
 #include "publisher/repository/recipes.h"
 
@@ -17,7 +18,8 @@ typedef struct {
     PackWriter *writer;
     GHashTable *shared; /* for a locked release, the moves of the others; else NULL */
     const Piece *reading;
-    gboolean apart; /* each piece is an object, as those of a patch from nothing are */
+    /* A patch's objects stay apart: each is one component's, or a payload that may be reused. */
+    gboolean apart;
 } Recoder;
 
 static guint move_hash(gconstpointer piece)
@@ -49,8 +51,10 @@ static gboolean write_piece(gpointer user, guint index, const guint8 *data, GErr
     PieceMove *move = g_memdup2(&(PieceMove){*piece, *piece}, sizeof *move);
     g_hash_table_add(recoder->moves, move);
     progress_add(recoder->progress, piece->size);
-    return pack_writer_add(recoder->writer, data, &move->after, error) &&
-           (!recoder->apart || pack_writer_flush(recoder->writer, error));
+    if (recoder->apart && index && !digest_equal(&piece[-1].object, &piece->object) &&
+        !pack_writer_flush(recoder->writer, error))
+        return FALSE;
+    return pack_writer_add(recoder->writer, data, &move->after, error);
 }
 
 /* Stores those of `pieces` (pointers to Piece) that have not moved yet, and updates them all. */
@@ -77,12 +81,26 @@ static gboolean move_pieces(Recoder *recoder, const GPtrArray *pieces, GError **
     return TRUE;
 }
 
-static gboolean move_chunks(Recoder *recoder, GArray *chunks, GError **error)
+/* Each component's chunks get packs of their own again. */
+static gboolean move_chunks(Recoder *recoder, const Release *release, GError **error)
 {
-    g_autoptr(GPtrArray) pieces = g_ptr_array_new();
-    for (guint i = 0; i < chunks->len; i++)
-        g_ptr_array_add(pieces, &g_array_index(chunks, Chunk, i).piece);
-    return move_pieces(recoder, pieces, error);
+    g_autoptr(Layout) whole = layout_whole(release->manifest);
+    g_auto(ChunkComponents) of = chunk_components_find(release, whole);
+    g_autoptr(GPtrArray) chunks = g_ptr_array_new(), pieces = g_ptr_array_new();
+    for (guint i = 0; i < release->chunks->len; i++)
+        g_ptr_array_add(chunks, &g_array_index(release->chunks, Chunk, i));
+    chunk_components_sort(&of, chunks);
+    for (guint i = 0; i < chunks->len; i++) {
+        Chunk *chunk = chunks->pdata[i];
+        g_ptr_array_add(pieces, &chunk->piece);
+        if (i + 1 < chunks->len &&
+            chunk_components_of(&of, chunks->pdata[i + 1]) == chunk_components_of(&of, chunk))
+            continue;
+        if (!move_pieces(recoder, pieces, error))
+            return FALSE;
+        g_ptr_array_set_size(pieces, 0);
+    }
+    return TRUE;
 }
 
 static gboolean move_patch(Recoder *recoder, RecordPatch *patch, GError **error)
@@ -96,7 +114,7 @@ static gboolean move_patch(Recoder *recoder, RecordPatch *patch, GError **error)
     for (gsize list = 0; list < G_N_ELEMENTS(lists); list++)
         for (guint i = 0; i < lists[list]->len; i++)
             g_ptr_array_add(pieces, &g_array_index(lists[list], PatchSegment, i).payload);
-    recoder->apart = record_patch_is_install(patch);
+    recoder->apart = TRUE;
     gboolean moved = move_pieces(recoder, pieces, error);
     recoder->apart = FALSE;
     if (!moved)
@@ -118,7 +136,7 @@ static gboolean move_release(Recoder *recoder, ChannelHead *head, const ReleaseR
 {
     Progress *progress = recoder->progress;
     g_autoptr(Release) release = release_read(recoder->from, reference, progress, error);
-    if (!release || !move_chunks(recoder, release->chunks, error) ||
+    if (!release || !move_chunks(recoder, release, error) ||
         !move_blob(recoder, &release->record->manifest, MANIFEST_MAX_SIZE, error))
         return FALSE;
     for (guint i = 0; i < release->record->patches->len; i++)

@@ -7,10 +7,11 @@ import signal
 
 import pytest
 
-from support import faults
+from support import components, faults
 from support.faults import COUNT, KILL, operations, run_with
 from support.jobs import Snapshot
 from support.publishing import damage, join, objects
+from support.relay import Link, Relay
 from support.trees import assert_tree, game, noise, read_tree
 
 WORLD = 600_000
@@ -77,6 +78,21 @@ def test_eight_steps_are_the_most(studio, nginx, player):
     assert catch_up(player, nginx, 0, 9) > WORLD // 2
 
 
+def test_a_distant_chain_takes_no_round_trip_for_each_step(bare_studio, nginx, player, cleanup):
+    relay = cleanup.enter_context(Relay(nginx.port))
+    bare_studio.init(relay.url)
+    publish(bare_studio, range(7), "--quick")
+    player.run("update", "--version", "0")
+    relay.link = Link(round_trip=0.3)
+    relay.forget()
+    nginx.forget()
+    player.run("update")
+    assert_tree(player.dir, nightly(6))
+    assert steps(player) == 6
+    assert len(nginx.requests()) <= 4 * 6
+    assert relay.traffic.round_trips <= 14
+
+
 def test_a_full_push_adds_what_a_quick_one_left_out(studio):
     publish(studio, range(4), "--quick")
 
@@ -135,6 +151,30 @@ def test_chunks_mend_what_damage_or_an_edit_spoils(studio, nginx, player):
     player.run("update")
     assert_tree(player.dir, nightly(3))
     assert nginx.bytes_sent() < WORLD // 2
+
+
+@pytest.mark.parametrize("had, wants", [([], []), (["hd"], ["hd"]), (["hd"], ["voice-ru"])])
+def test_no_step_brings_a_component_that_the_player_lacks(studio, nginx, player, had, wants):
+    components.publish(studio, 1)
+    for name in had:
+        player.run("components", "add", name)
+    player.run("update")
+    made = [components.publish(studio, edition, "--quick") for edition in (2, 3, 4)]
+    for name in {*had, *wants}:
+        player.run("components", "add" if name in wants else "remove", name)
+    updates = [one["channels"][0]["release"]["updates"][0] for one in made]
+    expected = sum(one["bytes"] for one in updates) - sum(
+        part["download"] for one in updates for part in one["components"]
+        if part["name"] not in set(had) & set(wants))
+    expected += sum(part["download"] for part in made[-1]["channels"][0]["release"]["components"]
+                    if part["name"] in set(wants) - set(had))
+
+    assert 0.9 * expected < player.run("check", expect=10)["download_size"] < 1.1 * expected
+    nginx.forget()
+    player.run("update")
+    assert_tree(player.dir, components.having(components.cards(4), *wants))
+    assert steps(player) == 3
+    assert sum(request.sent - 400 for request in nginx.requests()) < expected + 8000
 
 
 @pytest.mark.parametrize("fault", [KILL, faults.FAIL_FROM], ids=["kill", "disk-full"])
