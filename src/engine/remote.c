@@ -14,7 +14,6 @@ gboolean remote_fetch_pieces(const Remote *remote, PieceFetch fetch, Progress *p
     g_autofree char *area = access_store_path(remote->code);
     g_autofree char *full = g_strconcat(area, fetch.path, NULL);
     fetch.path = full;
-    fetch.add_progress = TRUE;
     return mirrors_fetch_pieces(remote->mirrors, &fetch, progress, error);
 }
 
@@ -22,8 +21,9 @@ static gboolean fetch_pieces(gpointer self, const char *path, const Piece *piece
                              SourceDeliver deliver, gpointer user, Progress *progress,
                              GError **error)
 {
-    return remote_fetch_pieces(self, (PieceFetch){path, pieces, count, deliver, user}, progress,
-                               error);
+    return remote_fetch_pieces(
+        self, (PieceFetch){path, pieces, count, deliver, user, .add_progress = TRUE}, progress,
+        error);
 }
 
 static char *channel_metadata_name(const Remote *remote)

@@ -344,6 +344,27 @@ static gboolean take_steps(Chain *chain, Manifest **end, GError **error)
     return TRUE;
 }
 
+typedef struct {
+    Chain *chain;
+    Manifest **end;
+} EarlySteps;
+
+static gboolean take_early_steps(gpointer user, GError **error)
+{
+    const EarlySteps *steps = user;
+    return take_steps(steps->chain, steps->end, error);
+}
+
+/* An update's patches were read ahead when they made the manifest; an install's last is not. */
+static gboolean reach_last_step(Chain *chain, Manifest **end, GError **error)
+{
+    if (chain->base)
+        return take_steps(chain, end, error);
+    return download_read_beside(chain->download, chain->hops[chain->count].table, take_early_steps,
+                                &(EarlySteps){chain, end}, chain_bytes(chain), chain->progress,
+                                error);
+}
+
 gboolean chain_apply(Chain *chain, Assembly *target, const ChainPlace *place, Progress *progress,
                      GError **error)
 {
@@ -352,7 +373,7 @@ gboolean chain_apply(Chain *chain, Assembly *target, const ChainPlace *place, Pr
     chain->place = *place;
     g_autoptr(GError) cause = NULL;
     g_autoptr(Manifest) end = NULL;
-    gboolean reached = prepare(chain, &cause) && take_steps(chain, &end, &cause);
+    gboolean reached = prepare(chain, &cause) && reach_last_step(chain, &end, &cause);
     /* Chunks need neither these patches nor room for the builds on the way. */
     gboolean goes_on = reached || repo_is_unusable(cause) || fail_is(cause, FAIL_DISK_FULL);
     if (!reached && goes_on) {

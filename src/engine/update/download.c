@@ -6,6 +6,10 @@
 #include "platform/fs.h"
 
 #define SPOOL_FOLDER "spool"
+#define AHEAD_MAX_BYTES (4u << 20)
+/* What is read ahead moves no progress bar: it may take this long, or be this part of a step. */
+#define AHEAD_ROUND_TRIPS 3
+#define AHEAD_PART 4
 
 struct Download {
     const Remote *remote;
@@ -37,12 +41,24 @@ static gboolean fetch_spooled(const Download *download, PieceFetch fetch, Progre
 static gboolean fetch_once(gpointer self, const char *path, const Piece *pieces, guint count,
                            SourceDeliver deliver, gpointer user, Progress *progress, GError **error)
 {
-    return fetch_spooled(self, (PieceFetch){path, pieces, count, deliver, user}, progress, error);
+    return fetch_spooled(self,
+                         (PieceFetch){path, pieces, count, deliver, user, .add_progress = TRUE},
+                         progress, error);
 }
 
 static gboolean fetch_and_keep(gpointer self, const char *path, const Piece *pieces, guint count,
                                SourceDeliver deliver, gpointer user, Progress *progress,
                                GError **error)
+{
+    const PieceFetch fetch = {path,         pieces, count, deliver, user, .add_progress = TRUE,
+                              .stays = TRUE};
+    return fetch_spooled(self, fetch, progress, error);
+}
+
+/* These pieces count as progress once they are used. */
+static gboolean fetch_ahead(gpointer self, const char *path, const Piece *pieces, guint count,
+                            SourceDeliver deliver, gpointer user, Progress *progress,
+                            GError **error)
 {
     const PieceFetch fetch = {path, pieces, count, deliver, user, .stays = TRUE};
     return fetch_spooled(self, fetch, progress, error);
@@ -129,32 +145,51 @@ void download_spare_bytes(Download *download)
 typedef struct {
     Download *download;
     const PatchTable *const *tables;
-    double speed; /* the share of each */
+    guint count;
+    guint64 room; /* for each */
     Progress *progress;
-    ReadAhead
-        read[ROUTE_MAX_STEPS]; /* apart from the download's, which running fetches look into */
+    DownloadWork work; /* or NULL */
+    gpointer user;
+    /* Apart from the download's, which running fetches look into. */
+    ReadAhead read[ROUTE_MAX_STEPS];
 } AheadReading;
 
 static gboolean read_one_ahead(gpointer user, gsize index, guint worker, GError **error)
 {
     AheadReading *reading = user;
-    const Download *download = reading->download;
-    return read_ahead_fetch(&reading->read[index], &download->keeping, reading->tables[index],
-                            download->remote->secret != NULL, reading->speed, reading->progress,
-                            error);
+    if (index == reading->count)
+        return reading->work(reading->user, error);
+    const RepoSource source = {fetch_ahead, reading->download, .link = link_of};
+    return read_ahead_fetch(&reading->read[index], &source, reading->tables[index],
+                            reading->download->remote->secret != NULL, reading->room,
+                            reading->progress, error);
+}
+
+static gboolean read_all_ahead(AheadReading *reading, GError **error)
+{
+    reading->room = MIN(reading->room, AHEAD_MAX_BYTES) / reading->count;
+    guint jobs = reading->count + (reading->work != NULL);
+    gboolean read = parallel_run(jobs, jobs, read_one_ahead, reading, reading->progress, error);
+    for (guint i = 0; i < reading->count; i++) {
+        read_ahead_clear(&reading->download->ahead[i]);
+        reading->download->ahead[i] = reading->read[i];
+    }
+    return read;
 }
 
 gboolean download_read_ahead(Download *download, const PatchTable *const *tables, guint count,
                              double speed, Progress *progress, GError **error)
 {
-    AheadReading reading = {download, tables, speed / count, progress};
-    gboolean read = !download->remote->will_stage ||
-                    parallel_run(count, count, read_one_ahead, &reading, progress, error);
-    for (guint i = 0; i < count; i++) {
-        read_ahead_clear(&download->ahead[i]);
-        download->ahead[i] = reading.read[i];
-    }
-    return read;
+    double room = AHEAD_ROUND_TRIPS * link_of(download).round_trip * speed;
+    AheadReading reading = {download, tables, count, (guint64)room, progress};
+    return !download->remote->will_stage || read_all_ahead(&reading, error);
+}
+
+gboolean download_read_beside(Download *download, const PatchTable *table, DownloadWork work,
+                              gpointer user, guint64 bytes, Progress *progress, GError **error)
+{
+    AheadReading reading = {download, &table, 1, bytes / AHEAD_PART, progress, work, user};
+    return read_all_ahead(&reading, error);
 }
 
 static char *mark_path(const Download *download, const RecordPatch *patch, PatchMark mark)

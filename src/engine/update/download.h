@@ -37,6 +37,15 @@ MUST_CHECK gboolean download_read_ahead(Download *download, const PatchTable *co
                                         guint count, double speed, Progress *progress,
                                         GError **error);
 
+typedef gboolean (*DownloadWork)(gpointer user, GError **error);
+/*
+ * Does `work`, which downloads `bytes`, in any thread. On a distant link, the next patch is fetched
+ * meanwhile if it is small beside that, so that the link does not rest between the two.
+ */
+MUST_CHECK gboolean download_read_beside(Download *download, const PatchTable *table,
+                                         DownloadWork work, gpointer user, guint64 bytes,
+                                         Progress *progress, GError **error);
+
 typedef enum {
     PATCH_BEGUN, /* a later run keeps to it, though the link's speed may favour another */
     PATCH_SPENT, /* it has made all that it can */

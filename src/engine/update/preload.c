@@ -56,9 +56,13 @@ static gboolean fetch_stored(gpointer self, const char *path, const Piece *piece
     const Preload *preload = self;
     PartSaving saving = {preload->saves ? preload->folder : NULL, pieces, deliver, user};
     gboolean spools = preload->saves || (preload->may_spool && is_held(preload, pieces));
-    const PieceFetch fetch = {path,         pieces,
-                              count,        save_and_deliver,
-                              &saving,      .spool = spools ? preload->folder : NULL,
+    const PieceFetch fetch = {path,
+                              pieces,
+                              count,
+                              save_and_deliver,
+                              &saving,
+                              .add_progress = TRUE,
+                              .spool = spools ? preload->folder : NULL,
                               .stays = TRUE};
     return remote_fetch_pieces(preload->remote, fetch, progress, error);
 }

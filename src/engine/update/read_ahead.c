@@ -3,9 +3,6 @@
 #include "fetch/decrypt.h"
 #include "fetch/documents.h"
 
-#define MAX_BYTES (2u << 20)
-#define MAX_ROUND_TRIPS 3 /* of waiting for the bytes, while the player sees no progress bar */
-
 void read_ahead_clear(ReadAhead *ahead)
 {
     g_clear_pointer(&ahead->payloads, g_hash_table_unref);
@@ -40,7 +37,7 @@ static gboolean keep_payload(gpointer user, guint index, const guint8 *data, GEr
 }
 
 gboolean read_ahead_fetch(ReadAhead *ahead, const RepoSource *stored, const PatchTable *table,
-                          gboolean encrypted, double speed, Progress *progress, GError **error)
+                          gboolean encrypted, guint64 room, Progress *progress, GError **error)
 {
     read_ahead_clear(ahead);
     SourceLink link = source_link(stored);
@@ -50,8 +47,7 @@ gboolean read_ahead_fetch(ReadAhead *ahead, const RepoSource *stored, const Patc
     if (run->len <= table->manifest->len)
         return TRUE;
     const Piece *first = (const Piece *)run->data, *last = first + run->len - 1;
-    double bytes = (double)last->offset + last->size - first->offset;
-    if (bytes > MIN(MAX_ROUND_TRIPS * link.round_trip * speed, MAX_BYTES))
+    if ((guint64)last->offset + last->size - first->offset > room)
         return TRUE;
 
     ahead->payloads =

@@ -17,11 +17,11 @@ void read_ahead_clear(ReadAhead *ahead);
 
 /*
  * Replaces what it holds with the table's first payloads, as far as they are neighbours in one
- * object. It fetches nothing from a nearby or thrifty source, or if that would take long at `speed`
- * bytes a second. Damage is left for the payload's reader to find. No other fetch may be running.
+ * object. It fetches nothing from a nearby or thrifty source, or if they are more than `room`
+ * bytes. Damage is left for the payload's reader to find.
  */
 MUST_CHECK gboolean read_ahead_fetch(ReadAhead *ahead, const RepoSource *stored,
-                                     const PatchTable *table, gboolean encrypted, double speed,
+                                     const PatchTable *table, gboolean encrypted, guint64 room,
                                      Progress *progress, GError **error);
 /* The piece's checked bytes, or NULL. */
 const guint8 *read_ahead_find(const ReadAhead *ahead, const Piece *piece);
