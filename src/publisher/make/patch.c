@@ -3,7 +3,7 @@
 #include "delta/apply.h"
 #include "delta/make.h"
 #include "delta/ranges.h"
-#include "delta/transform/unity/proofs.h"
+#include "delta/transform/container/proofs.h"
 #include "fetch/assembly.h"
 #include "fetch/documents.h"
 #include "fetch/from_patch.h"
@@ -21,6 +21,7 @@
 typedef struct {
     PatchSegment segment;
     DeltaVariant variants;
+    DeltaUses uses;
     guint64 work;
     gboolean of_manifest;
     ComponentSet components; /* who downloads it */
@@ -82,6 +83,7 @@ static gboolean take_segment(gpointer user, const DeltaSegment *segment, GError 
     g_ptr_array_add(maker->made, made);
     const GroupSpaces *spaces = maker->making;
     made->variants = spaces ? segment->variants : DELTA_BOTH;
+    made->uses = segment->uses;
     made->work = segment->work;
     made->of_manifest = !spaces;
     made->components = spaces ? spaces->group->components : 0;
@@ -112,7 +114,7 @@ static void take_reused(PatchMaker *maker)
 {
     for (guint i = 0; maker->reuse && i < maker->reuse->segments->len; i++) {
         const ReusedSegment *reused = &g_array_index(maker->reuse->segments, ReusedSegment, i);
-        const MadeSegment made = {reused->segment, reused->variants, reused->work,
+        const MadeSegment made = {reused->segment, reused->variants, reused->uses, reused->work,
                                   .components = reused->components};
         g_ptr_array_add(maker->made, g_memdup2(&made, sizeof made));
     }
@@ -167,13 +169,25 @@ static gboolean make_segments(PatchMaker *maker, GError **error)
     return flush_payloads(maker, error);
 }
 
+static GStrv names_of_uses(const PatchMaker *maker, DeltaUses uses)
+{
+    g_auto(GStrv) coders = delta_uses_names(uses);
+    if (!layout_patch_uses_components(maker->source, maker->output))
+        return g_steal_pointer(&coders);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    if (coders)
+        g_strv_builder_addv(names, (const char **)coders);
+    g_strv_builder_add(names, PATCH_USES_COMPONENTS);
+    return g_strv_builder_end(names);
+}
+
 static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant, GError **error)
 {
     RecordPatch *patch = record_add_patch(maker->variants, maker->old ? &maker->old_manifest->id
                                                                       : PATCH_FROM_NOTHING);
     patch->plain_only = maker->wanted == DELTA_PLAIN;
     g_autoptr(PatchTable) table = patch_table_new();
-    g_autoptr(GPtrArray) uses = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    DeltaUses uses = 0;
     guint64 microseconds = 0;
     for (guint i = 0; i < maker->made->len; i++) {
         const MadeSegment *made = maker->made->pdata[i];
@@ -184,16 +198,12 @@ static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant,
         if (components_sole(made->components) >= 0)
             patch->component_bytes[components_sole(made->components)] += made->segment.payload.size;
         microseconds += made->work;
-        const char *transform = delta_kind_transform(made->segment.kind);
-        if (transform && !g_ptr_array_find_with_equal_func(uses, transform, g_str_equal, NULL))
-            g_ptr_array_add(uses, (gpointer)transform);
+        uses |= made->uses;
     }
-    if (layout_patch_uses_components(maker->source, maker->output))
-        g_ptr_array_add(uses, PATCH_USES_COMPONENTS);
     g_autoptr(GBytes) bytes = patch_table_write(table);
     patch->bytes += g_bytes_get_size(bytes);
     patch->work = microseconds / 1000;
-    patch->uses = uses->len ? g_strdupv((GStrv)uses->pdata) : NULL;
+    patch->uses = names_of_uses(maker, uses);
     return object_store_put_blob(maker->scratch, bytes, &patch->table, maker->progress, error)
                ? patch
                : NULL;
