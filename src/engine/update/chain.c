@@ -360,9 +360,9 @@ static gboolean reach_last_step(Chain *chain, Manifest **end, GError **error)
 {
     if (chain->base)
         return take_steps(chain, end, error);
-    return download_read_beside(chain->download, chain->hops[chain->count].table, take_early_steps,
-                                &(EarlySteps){chain, end}, chain_bytes(chain), chain->progress,
-                                error);
+    return download_read_patch_beside(chain->download, chain->hops[chain->count].table,
+                                      take_early_steps, &(EarlySteps){chain, end},
+                                      chain_bytes(chain), chain->progress, error);
 }
 
 gboolean chain_apply(Chain *chain, Assembly *target, const ChainPlace *place, Progress *progress,

@@ -3,13 +3,14 @@
 #include "base/parallel.h"
 #include "engine/update/read_ahead.h"
 #include "engine/update/route.h"
+#include "fetch/documents.h"
 #include "platform/fs.h"
 
 #define SPOOL_FOLDER "spool"
-#define AHEAD_MAX_BYTES (4u << 20)
 /* What is read ahead moves no progress bar: it may take this long, or be this part of a step. */
 #define AHEAD_ROUND_TRIPS 3
 #define AHEAD_PART 4
+#define AHEAD_INDEX_BYTES (16u << 10) /* lists the pages of about 10 GB */
 
 struct Download {
     const Remote *remote;
@@ -144,33 +145,34 @@ void download_spare_bytes(Download *download)
 
 typedef struct {
     Download *download;
-    const PatchTable *const *tables;
-    guint count;
-    guint64 room; /* for each */
     Progress *progress;
     DownloadWork work; /* or NULL */
     gpointer user;
+    guint count;
     /* Apart from the download's, which running fetches look into. */
     ReadAhead read[ROUTE_MAX_STEPS];
 } AheadReading;
+
+static gboolean reads_ahead(Download *download)
+{
+    return download->remote->will_stage && !download->thrifty && link_of(download).round_trip > 0;
+}
 
 static gboolean read_one_ahead(gpointer user, gsize index, guint worker, GError **error)
 {
     AheadReading *reading = user;
     if (index == reading->count)
         return reading->work(reading->user, error);
-    const RepoSource source = {fetch_ahead, reading->download, .link = link_of};
-    return read_ahead_fetch(&reading->read[index], &source, reading->tables[index],
-                            reading->download->remote->secret != NULL, reading->room,
-                            reading->progress, error);
+    const RepoSource source = {fetch_ahead, reading->download};
+    return read_ahead_fetch(&reading->read[index], &source, reading->progress, error);
 }
 
+/* Replaces all that was read ahead before. */
 static gboolean read_all_ahead(AheadReading *reading, GError **error)
 {
-    reading->room = MIN(reading->room, AHEAD_MAX_BYTES) / reading->count;
     guint jobs = reading->count + (reading->work != NULL);
     gboolean read = parallel_run(jobs, jobs, read_one_ahead, reading, reading->progress, error);
-    for (guint i = 0; i < reading->count; i++) {
+    for (guint i = 0; i < ROUTE_MAX_STEPS; i++) {
         read_ahead_clear(&reading->download->ahead[i]);
         reading->download->ahead[i] = reading->read[i];
     }
@@ -180,16 +182,52 @@ static gboolean read_all_ahead(AheadReading *reading, GError **error)
 gboolean download_read_ahead(Download *download, const PatchTable *const *tables, guint count,
                              double speed, Progress *progress, GError **error)
 {
-    double room = AHEAD_ROUND_TRIPS * link_of(download).round_trip * speed;
-    AheadReading reading = {download, tables, count, (guint64)room, progress};
-    return !download->remote->will_stage || read_all_ahead(&reading, error);
+    AheadReading reading = {download, progress};
+    double room =
+        MIN(AHEAD_ROUND_TRIPS * link_of(download).round_trip * speed, READ_AHEAD_MAX_BYTES);
+    for (; reading.count < count && reads_ahead(download); reading.count++)
+        reading.read[reading.count] = read_ahead_of_patch(
+            tables[reading.count], download->remote->secret != NULL, (guint64)room / count);
+    return read_all_ahead(&reading, error);
 }
 
-gboolean download_read_beside(Download *download, const PatchTable *table, DownloadWork work,
-                              gpointer user, guint64 bytes, Progress *progress, GError **error)
+gboolean download_read_patch_beside(Download *download, const PatchTable *table, DownloadWork work,
+                                    gpointer user, guint64 bytes, Progress *progress,
+                                    GError **error)
 {
-    AheadReading reading = {download, &table, 1, bytes / AHEAD_PART, progress, work, user};
+    AheadReading reading = {download, progress, work, user};
+    if (reads_ahead(download))
+        reading.read[reading.count++] =
+            read_ahead_of_patch(table, download->remote->secret != NULL, bytes / AHEAD_PART);
     return read_all_ahead(&reading, error);
+}
+
+typedef struct {
+    const Download *download;
+    const Record *record;
+    Progress *progress;
+    Manifest *manifest;
+} ManifestReading;
+
+static gboolean read_manifest(gpointer user, GError **error)
+{
+    ManifestReading *reading = user;
+    reading->manifest = repo_read_manifest(download_source(reading->download), reading->record,
+                                           reading->progress, error);
+    return reading->manifest != NULL;
+}
+
+Manifest *download_read_manifest(Download *download, const Record *record, Progress *progress,
+                                 GError **error)
+{
+    ManifestReading result = {download, record, progress};
+    AheadReading reading = {download, progress, read_manifest, &result};
+    if (reads_ahead(download))
+        reading.read[reading.count++] = read_ahead_of_blob(
+            &record->chunk_index, download->remote->secret != NULL, AHEAD_INDEX_BYTES);
+    if (!read_all_ahead(&reading, error))
+        g_clear_pointer(&result.manifest, manifest_unref);
+    return result.manifest;
 }
 
 static char *mark_path(const Download *download, const RecordPatch *patch, PatchMark mark)

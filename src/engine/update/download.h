@@ -42,9 +42,12 @@ typedef gboolean (*DownloadWork)(gpointer user, GError **error);
  * Does `work`, which downloads `bytes`, in any thread. On a distant link, the next patch is fetched
  * meanwhile if it is small beside that, so that the link does not rest between the two.
  */
-MUST_CHECK gboolean download_read_beside(Download *download, const PatchTable *table,
-                                         DownloadWork work, gpointer user, guint64 bytes,
-                                         Progress *progress, GError **error);
+MUST_CHECK gboolean download_read_patch_beside(Download *download, const PatchTable *table,
+                                               DownloadWork work, gpointer user, guint64 bytes,
+                                               Progress *progress, GError **error);
+/* The record's whole manifest. On a distant link, its chunk index is fetched beside it. */
+Manifest *download_read_manifest(Download *download, const Record *record, Progress *progress,
+                                 GError **error);
 
 typedef enum {
     PATCH_BEGUN, /* a later run keeps to it, though the link's speed may favour another */

@@ -164,7 +164,7 @@ static gboolean get_manifest(Target *target, const Remote *remote, Install *inst
     }
     if (!target->manifest)
         target->manifest =
-            repo_read_manifest(download_source(target->download), target->record, progress, error);
+            download_read_manifest(target->download, target->record, progress, error);
     return target->manifest != NULL;
 }
 
