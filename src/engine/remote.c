@@ -14,6 +14,7 @@ gboolean remote_fetch_pieces(const Remote *remote, PieceFetch fetch, Progress *p
     g_autofree char *area = access_store_path(remote->code);
     g_autofree char *full = g_strconcat(area, fetch.path, NULL);
     fetch.path = full;
+    fetch.copied = remote->secret != NULL;
     return mirrors_fetch_pieces(remote->mirrors, &fetch, progress, error);
 }
 

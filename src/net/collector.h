@@ -21,6 +21,7 @@ typedef struct {
     gboolean add_progress; /* progress_add each byte of the pieces as it arrives, once */
     const char *spool;     /* the folder for pieces on their way, or NULL */
     gboolean stays;        /* a delivered piece stays there too, as the next run wants it again */
+    gboolean copied;       /* `deliver` holds a copy of the piece, so it takes twice the memory */
 } PieceFetch;
 
 typedef struct {

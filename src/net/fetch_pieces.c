@@ -323,7 +323,7 @@ gboolean mirrors_fetch_pieces(Mirrors *mirrors, const PieceFetch *fetch, Progres
     g_auto(Failover) failover = failover_begin(mirrors, REQUEST_WHOLE, progress);
     while (!collector_is_complete(&collector)) {
         RequestLoad load = {collector_end_offset(&collector) - collector_wanted(&collector),
-                            collector.buffer_size};
+                            collector.buffer_size * (fetch->copied ? 2 : 1)};
         if (!request_gate_enter(&mirrors->gate, load, progress, error))
             return FALSE;
         g_autoptr(GError) cause = NULL;

@@ -5,7 +5,7 @@
 /* A connection with a smaller share of the link would make its mirror look slow. */
 #define LEAST_BYTES_A_ROUND_TRIP (32u << 10)
 #define SMALL_REQUESTS_BYTES (512u << 10) /* even a slow link soon carries this */
-#define MAX_BUFFER_BYTES (12u << 20)
+#define MAX_BUFFER_BYTES (10u << 20)
 #define LOOK_AGAIN_MICROSECONDS (20 * G_TIME_SPAN_MILLISECOND) /* for a cancel or a new speed */
 
 typedef struct {

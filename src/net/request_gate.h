@@ -13,7 +13,7 @@
 
 typedef struct {
     guint64 bytes;  /* of the range */
-    guint64 buffer; /* its largest piece */
+    guint64 buffer; /* the memory for its largest piece */
 } RequestLoad;
 
 typedef LinkQuality (*GateLink)(gpointer user);

@@ -44,7 +44,7 @@ static void test_gate(void)
     const LinkQuality crowded = {12.5e6, 0.2, .distant = TRUE, .crowded = TRUE};
     g_assert_cmpuint(admitted((LinkQuality){1e9, 0.001}, 6000, 6000), ==, usual);
     g_assert_cmpuint(admitted(fast, 8 << 20, 256 << 10), ==, most);
-    g_assert_cmpuint(admitted(fast, 2 << 20, 2 << 20), ==, MAX(usual, 6));
+    g_assert_cmpuint(admitted(fast, 2 << 20, 2 << 20), ==, MAX(usual, 5));
     g_assert_cmpuint(admitted(slow, 8 << 20, 256 << 10), ==, usual);
     g_assert_cmpuint(admitted(slow, 6000, 6000), ==, most);
     g_assert_cmpuint(admitted(crowded, 6000, 6000), ==, 4);
