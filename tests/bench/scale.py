@@ -51,7 +51,7 @@ def _publish(bench: Rig, make: Maker, size: int, version: str) -> Cost:
     add_starter(build)
     make(build, size, version == "new")
     os.sync()
-    return bench.push(build, version)
+    return bench.push(build, version, "--quick")
 
 
 def _life(scratch: Path, make: Maker, size: int) -> list[Cost]:

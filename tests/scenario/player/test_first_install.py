@@ -92,6 +92,16 @@ def test_small_edits_go_through_the_earlier_build_until_it_is_removed(studio, ng
     assert install(player, nginx, small("3"), "--smallest") > 1.5 * first
 
 
+def test_afar_the_onward_patch_comes_beside_the_first(bare_studio, nginx, player, cleanup):
+    relay = cleanup.enter_context(Relay(nginx.port, Link(round_trip=0.3, megabits=20)))
+    bare_studio.init(relay.url)
+    first = release_of(bare_studio.push(small("1"), "1"))["install"]["bytes"]
+    bare_studio.push(small("2"), "2")
+    assert install(player, nginx, small("2")) < 1.05 * first
+    # The connection, the check, the record, the manifest, the tables, and two for the first step.
+    assert relay.traffic.round_trips <= 7
+
+
 def test_unchanged_segments_are_reused_where_they_have_moved(studio, nginx, player):
     world = b"".join(text(MB, part % 9)[part:] + bytes(MB // 2) for part in range(9))
     first = release_of(studio.push(game("1", {"z.pak": world}), "1"))["install"]["bytes"]
