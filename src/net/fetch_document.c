@@ -144,7 +144,8 @@ static gboolean judge(Race *race, Runner *runner)
         return TRUE;
     }
     /* A host may turn a second connection away, and yet answer on the first. */
-    if (fault && runner->early && fault_may_pass(fault) && !fault->retry_after) {
+    if (fault && runner->early && fault_may_pass(fault) && !fault->retry_after &&
+        transfer->answer.status != 429) {
         fault_free(fault);
         runner->attempt->spent = FALSE;
         return FALSE;

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from support import flaky
-from support.flaky import OBJECTS, Flaky
+from support.flaky import CHANNELS, OBJECTS, Flaky
 from support.relay import Link, Relay
 from support.trees import assert_tree, game, noise
 
@@ -106,6 +106,14 @@ def test_a_host_that_allows_four_requests_gets_no_more(far_mirror, player):
     assert not [line for line in result.lines if line.get("code") == "retry"]
     assert len(far_mirror.requests) <= 2 + 30 + 16
     assert_tree(player.dir, BUILD)
+
+
+def test_a_refused_early_request_for_the_channel_file_is_no_fault(far_mirror, player):
+    far_mirror.misbehave(flaky.delayed(1), "/root/")
+    far_mirror.misbehave(flaky.status(503), CHANNELS, times=1)
+    result = player.run("update")
+    assert far_mirror.faults == 2
+    assert not [line for line in result.lines if line.get("code") == "retry"]
 
 
 def test_waiting_requests_do_not_each_retry_a_mirror_that_has_died(far_mirror, player):
