@@ -24,7 +24,8 @@ static GByteArray *run(RangeCoder range, const guint8 *wanted)
     g_autoptr(GArray) matches =
         g_array_append_vals(matches_new(), match_list, G_N_ELEMENTS(match_list));
     g_autoptr(GByteArray) block = add_records(g_byte_array_new(), 1, RECORDS, 0);
-    g_autoptr(ChangeCoder) coder = change_coder_new(&range, 1);
+    g_auto(Buffer) memory = {0};
+    g_autoptr(ChangeCoder) coder = change_coder_new(&range, 1, &memory);
     gboolean whole = change_coder_run(coder, matches, 0, SIZE, block->data, wanted) &&
                      range_coder_finish(&range);
     return whole ? g_steal_pointer(&block) : NULL;

@@ -4,7 +4,7 @@
 #include "delta/mix/changes.h"
 
 struct EditsDecoder {
-    Buffer plain, block, scratch;
+    Buffer plain, block, scratch, mixing;
     GArray *matches;
     Wire streams[EDITS_STREAM_COUNT];
     guint32 mixed_changes; /* how many there are, if their stream is mixed; else 0 */
@@ -29,6 +29,7 @@ void edits_decoder_free(EditsDecoder *decoder)
     buffer_clear(&decoder->plain);
     buffer_clear(&decoder->block);
     buffer_clear(&decoder->scratch);
+    buffer_clear(&decoder->mixing);
     g_array_unref(decoder->matches);
     g_free(decoder);
 }
@@ -146,7 +147,8 @@ gboolean edits_decoder_run(EditsDecoder *decoder, const Predictor *predictor, De
     Wire *changes = &decoder->streams[EDITS_CHANGES];
     RangeCoder range = range_decoder(*changes);
     g_autoptr(ChangeCoder) coder =
-        decoder->mixed_changes ? change_coder_new(&range, decoder->mixed_changes) : NULL;
+        decoder->mixed_changes ? change_coder_new(&range, decoder->mixed_changes, &decoder->mixing)
+                               : NULL;
     for (guint32 start = 0; start < decoder->size; start += EDITS_BLOCK) {
         guint32 length = MIN(decoder->size - start, EDITS_BLOCK);
         if (!gather_block(&sources, start, start + length, block, &decoder->scratch, error))

@@ -184,7 +184,8 @@ static GByteArray *mix_changes(const Edits *edits, guint64 *work)
     Wire changes = wire_over(plain->data, plain->len);
     g_autoptr(GByteArray) packed = g_byte_array_new();
     RangeCoder range = range_encoder(packed);
-    g_autoptr(ChangeCoder) coder = change_coder_new(&range, edits->change_count);
+    g_auto(Buffer) memory = {0};
+    g_autoptr(ChangeCoder) coder = change_coder_new(&range, edits->change_count, &memory);
     g_autofree guint8 *block = g_malloc(MIN(edits->size, EDITS_BLOCK));
     for (guint32 start = 0; start < edits->size; start += EDITS_BLOCK) {
         guint32 length = MIN(edits->size - start, EDITS_BLOCK);

@@ -156,5 +156,5 @@ guint64 stream_work(const Stream *stream)
 {
     guint64 lzma_bytes = is_lzma(stream) ? wire_left(&stream->packed) : 0;
     guint64 filtered_bytes = stream->method == METHOD_X86_LZMA2 ? stream->size : 0;
-    return lzma_bytes / 25 + filtered_bytes / 300 + stream_room(stream) / 500;
+    return lzma_bytes / 18 + filtered_bytes / 300 + stream_room(stream) / 500;
 }

@@ -1,6 +1,5 @@
 #include "delta/mix/changes.h"
 
-#include "base/buffer.h"
 #include "delta/mix/mixer.h"
 
 #define LEAST_BITS 12
@@ -40,13 +39,18 @@ struct ChangeCoder {
     guint64 mixes, bytes;
 };
 
-ChangeCoder *change_coder_new(RangeCoder *range, guint32 changes)
+ChangeCoder *change_coder_new(RangeCoder *range, guint32 changes, Buffer *memory)
 {
     ChangeCoder *coder = g_new0(ChangeCoder, 1);
     guint bits = MAX(g_bit_storage(changes) + 5, LEAST_BITS);
+    guint flag_bits = MIN(bits, MOST_FLAG_BITS), value_bits = MIN(bits, MOST_VALUE_BITS);
+    gsize flag_size = (gsize)MIXER_SLOT_SIZE << flag_bits;
+    gsize size = flag_size + ((gsize)MIXER_SLOT_SIZE << value_bits);
+    guint8 *slots = buffer_reserve(memory, size + MIXER_ALIGNMENT);
+    slots = memset(slots + (0 - (guintptr)slots) % MIXER_ALIGNMENT, 0, size);
     coder->range = range;
-    coder->flags = mixer_new(MIN(bits, MOST_FLAG_BITS), TRUE);
-    coder->values = mixer_new(MIN(bits, MOST_VALUE_BITS), FALSE);
+    coder->flags = mixer_new(slots, flag_bits, TRUE);
+    coder->values = mixer_new(slots + flag_size, value_bits, FALSE);
     for (guint i = 0; i < SKIP_BITS; i++)
         coder->skip_lengths[i] = PROBABILITY_ONE / 2;
     return coder;

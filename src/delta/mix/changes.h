@@ -5,13 +5,15 @@
  */
 #pragma once
 
+#include "base/buffer.h"
 #include "delta/match/match.h"
 #include "delta/mix/range_coder.h"
 
 typedef struct ChangeCoder ChangeCoder;
 
-/* About how many changes there are decides its memory, 6 MiB at most. `range` must outlive it. */
-ChangeCoder *change_coder_new(RangeCoder *range, guint32 changes);
+/* How many changes there are decides how much `memory` it takes, 6 MiB at most. That and `range`
+ * must outlive it. */
+ChangeCoder *change_coder_new(RangeCoder *range, guint32 changes, Buffer *memory);
 void change_coder_free(ChangeCoder *coder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChangeCoder, change_coder_free)
 

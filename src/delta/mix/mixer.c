@@ -23,6 +23,7 @@ typedef struct {
     guint8 history;      /* a 1 and then its last bits, up to 7; 0 for an empty slot */
     guint16 probability; /* xor HALF, so that an empty slot's is even */
 } Slot;
+G_STATIC_ASSERT(sizeof(Slot) == MIXER_SLOT_SIZE);
 
 typedef struct {
     gint16 stretch[PROBABILITY_ONE >> STRETCH_SHIFT]; /* from a probability to its logit */
@@ -61,12 +62,12 @@ static gpointer draw_curves(gpointer unused)
     return curves;
 }
 
-Mixer *mixer_new(guint bits, gboolean sparse)
+Mixer *mixer_new(gpointer slots, guint bits, gboolean sparse)
 {
     static GOnce curves = G_ONCE_INIT;
     Mixer *mixer = g_new(Mixer, 1);
     mixer->curves = g_once(&curves, draw_curves, NULL);
-    mixer->slots = g_aligned_alloc0((gsize)1 << bits, sizeof(Slot), 16 * sizeof(Slot));
+    mixer->slots = slots;
     mixer->mask = (1u << bits) - 1;
     mixer->sparse = sparse;
     for (guint i = 0; i < MIXER_CONTEXTS; i++) {
@@ -82,7 +83,6 @@ Mixer *mixer_new(guint bits, gboolean sparse)
 
 void mixer_free(Mixer *mixer)
 {
-    g_aligned_free(mixer->slots);
     g_free(mixer);
 }
 

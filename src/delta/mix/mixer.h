@@ -9,15 +9,18 @@
 
 #define MIXER_CONTEXTS 8
 #define MIXER_SELECTORS 64
+#define MIXER_SLOT_SIZE 4u
+#define MIXER_ALIGNMENT 64u
 
 /* Predicts one kind of bit. */
 typedef struct Mixer Mixer;
 
 /*
- * It has 2^bits slots of four bytes. With `sparse`, a context takes one only once it has seen a 1.
- * That suits bits that are nearly always 0, whose contexts would otherwise flood the slots.
+ * `slots` is room for 2^bits, aligned and zeroed, and must outlive it. With `sparse`, a context
+ * takes a slot only once it has seen a 1. That suits bits that are nearly always 0, whose contexts
+ * would otherwise flood the slots.
  */
-Mixer *mixer_new(guint bits, gboolean sparse);
+Mixer *mixer_new(gpointer slots, guint bits, gboolean sparse);
 void mixer_free(Mixer *mixer);
 
 typedef struct {

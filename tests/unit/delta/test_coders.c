@@ -33,7 +33,8 @@ static GByteArray *mix(const GByteArray *old, const GByteArray *new, const GArra
     for (guint decoding = 0; decoding < 2; decoding++) {
         RangeCoder range =
             decoding ? range_decoder(wire_over(packed->data, packed->len)) : range_encoder(packed);
-        g_autoptr(ChangeCoder) coder = change_coder_new(&range, changes);
+        g_auto(Buffer) memory = {0};
+        g_autoptr(ChangeCoder) coder = change_coder_new(&range, changes, &memory);
         g_autofree guint8 *block = g_memdup2(old->data, old->len);
         guint32 half = old->len / 2;
         g_assert_true(
