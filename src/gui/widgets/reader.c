@@ -1,6 +1,7 @@
 #include "gui/widgets/reader.h"
 
 #include "gui/widgets/scale.h"
+#include "gui/widgets/widgets.h"
 
 #include <math.h>
 
@@ -78,11 +79,6 @@ void reader_take_keys(GtkScrolledWindow *scrolled)
     g_signal_connect(scrolled, "map", G_CALLBACK(listen_to_window), NULL);
 }
 
-static GtkSizeRequestMode height_for_width(GtkWidget *box)
-{
-    return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
-}
-
 static void measure(GtkWidget *box, GtkOrientation orientation, int for_size, int *least,
                     int *natural, int *least_baseline, int *natural_baseline)
 {
@@ -98,19 +94,14 @@ static void measure(GtkWidget *box, GtkOrientation orientation, int for_size, in
     if (width > for_size)
         gtk_widget_measure(gtk_scrolled_window_get_hscrollbar(scrolled), orientation, -1, &bar,
                            NULL, NULL, NULL);
-    GtkPolicyType vertical = GTK_POLICY_NEVER;
-    gtk_scrolled_window_get_policy(scrolled, NULL, &vertical);
+    GtkPolicyType sideways = GTK_POLICY_NEVER;
+    gtk_scrolled_window_get_policy(scrolled, &sideways, NULL);
     *natural = MAX(*least, height + bar);
-    if (vertical == GTK_POLICY_NEVER)
+    if (sideways != GTK_POLICY_NEVER)
         *least = *natural;
-}
-
-static void allocate(GtkWidget *box, int width, int height, int baseline)
-{
-    gtk_widget_allocate(gtk_widget_get_first_child(box), width, height, -1, NULL);
 }
 
 void reader_follow_height(GtkWidget *box)
 {
-    gtk_widget_set_layout_manager(box, gtk_custom_layout_new(height_for_width, measure, allocate));
+    widget_measure_with(box, measure);
 }
