@@ -151,7 +151,7 @@ static void test_help(void)
 
 static void test_exit_codes(void)
 {
-    const int expected[] = {1, 2, 1, 3, 4, 5, 6, 6, 7, 8, 9, 130};
+    const int expected[] = {1, 2, 2, 1, 3, 4, 5, 6, 6, 7, 8, 9, 130};
     for (int code = FAIL_OTHER; code <= FAIL_CANCELLED; code++) {
         g_autoptr(GError) error = g_error_new_literal(FAIL_DOMAIN, code, "");
         g_assert_cmpint(exit_code_for(error), ==, expected[code]);
