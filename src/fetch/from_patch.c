@@ -207,7 +207,8 @@ static gboolean apply_segment(gpointer user, gsize index, guint worker, GError *
 {
     PatchFill *fill = user;
     const PatchSegment *segment = segment_at(fill, index);
-    if (fill->plans[index] != SEGMENT_CHOSEN || pass_of(fill, segment) != fill->pass)
+    if (fill->plans[index] != SEGMENT_CHOSEN || pass_of(fill, segment) != fill->pass ||
+        !assembly_goes_on(fill->assembly))
         return TRUE;
 
     g_auto(Writer) writer = assembly_writer(fill->assembly, fill->progress);
@@ -252,7 +253,7 @@ static gboolean apply_chosen(PatchFill *fill, GError **error)
     progress_set_least(fill->progress, bytes[SEGMENT_EARLIER] + held);
     for (guint i = 0; i < cores; i++)
         g_async_queue_push(fill->appliers, delta_applier_new());
-    guint threads = cores + PREFETCH_THREADS;
+    guint threads = MAX(cores + PREFETCH_THREADS, source_link(fill->assembly->source).requests);
     for (; fill->pass < PASSES; fill->pass++)
         if (!parallel_run(count, threads, apply_segment, fill, fill->progress, error))
             return FALSE;

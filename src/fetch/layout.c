@@ -7,11 +7,12 @@
 static Layout *layout_of(const Manifest *manifest, gboolean with_keep, const Layout *except)
 {
     Layout *layout = g_new0(Layout, 1);
-    manifest = layout->manifest = manifest_ref(manifest->whole);
-    layout->contents = g_new(Content, manifest->files); /* never moves: the table points into it */
+    manifest = layout->manifest = manifest ? manifest_ref(manifest->whole) : NULL;
+    /* It never moves, as the table points into it. */
+    layout->contents = g_new(Content, manifest ? manifest->files : 0);
     layout->groups = g_array_new(FALSE, FALSE, sizeof(LayoutGroup));
     layout->by_hash = g_hash_table_new(digest_hash, digest_equal);
-    for (guint i = 0; i < manifest->count; i++) {
+    for (guint i = 0; manifest && i < manifest->count; i++) {
         const ManifestEntry *entry = &manifest->entries[i];
         if (!entry->size || (entry->keep && !with_keep) ||
             (except && layout_find(except, &entry->hash)))
@@ -123,7 +124,7 @@ void layout_free(Layout *layout)
         return;
     g_hash_table_unref(layout->by_hash);
     g_array_unref(layout->groups);
-    manifest_unref(layout->manifest);
+    g_clear_pointer(&layout->manifest, manifest_unref);
     g_free(layout->contents);
     g_free(layout);
 }

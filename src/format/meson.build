@@ -29,6 +29,7 @@ format_sources = files(
   'refuse.c',
   'release_ref.c',
   'root.c',
+  'route_map.c',
   'selection.c',
   'settings.c',
   'table.c',

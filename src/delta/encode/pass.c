@@ -6,6 +6,8 @@
 
 /* Each may hold an LZMA encoder of about 50 MiB. */
 #define MAX_THREADS 3
+/* With no old space, they have the memory of its view and index too. */
+#define MAX_THREADS_FROM_NOTHING 10
 
 typedef struct {
     const Pass *pass;
@@ -21,7 +23,7 @@ static gboolean encode_segment(gpointer user, gsize index, guint worker, GError 
 static gboolean run_window(const Pass *pass, const Window *window, Repeats *repeats, GError **error)
 {
     g_autoptr(GPtrArray) segments = g_ptr_array_new_with_free_func((GDestroyNotify)segment_free);
-    g_autoptr(GArray) ranges = segmenter_plan(pass->rules, window);
+    g_autoptr(GArray) ranges = segmenter_plan(pass->rules, pass->new->skipped, window);
     for (guint i = 0; i < ranges->len; i++) {
         const DeltaRange *range = &g_array_index(ranges, DeltaRange, i);
         guint32 start = (guint32)range->offset, end = (guint32)range_end(range);
@@ -31,8 +33,18 @@ static gboolean run_window(const Pass *pass, const Window *window, Repeats *repe
             return FALSE;
     }
 
+    /* They were made all the same, so that later repeats can refer to them. */
+    for (guint i = segments->len; i > 0; i--) {
+        const Segment *segment = segments->pdata[i - 1];
+        if (ranges_cover(pass->new->skipped, (DeltaRange){segment->offset, segment->size}))
+            g_ptr_array_remove_index(segments, i - 1);
+    }
+
+    if (pass->preview && !pass->preview(pass->self, window, segments, error))
+        return FALSE;
     SegmentBatch batch = {pass, segments};
-    if (!parallel_run(segments->len, MIN(parallel_cores(), MAX_THREADS), encode_segment, &batch,
+    guint threads = pass->old->size ? MAX_THREADS : MAX_THREADS_FROM_NOTHING;
+    if (!parallel_run(segments->len, MIN(parallel_cores(), threads), encode_segment, &batch,
                       pass->progress, error))
         return FALSE;
     for (guint i = 0; i < segments->len; i++) {

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "engine/update/preload.h"
+#include "format/patch_table.h"
 #include "format/record.h"
 
 typedef struct Download Download;
@@ -22,7 +23,31 @@ void download_use_spool(Download *download, gboolean use);
 /* Reads through the preload whatever that serves. It may be NULL, and must outlive every fetch. */
 void download_use_preload(Download *download, Preload *preload);
 void download_remove_spool(Download *download);
+/* A new string with the path of something that goes when the spool does. */
+char *download_spool_path(const Download *download, const char *name);
 const RepoSource *download_source(const Download *download);
+LinkQuality download_link(const Download *download);
+/* From now on no bytes are spent to save time, as with the `metered` setting. */
+void download_spare_bytes(Download *download);
+/*
+ * For the patches of a route that is about to make the manifest. On a distant link of `speed` bytes
+ * a second, it fetches all of each small patch with that same request, side by side.
+ */
+MUST_CHECK gboolean download_read_ahead(Download *download, const PatchTable *const *tables,
+                                        guint count, double speed, Progress *progress,
+                                        GError **error);
+
+typedef gboolean (*DownloadWork)(gpointer user, GError **error);
+/*
+ * Does `work`, which downloads `bytes`, in any thread. On a distant link, the next patch is fetched
+ * meanwhile if it is small beside that, so that the link does not rest between the two.
+ */
+MUST_CHECK gboolean download_read_patch_beside(Download *download, const PatchTable *table,
+                                               DownloadWork work, gpointer user, guint64 bytes,
+                                               Progress *progress, GError **error);
+/* The record's whole manifest. On a distant link, its chunk index is fetched beside it. */
+Manifest *download_read_manifest(Download *download, const Record *record, Progress *progress,
+                                 GError **error);
 
 typedef enum {
     PATCH_BEGUN, /* a later run keeps to it, though the link's speed may favour another */

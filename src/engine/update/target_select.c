@@ -65,6 +65,8 @@ void target_select(Target *target, const Install *install, ComponentSet omitted)
     target->manifest = manifest_select(former, omitted);
     target->release.omitted = target->manifest->omitted;
     record_omit(target->record, omitted);
+    if (target->chain)
+        chain_select(target->chain, target->manifest);
 
     const Installed *current = install_current(install);
     if (target->base && target->base->omitted)

@@ -1,9 +1,10 @@
 #include "publisher/make/patch.h"
 
+#include "base/parallel.h"
 #include "delta/apply.h"
 #include "delta/make.h"
 #include "delta/ranges.h"
-#include "delta/transform/unity/proofs.h"
+#include "delta/transform/container/proofs.h"
 #include "fetch/assembly.h"
 #include "fetch/documents.h"
 #include "fetch/from_patch.h"
@@ -17,10 +18,13 @@
 
 /* A variant that costs the player CPU time is published if it saves this part of the bytes. */
 #define WORTHWHILE_SAVING 50
+/* About how many cores the making of one patch keeps busy. */
+#define CORES_A_PATCH 3
 
 typedef struct {
     PatchSegment segment;
     DeltaVariant variants;
+    DeltaUses uses;
     guint64 work;
     gboolean of_manifest;
     ComponentSet components; /* who downloads it */
@@ -28,7 +32,11 @@ typedef struct {
 
 typedef struct {
     Release *release;
-    const Release *old;
+    PatchOrder *order;
+    const Release *old; /* NULL for nothing */
+    const Manifest *old_manifest;
+    const PatchReuse *reuse; /* or NULL */
+    DeltaVariant wanted;
     ContentCache *cache;
     Progress *progress;
     Layout *source, *output;
@@ -53,8 +61,9 @@ static void made_free(gpointer data)
     g_free(made);
 }
 
-static void patch_maker_clear(PatchMaker *maker)
+static void patch_maker_free(gpointer data)
 {
+    PatchMaker *maker = data;
     pack_writer_free(maker->smallest);
     pack_writer_free(maker->plain);
     object_store_free(maker->scratch);
@@ -69,8 +78,8 @@ static void patch_maker_clear(PatchMaker *maker)
     layout_reader_free(maker->output_reader);
     layout_free(maker->output);
     layout_free(maker->source);
+    g_free(maker);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PatchMaker, patch_maker_clear)
 
 static gboolean take_segment(gpointer user, const DeltaSegment *segment, GError **error)
 {
@@ -79,6 +88,7 @@ static gboolean take_segment(gpointer user, const DeltaSegment *segment, GError 
     g_ptr_array_add(maker->made, made);
     const GroupSpaces *spaces = maker->making;
     made->variants = spaces ? segment->variants : DELTA_BOTH;
+    made->uses = segment->uses;
     made->work = segment->work;
     made->of_manifest = !spaces;
     made->components = spaces ? spaces->group->components : 0;
@@ -101,11 +111,24 @@ static gboolean take_segment(gpointer user, const DeltaSegment *segment, GError 
         made->segment.sources[i] = (PatchRange){range->offset, range->size};
     }
     PackWriter *writer = made->variants & DELTA_PLAIN ? maker->plain : maker->smallest;
-    return pack_writer_add_bytes(writer, segment->payload, &made->segment.payload, error);
+    return pack_writer_add_bytes(writer, segment->payload, &made->segment.payload, error) &&
+           (maker->old || pack_writer_flush(writer, error));
+}
+
+static void take_reused(PatchMaker *maker)
+{
+    for (guint i = 0; maker->reuse && i < maker->reuse->segments->len; i++) {
+        const ReusedSegment *reused = &g_array_index(maker->reuse->segments, ReusedSegment, i);
+        const MadeSegment made = {reused->segment, reused->variants, reused->uses, reused->work,
+                                  .components = reused->components};
+        g_ptr_array_add(maker->made, g_memdup2(&made, sizeof made));
+    }
 }
 
 static DeltaInput manifest_input(const Release *release)
 {
+    if (!release)
+        return delta_input_over("", 0);
     GBytes *plain = release->manifest->plain;
     return delta_input_over(g_bytes_get_data(plain, NULL), g_bytes_get_size(plain));
 }
@@ -116,19 +139,23 @@ static gboolean flush_payloads(const PatchMaker *maker, GError **error)
 }
 
 /* Each component's payloads have packs of their own, so no request for others can span them. */
-static gboolean make_group(PatchMaker *maker, const GroupSpaces *spaces, GError **error)
+static gboolean make_group(PatchMaker *maker, GroupSpaces *spaces, GError **error)
 {
     maker->making = spaces;
-    return (!spaces->group->components || flush_payloads(maker, error)) &&
-           delta_make(&spaces->old.input, &spaces->new.input, DELTA_BOTH, maker->proofs,
-                      take_segment, maker, maker->progress, error);
+    g_autoptr(GArray) reused = patch_reuse_in_group(maker->reuse, spaces->group);
+    spaces->new.input.skipped = reused;
+    gboolean made = (!spaces->group->components || flush_payloads(maker, error)) &&
+                    delta_make(&spaces->old.input, &spaces->new.input, maker->wanted, maker->proofs,
+                               take_segment, maker, maker->progress, error);
+    spaces->new.input.skipped = NULL;
+    return made;
 }
 
 static gboolean make_segments(PatchMaker *maker, GError **error)
 {
     DeltaInput old_manifest = manifest_input(maker->old);
     DeltaInput new_manifest = manifest_input(maker->release);
-    progress_begin(maker->progress, PHASE_DIFF, new_manifest.size + maker->output->size);
+    take_reused(maker);
     if (!delta_make(&old_manifest, &new_manifest, DELTA_PLAIN, NULL, take_segment, maker,
                     maker->progress, error))
         return FALSE;
@@ -144,11 +171,25 @@ static gboolean make_segments(PatchMaker *maker, GError **error)
     return flush_payloads(maker, error);
 }
 
+static GStrv names_of_uses(const PatchMaker *maker, DeltaUses uses)
+{
+    g_auto(GStrv) coders = delta_uses_names(uses);
+    if (!layout_patch_uses_components(maker->source, maker->output))
+        return g_steal_pointer(&coders);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    if (coders)
+        g_strv_builder_addv(names, (const char **)coders);
+    g_strv_builder_add(names, PATCH_USES_COMPONENTS);
+    return g_strv_builder_end(names);
+}
+
 static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant, GError **error)
 {
-    RecordPatch *patch = record_add_patch(maker->variants, &maker->old->manifest->id);
+    RecordPatch *patch = record_add_patch(maker->variants, maker->old ? &maker->old_manifest->id
+                                                                      : PATCH_FROM_NOTHING);
+    patch->plain_only = maker->wanted == DELTA_PLAIN;
     g_autoptr(PatchTable) table = patch_table_new();
-    g_autoptr(GPtrArray) uses = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    DeltaUses uses = 0;
     guint64 microseconds = 0;
     for (guint i = 0; i < maker->made->len; i++) {
         const MadeSegment *made = maker->made->pdata[i];
@@ -159,31 +200,33 @@ static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant,
         if (components_sole(made->components) >= 0)
             patch->component_bytes[components_sole(made->components)] += made->segment.payload.size;
         microseconds += made->work;
-        const char *transform = delta_kind_transform(made->segment.kind);
-        if (transform && !g_ptr_array_find_with_equal_func(uses, transform, g_str_equal, NULL))
-            g_ptr_array_add(uses, (gpointer)transform);
+        uses |= made->uses;
     }
-    if (layout_patch_uses_components(maker->source, maker->output))
-        g_ptr_array_add(uses, PATCH_USES_COMPONENTS);
     g_autoptr(GBytes) bytes = patch_table_write(table);
     patch->bytes += g_bytes_get_size(bytes);
     patch->work = microseconds / 1000;
-    patch->uses = uses->len ? g_strdupv((GStrv)uses->pdata) : NULL;
+    patch->uses = names_of_uses(maker, uses);
     return object_store_put_blob(maker->scratch, bytes, &patch->table, maker->progress, error)
                ? patch
                : NULL;
 }
 
-static gboolean test_contents(const PatchMaker *maker, const PatchTable *table, const char *folder,
+static gboolean test_contents(const PatchMaker *maker, PatchTable *table, const char *folder,
                               GError **error)
 {
     g_autoptr(Assembly) assembly = assembly_new(&maker->scratch->source, maker->release->manifest);
     for (guint i = 0; i < maker->output->count; i++) {
-        g_autofree char *path = content_cache_path_in(folder, &maker->output->contents[i].hash);
-        assembly_want(assembly, &maker->output->contents[i].hash, path);
+        const Content *content = &maker->output->contents[i];
+        g_autofree char *path = content_cache_path_in(folder, &content->hash);
+        if (!patch_reuse_covers(maker->reuse, content->offset, content->size))
+            assembly_want(assembly, &content->hash, path);
     }
+    if (maker->reuse && !patch_reuse_skip_in_test(maker->reuse, maker->output,
+                                                  layout_reader_input(maker->output_reader),
+                                                  assembly, table, maker->progress, error))
+        return FALSE;
     assembly_use_proofs(assembly, maker->proofs);
-    if (!assembly_apply_patch(assembly, table, maker->old->manifest, content_cache_locate,
+    if (!assembly_apply_patch(assembly, table, maker->old_manifest, content_cache_locate,
                               maker->cache, maker->progress, error))
         return FALSE;
     return !assembly_pending(assembly) ||
@@ -197,8 +240,8 @@ static gboolean test(const PatchMaker *maker, const RecordPatch *patch, GError *
     g_autoptr(PatchTable) table = repo_read_patch_table(source, patch, maker->progress, error);
     if (!table)
         return FALSE;
-    g_autoptr(Manifest) manifest = repo_patch_manifest(
-        source, maker->release->record, table, maker->old->manifest, maker->progress, error);
+    g_autoptr(Manifest) manifest = repo_patch_manifest(source, maker->release->record, table,
+                                                       maker->old_manifest, maker->progress, error);
     g_autofree char *folder = manifest ? content_cache_make_folder(maker->cache, error) : NULL;
     return folder && test_contents(maker, table, folder, error) && fs_remove_tree(folder, error);
 }
@@ -218,6 +261,8 @@ static gboolean publish(const PatchMaker *maker, const RecordPatch *patch, GErro
     pieces_normalize(pieces);
     for (guint i = 0; i < pieces->len; i += pieces_in_object(pieces, i)) {
         Digest object = g_array_index(pieces, Piece, i).object;
+        if (!g_hash_table_contains(maker->scratch->written, &object))
+            continue; /* it is reused */
         g_autoptr(GBytes) bytes = object_store_get(maker->scratch, &object, maker->progress, error);
         if (!bytes ||
             !object_store_put(maker->release->store, bytes, &object, maker->progress, error))
@@ -229,15 +274,14 @@ static gboolean publish(const PatchMaker *maker, const RecordPatch *patch, GErro
 
 static gboolean prepare(PatchMaker *maker, GError **error)
 {
-    maker->source = layout_patch_source(maker->old->manifest);
+    maker->source = layout_patch_source(maker->old_manifest);
     maker->output = layout_patch_output(maker->release->manifest, maker->source);
-    g_autoptr(Layout) whole = layout_whole(maker->release->manifest);
     if (maker->output->size &&
         (!content_cache_rebuild(maker->cache, maker->release, maker->output, maker->progress,
                                 error) ||
-         !content_cache_rebuild(maker->cache, maker->old, maker->source, maker->progress, error)))
+         (maker->old &&
+          !content_cache_rebuild(maker->cache, maker->old, maker->source, maker->progress, error))))
         return FALSE;
-    content_cache_trim(maker->cache, maker->source, whole);
 
     maker->folder = content_cache_make_folder(maker->cache, error);
     if (!maker->folder)
@@ -255,36 +299,118 @@ static gboolean saves_enough(guint64 bytes, guint64 to_beat)
     return bytes < to_beat - to_beat / WORTHWHILE_SAVING;
 }
 
-gboolean patch_make(Release *release, const Release *old, guint64 limit, ContentCache *cache,
-                    Comparison *comparison, Progress *progress, GError **error)
+static gboolean finish(PatchMaker *maker, GError **error)
 {
-    g_auto(PatchMaker) maker = {
-        .release = release,
-        .old = old,
-        .cache = cache,
-        .progress = progress,
-        .proofs = delta_proofs_new(),
-        .variants = record_new(release->record->version),
-        .made = g_ptr_array_new_with_free_func(made_free),
-    };
-    if (!prepare(&maker, error) || !make_segments(&maker, error))
-        return FALSE;
-    const RecordPatch *plain = store_variant(&maker, DELTA_PLAIN, error);
-    const RecordPatch *smallest = plain ? store_variant(&maker, DELTA_SMALLEST, error) : NULL;
-    if (!smallest || !object_store_drain(maker.scratch, NULL, error))
+    guint64 limit = maker->order->limit;
+    const RecordPatch *plain = store_variant(maker, DELTA_PLAIN, error);
+    const RecordPatch *smallest = plain ? store_variant(maker, DELTA_SMALLEST, error) : NULL;
+    if (!smallest || !object_store_drain(maker->scratch, NULL, error))
         return FALSE;
 
-    if (plain->bytes < limit && !publish(&maker, plain, error))
+    if (plain->bytes < limit && !publish(maker, plain, error))
         return FALSE;
     /* A large component must not hide what the variant saves those who lack it. */
     gboolean is_worthwhile =
         saves_enough(smallest->bytes, MIN(plain->bytes, limit)) ||
         (smallest->bytes < limit &&
          saves_enough(record_patch_base_bytes(smallest), record_patch_base_bytes(plain)));
-    if (is_worthwhile && !publish(&maker, smallest, error))
+    if (is_worthwhile && !publish(maker, smallest, error))
         return FALSE;
-    return !comparison ||
-           comparison_price_patch(comparison, release->record, maker.scratch, progress, error);
+    Comparison *comparison = maker->order->comparison;
+    return !comparison || comparison_price_patch(comparison, maker->release->record, maker->scratch,
+                                                 maker->progress, error);
+}
+
+/* Damage ends only this patch. */
+static gboolean attempt(gboolean (*step)(PatchMaker *, GError **), PatchMaker *maker,
+                        GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (maker->order->damage || step(maker, &cause))
+        return TRUE;
+    if (!fail_is(cause, FAIL_DAMAGED))
+        return fail_with(error, &cause);
+    maker->order->damage = g_steal_pointer(&cause);
+    return TRUE;
+}
+
+static gboolean make_one(gpointer makers, gsize index, guint worker, GError **error)
+{
+    return attempt(make_segments, ((GPtrArray *)makers)->pdata[index], error);
+}
+
+static gboolean make_all(Release *release, PatchOrder *orders, guint count, const PatchReuse *reuse,
+                         ContentCache *cache, Progress *progress, GError **error)
+{
+    g_autoptr(GPtrArray) makers = g_ptr_array_new_with_free_func(patch_maker_free);
+    g_autoptr(GPtrArray) needed = g_ptr_array_new();
+    guint64 total = 0;
+    for (PatchOrder *order = orders; order < orders + count; order++) {
+        PatchMaker *maker = g_new(PatchMaker, 1);
+        *maker = (PatchMaker){
+            .release = release,
+            .order = order,
+            .old = order->old,
+            .old_manifest = order->old ? order->old->manifest : NULL,
+            .reuse = reuse,
+            .wanted = order->effort == PATCH_PLAIN_ONLY ? DELTA_PLAIN : DELTA_BOTH,
+            .cache = cache,
+            .progress = progress,
+            .proofs = delta_proofs_new(),
+            .variants = record_new(release->record->version),
+            .made = g_ptr_array_new_with_free_func(made_free),
+        };
+        g_ptr_array_add(makers, maker);
+        if (!attempt(prepare, maker, error))
+            return FALSE;
+        g_ptr_array_add(needed, maker->source);
+        total += manifest_input(release).size + maker->output->size - (reuse ? reuse->size : 0);
+    }
+    Layout *whole = layout_whole(release->manifest);
+    g_ptr_array_add(needed, whole);
+    content_cache_trim(cache, needed);
+    layout_free(whole);
+
+    progress_begin(progress, PHASE_DIFF, total);
+    if (!parallel_run(count, count, make_one, makers, progress, error))
+        return FALSE;
+    for (guint i = 0; i < count; i++)
+        if (!attempt(finish, makers->pdata[i], error))
+            return FALSE;
+    return TRUE;
+}
+
+guint patch_batch_size(void)
+{
+    return (parallel_cores() + CORES_A_PATCH - 1) / CORES_A_PATCH;
+}
+
+gboolean patch_make(Release *release, PatchOrder *orders, guint count, ContentCache *cache,
+                    Progress *progress, GError **error)
+{
+    return !count || make_all(release, orders, count, NULL, cache, progress, error);
+}
+
+gboolean patch_make_from_nothing(Release *release, const PatchReuse *reuse, ContentCache *cache,
+                                 Progress *progress, GError **error)
+{
+    PatchOrder order = {NULL, release->record->install_bytes, PATCH_BOTH_VARIANTS};
+    return make_all(release, &order, 1, reuse, cache, progress, error) &&
+           (!order.damage || fail_with(error, &order.damage));
+}
+
+gboolean patch_is_intact(const ObjectStore *store, const RecordPatch *patch, Progress *progress)
+{
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    if (!release_list_payloads(store, patch, pieces, progress, NULL))
+        return FALSE;
+    pieces_normalize(pieces);
+    for (guint first = 0, count = 0; first < pieces->len; first += count) {
+        count = pieces_in_object(pieces, first);
+        if (!object_store_holds(store, &g_array_index(pieces, Piece, first), count))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 void patch_add_copy(Record *record, const RecordPatch *patch)
@@ -294,5 +420,7 @@ void patch_add_copy(Record *record, const RecordPatch *patch)
     copy->table = blob_copy(&patch->table);
     copy->bytes = patch->bytes;
     copy->work = patch->work;
+    copy->to = patch->to;
+    copy->plain_only = patch->plain_only;
     memcpy(copy->component_bytes, patch->component_bytes, sizeof copy->component_bytes);
 }

@@ -19,6 +19,8 @@ typedef struct {
     PackWriter *writer;
     GHashTable *shared; /* for a locked release, the moves of the others; else NULL */
     const Piece *reading;
+    /* A patch's objects stay apart: each is one component's, or a payload that may be reused. */
+    gboolean apart;
 } Recoder;
 
 static guint move_hash(gconstpointer piece)
@@ -50,6 +52,9 @@ static gboolean write_piece(gpointer user, guint index, const guint8 *data, GErr
     PieceMove *move = g_memdup2(&(PieceMove){*piece, *piece}, sizeof *move);
     g_hash_table_add(recoder->moves, move);
     progress_add(recoder->progress, piece->size);
+    if (recoder->apart && index && !digest_equal(&piece[-1].object, &piece->object) &&
+        !pack_writer_flush(recoder->writer, error))
+        return FALSE;
     return pack_writer_add(recoder->writer, data, &move->after, error);
 }
 
@@ -110,7 +115,10 @@ static gboolean move_patch(Recoder *recoder, RecordPatch *patch, GError **error)
     for (gsize list = 0; list < G_N_ELEMENTS(lists); list++)
         for (guint i = 0; i < lists[list]->len; i++)
             g_ptr_array_add(pieces, &g_array_index(lists[list], PatchSegment, i).payload);
-    if (!move_pieces(recoder, pieces, error))
+    recoder->apart = TRUE;
+    gboolean moved = move_pieces(recoder, pieces, error);
+    recoder->apart = FALSE;
+    if (!moved)
         return FALSE;
     g_autoptr(GBytes) bytes = patch_table_write(table);
     patch->bytes = patch->bytes - blob_size(&patch->table) + g_bytes_get_size(bytes);
