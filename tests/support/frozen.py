@@ -23,7 +23,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from support import BUILD
 from support.actors import Player, Studio
+from support.launching import OPTIONS, RUNTIME, push_with, with_editor, with_runtime
 from support.machine import Machine
+from support.pictures import RED, png
 from support.programs import Programs
 from support.trees import FOLDER, Entry, Exe, Link, Tree, game, noise, whole, write_tree
 
@@ -32,6 +34,15 @@ SAVE = {"saves/slot": b"the player's own"}
 SEASON = {"season.card": b"a card that is locked"}
 KEY_NAMES = ("root/root", "root/spare", "release/release", "release/ci")
 LZ4_BLOCK = 128 << 10
+COMPONENTS = """
+[component voice-ru]
+files = voice/**
+language = ru
+
+[component hd]
+files = hd/**
+default = true
+"""
 
 
 def write_keys(folder: Path) -> None:
@@ -167,6 +178,30 @@ def _publish(studio: Studio, player: Player, builds: dict[str, Tree]) -> str:
     return str(code)
 
 
+def _extras_build(version: int) -> Tree:
+    """The last one's lines repeat further apart than a chunk is long, so it gets a patch from nothing."""
+    source = random.Random(0)
+    lines = [source.randbytes(100).hex() for _ in range(1500)]
+    own = {name: noise(3000, name) + b"%d" % version for name in ("voice/cry", "hd/card")}
+    script = {"voice/lines.txt": "\n".join(source.choices(lines, k=7000) if version == 3 else [])}
+    return with_runtime() | with_editor(f"x{version}") | own | script
+
+
+def _publish_extras(studio: Studio, player: Player, builds: dict[str, Tree]) -> None:
+    """Leaves the player on x1 without the voices, two patches away from x3, which has them all."""
+    sections = OPTIONS + RUNTIME + COMPONENTS
+    for version, options in {"x1": ["--public"], "x2": [], "x3": ["--patches=1"]}.items():
+        push_with(studio, sections, builds[version], version, *options, channel="extras")
+        if version == "x1":
+            studio.sign("renew", "--lifetime", "3650d")
+            player.run("channel", "extras")
+            player.run("update")
+    picture = png(studio.machine.home / "card.png", RED)
+    studio.sign("news add", "--channel", "extras", "--title", "en=Season", "--headline", "en=Winter",
+                "--pin", "--image", picture, "--art", picture)
+    studio.sign("renew", "--lifetime", "3650d")
+
+
 def freeze(destination: Path, work: Path) -> None:
     programs = Programs.built(BUILD)
     studio = Studio(Machine(programs, work / "studio"))
@@ -176,15 +211,20 @@ def freeze(destination: Path, work: Path) -> None:
     builds = {str(version): sample_build(version, work) for version in (1, 2, 3)}
     builds["qa"] = game("qa")
     code = _publish(studio, player, builds)
+    extras = {f"x{version}": _extras_build(version) for version in (1, 2, 3)}
+    chooser = Player(Machine(programs, work / "chooser"), studio.profile)
+    _publish_extras(studio, chooser, extras)
 
     shutil.copytree(studio.repo, destination / "repository", ignore=shutil.ignore_patterns(".*"))
     shutil.copytree(player.dir, destination / "game", symlinks=True)
+    shutil.copytree(chooser.dir, destination / "game-extras")
     profile = studio.profile.read_text().replace(studio.repo.as_uri(), MIRROR)
     facts = {
         "access_code": code,
         "locked": summary(builds["3"] | SEASON),
         "lz4": lz4().LZ4_versionNumber(),
         "builds": {version: summary(tree) for version, tree in builds.items()},
+        "extras": {version: summary(tree) for version, tree in extras.items()},
     }
     text = json.dumps(facts, indent=1, ensure_ascii=False) + "\n"
     write_tree(destination, {"outrider.ini": profile, "expected.json": text})

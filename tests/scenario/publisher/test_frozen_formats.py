@@ -11,6 +11,7 @@ import pytest
 from support import CHECKOUT
 from support.forger import Forger
 from support.frozen import MIRROR, SAVE, lz4, summary, write_keys
+from support.launching import runs
 from support.trees import assert_tree, game
 
 FROZEN = sorted(path.parent for path in CHECKOUT.glob("patches/formats/*/expected.json"))
@@ -133,3 +134,37 @@ def test_a_push_hides_the_keys_from_git(expected, bare_studio):
     bare_studio.push(game("4"), "4", "--force")
     for kind in ("root", "release"):
         assert (bare_studio.keys / kind / ".gitignore").read_text() == "*\n"
+
+
+with_extras = pytest.mark.parametrize("expected", FROZEN[2:], ids=lambda p: p.name, indirect=True)
+
+
+def leave_only_patches(studio):
+    forger = Forger(studio, "extras")
+    forger.object_path(forger.record()["chunk_index"][0]["hash"]).unlink()
+
+
+@with_extras
+def test_an_install_keeps_its_components_through_a_chain(expected, bare_studio, new_player, request):
+    player = new_player()
+    shutil.copytree(request.node.callspec.params["expected"] / "game-extras", player.dir)
+    player.run("verify")
+    leave_only_patches(bare_studio)
+    assert player.run("update")["version"] == "x3"
+    files = expected["extras"]["x3"]
+    assert summary(player.dir) == {name: it for name, it in files.items() if "voice" not in name}
+
+    player.run("play", "--option", "editor", "--install-prerequisites")
+    assert [line.split("|")[0] for line in runs(player)] == ["runtime", "editor"]
+    assert [(item["title"], item["pinned"]) for item in player.run("news")["news"]] == [
+        ("Season", True)
+    ]
+
+
+@with_extras
+def test_a_first_install_by_the_patch_from_nothing(expected, bare_studio, new_player):
+    leave_only_patches(bare_studio)
+    player = new_player()
+    player.run("channel", "extras")
+    player.run("update", "--smallest", env={"LANGUAGE": "ru"})
+    assert summary(player.dir) == expected["extras"]["x3"]

@@ -1,0 +1,3 @@
+#!/bin/sh
+(IFS="|"; echo "game x1|${PWD##*/}|$*") >> "$HOME/runs"
+

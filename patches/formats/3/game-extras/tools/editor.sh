@@ -1,0 +1,3 @@
+#!/bin/sh
+(IFS="|"; echo "editor|${PWD##*/}|$*") >> "$HOME/runs"
+

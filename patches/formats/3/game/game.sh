@@ -1,0 +1,3 @@
+#!/bin/sh
+echo 'game 2'
+
