@@ -15,6 +15,7 @@ SMALLEST_TARGETS = {
     "unity-patch": 0.65, "unity-feature": 0.85, "dotnet-win": 0.8, "node-exe": 0.85,
     "node-elf": 0.85,
 }
+SMALLEST_MEGABYTES = {"unity-patch": 1.5, "node-exe": 4.2, "dotnet-win": 2.05, "zips": 1.7}
 PEERS = ("hdiffz", "bsdiff", "xdelta3", "zstd")
 
 
@@ -109,6 +110,8 @@ def _size_row(pair: Pair) -> list[str]:
 
 def _smallest_row(pair: Pair) -> list[str]:
     run, target = pair.smallest, SMALLEST_TARGETS.get(pair.name, 1.05)
+    if pair.name in SMALLEST_MEGABYTES:
+        target = min(target, SMALLEST_MEGABYTES[pair.name] * 1e6 / _best(pair))
     return [
         pair.name, megabytes(run.size), ratio(run.size, _best(pair), target), f"{target:.2f}",
         megabytes(pair.update.size - run.size), seconds(run.cost.wall), memory(run.cost.memory, 64),
