@@ -114,7 +114,7 @@ guint mixer_code(Mixer *mixer, RangeCoder *coder, const BitContexts *contexts, g
     for (guint i = 0; i < MIXER_CONTEXTS; i++)
         __builtin_prefetch(&mixer->slots[contexts->hashes[i] & mixer->mask]);
 #pragma GCC unroll 8
-    for (guint i = 0; i < MIXER_CONTEXTS; i++) {
+    for (gsize i = 0; i < MIXER_CONTEXTS; i++) {
         Slot slot = mixer->slots[contexts->hashes[i] & mixer->mask];
         guint8 check = (guint8)(contexts->hashes[i] >> 24);
         guint known = 0 - (guint)(slot.check == check);

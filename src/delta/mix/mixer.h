@@ -36,6 +36,6 @@ static inline guint32 mixer_hash(guint64 value, guint salt)
 {
     guint64 product = (value + salt) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
     return (guint32)((product ^ product >> 29) *
-                         (2 * salt + G_GUINT64_CONSTANT(0xd6e8feb86659fd93)) >>
+                         (2 * (guint64)salt + G_GUINT64_CONSTANT(0xd6e8feb86659fd93)) >>
                      32);
 }
