@@ -63,7 +63,8 @@ static void test_a_program_in_a_zip_is_predicted(void)
 /* Packed, the entry is longer than a plain segment. */
 static void test_a_long_entry_is_one_segment(void)
 {
-    g_autoptr(GByteArray) before = add_prose(add_noise(g_byte_array_new(), 1, 4 * MIB), 1, MIB / 2);
+    g_autoptr(GByteArray) before =
+        add_prose(add_noise(g_byte_array_new(), 1, (gsize)4 * MIB), 1, MIB / 2);
     g_autoptr(GByteArray) after = edited_copy(before, 1, 30);
     g_autoptr(GByteArray) old = add_zip_entry(g_byte_array_new(), before, (ZipStyle){1});
     g_autoptr(GByteArray) new = add_zip_entry(g_byte_array_new(), after, (ZipStyle){1});
@@ -78,7 +79,8 @@ static void test_a_long_entry_is_one_segment(void)
 
 static void test_an_entry_too_heavy_for_a_player_stays_packed(void)
 {
-    g_autoptr(GByteArray) contents = add_zeros(add_noise(g_byte_array_new(), 1, 9999), 7 * MIB);
+    g_autoptr(GByteArray) contents =
+        add_zeros(add_noise(g_byte_array_new(), 1, 9999), (gsize)7 * MIB);
     g_autoptr(GByteArray) old = g_byte_array_new();
     g_autoptr(GByteArray) new = add_zip_entry(g_byte_array_new(), contents, (ZipStyle){1});
     g_autoptr(Trip) trip = trip_new(old, new);
