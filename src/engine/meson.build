@@ -5,8 +5,8 @@ configure_file(output: 'config.h',
   configuration: {'SELF_UPDATE_ENABLED': get_option('self_update').to_int()})
 
 engine_sources = files(
-  'bundle_home.c',
   'activity.c',
+  'bundle_home.c',
   'changed_files.c',
   'channel_selection.c',
   'channels.c',
@@ -16,6 +16,7 @@ engine_sources = files(
   'counting.c',
   'counting_send.c',
   'desktop.c',
+  'exit_code.c',
   'feed.c',
   'feed_cache.c',
   'feed_marks.c',
@@ -39,7 +40,6 @@ engine_sources = files(
   'background/run.c',
   'background/schedule.c',
   'background/turn.c',
-  'play/exit_code.c',
   'play/fallback.c',
   'play/game.c',
   'play/game_file.c',

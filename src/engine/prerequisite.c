@@ -1,5 +1,6 @@
 #include "engine/prerequisite.h"
 
+#include "engine/exit_code.h"
 #include "engine/launcher_private.h"
 #include "platform/environment.h"
 #include "platform/fs.h"
@@ -163,15 +164,12 @@ static gboolean has_code(const GArray *codes, int code)
     return FALSE;
 }
 
-/* Windows' own errors are known by their hexadecimal form, and an installer's by their decimal. */
 static gboolean fail_with_code(int code, GError **error)
 {
-    g_autofree char *text =
-        code < 0 ? g_strdup_printf("0x%08X", (guint)code) : g_strdup_printf("%d", code);
     return fail(error, FAIL_OTHER,
                 _("Its installer stopped with error code %s. Try again; if that does not help, "
                   "give this code to the game's support."),
-                text);
+                exit_code_text(code).text);
 }
 
 static gboolean install_entry(const char *dir, const Manifest *manifest, const LaunchEntry *entry,

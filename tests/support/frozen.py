@@ -179,7 +179,7 @@ def _publish(studio: Studio, player: Player, builds: dict[str, Tree]) -> str:
 
 
 def _extras_build(version: int) -> Tree:
-    """The last one's lines repeat further apart than a chunk is long, so it gets a patch from nothing."""
+    """The last one gets a patch from nothing, as its lines repeat further apart than a chunk."""
     source = random.Random(0)
     lines = [source.randbytes(100).hex() for _ in range(1500)]
     own = {name: noise(3000, name) + b"%d" % version for name in ("voice/cry", "hd/card")}
@@ -190,15 +190,16 @@ def _extras_build(version: int) -> Tree:
 def _publish_extras(studio: Studio, player: Player, builds: dict[str, Tree]) -> None:
     """Leaves the player on x1 without the voices, two patches away from x3, which has them all."""
     sections = OPTIONS + RUNTIME + COMPONENTS
-    for version, options in {"x1": ["--public"], "x2": [], "x3": ["--patches=1"]}.items():
+    options_of: dict[str, list[str]] = {"x1": ["--public"], "x2": [], "x3": ["--patches=1"]}
+    for version, options in options_of.items():
         push_with(studio, sections, builds[version], version, *options, channel="extras")
         if version == "x1":
             studio.sign("renew", "--lifetime", "3650d")
             player.run("channel", "extras")
             player.run("update")
     picture = png(studio.machine.home / "card.png", RED)
-    studio.sign("news add", "--channel", "extras", "--title", "en=Season", "--headline", "en=Winter",
-                "--pin", "--image", picture, "--art", picture)
+    studio.sign("news add", "--channel", "extras", "--title", "en=Season", "--pin",
+                "--headline", "en=Winter", "--image", picture, "--art", picture)
     studio.sign("renew", "--lifetime", "3650d")
 
 

@@ -2,7 +2,7 @@
 
 #include "account/token.h"
 #include "engine/counting_send.h"
-#include "engine/play/exit_code.h"
+#include "engine/exit_code.h"
 #include "engine/play/game_file.h"
 #include "engine/play/launch_command.h"
 #include "engine/play/launch_option.h"

@@ -1,8 +1,8 @@
 #include "engine/play/run_log.h"
 
 #include "base/units.h"
+#include "engine/exit_code.h"
 #include "engine/launcher_private.h"
-#include "engine/play/exit_code.h"
 #include "engine/play/token_prints.h"
 #include "engine/play/unity_log.h"
 #include "platform/fs.h"

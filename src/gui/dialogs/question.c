@@ -1,7 +1,7 @@
 #include "gui/dialogs/question.h"
 
 #include "base/units.h"
-#include "engine/play/exit_code.h"
+#include "engine/exit_code.h"
 #include "gui/dialogs/dialog.h"
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"

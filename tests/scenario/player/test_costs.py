@@ -68,7 +68,7 @@ def test_a_nearly_right_folder_is_adopted(studio, player, nginx):
     assert_tree(player.dir, build | {"save.dat": "mine"})
 
 
-def test_ten_releases_behind_with_no_way_by_patches_costs_the_chunks_that_differ(studio, player, nginx):
+def test_ten_releases_behind_with_no_patches_costs_the_chunks_that_differ(studio, player, nginx):
     data = noise(6_000_000)
     studio.push(game("0", {"data-0.pak": data}), "0")
     player.run("update")

@@ -145,7 +145,7 @@ def leave_only_patches(studio):
 
 
 @with_extras
-def test_an_install_keeps_its_components_through_a_chain(expected, bare_studio, new_player, request):
+def test_components_are_kept_through_a_chain(expected, bare_studio, new_player, request):
     player = new_player()
     shutil.copytree(request.node.callspec.params["expected"] / "game-extras", player.dir)
     player.run("verify")

@@ -1,4 +1,4 @@
-#include "engine/play/exit_code.h"
+#include "engine/exit_code.h"
 #include "engine/play/token_prints.h"
 #include "format/names.h"
 #include "platform/system.h"

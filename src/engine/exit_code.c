@@ -1,4 +1,4 @@
-#include "engine/play/exit_code.h"
+#include "engine/exit_code.h"
 
 #include "base/fail.h"
 #include "format/names.h"
