@@ -1,32 +1,38 @@
 #include "engine/own_program.h"
 
-#include "base/home.h"
+#include "engine/bundle_home.h"
 #include "engine/launcher_private.h"
 #include "format/profile_read.h"
 #include "platform/fs.h"
 
-char *own_program_stub(Launcher *launcher)
+static char *path_beside(const char *path, const char *name, const char *suffix)
 {
-    g_autofree char *executable = system_executable();
-    g_autofree char *version = g_path_get_dirname(executable);
-    g_autofree char *versions = g_path_get_dirname(version);
-    g_autofree char *home = g_path_get_dirname(versions);
-    g_autofree char *own_profile = g_build_filename(version, PROFILE_FILE_NAME, NULL);
-    g_autofree char *name =
-        g_strconcat(launcher_profile(launcher)->id, "-launcher", system_program_suffix(), NULL);
-    g_autofree char *stub = g_build_filename(home, name, NULL);
-    gboolean usable = g_str_has_suffix(versions, G_DIR_SEPARATOR_S HOME_VERSIONS) &&
-                      g_str_equal(own_profile, launcher_profile_path(launcher)) &&
-                      fs_type(stub) != FS_ABSENT;
-    return usable ? g_steal_pointer(&stub) : NULL;
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *whole_name = g_strconcat(name, suffix, NULL);
+    return g_build_filename(folder, whole_name, NULL);
 }
 
-char *own_program_window(void)
+char *own_program_stub(Launcher *launcher)
 {
+    g_autofree char *versions = bundle_versions_folder(NULL);
     g_autofree char *executable = system_executable();
-    g_autofree char *folder = g_path_get_dirname(executable);
-    g_autofree char *name = g_strconcat("outrider", system_program_suffix(), NULL);
-    return g_build_filename(folder, name, NULL);
+    g_autofree char *own_profile = path_beside(executable, PROFILE_FILE_NAME, NULL);
+    if (!versions || !g_str_equal(own_profile, launcher_profile_path(launcher)))
+        return NULL;
+    g_autofree char *name = g_strconcat(launcher_profile(launcher)->id, "-launcher", NULL);
+    g_autofree char *stub = path_beside(versions, name, system_program_suffix());
+    return fs_type(stub) != FS_ABSENT ? g_steal_pointer(&stub) : NULL;
+}
+
+GStrv own_program_command(Launcher *launcher)
+{
+    g_autofree char *stub = own_program_stub(launcher);
+    if (stub)
+        return g_strdupv((char *[]){stub, NULL});
+    g_autofree char *executable = system_executable();
+    g_autofree char *window = path_beside(executable, "outrider", system_program_suffix());
+    return g_strdupv(
+        (char *[]){window, "--profile", (char *)launcher_profile_path(launcher), NULL});
 }
 
 gboolean own_program_is_plain_path(const char *path)

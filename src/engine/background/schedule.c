@@ -40,13 +40,11 @@ char *schedule_dir(Launcher *launcher)
 /* The window's program, as on Windows outrider-cli would open a console each hour. */
 static GStrv wanted_command(Launcher *launcher)
 {
-    g_autofree char *stub = own_program_stub(launcher);
-    g_autofree char *window = own_program_window();
+    g_auto(GStrv) window = own_program_command(launcher);
     g_autofree char *dir = launcher_dir(launcher);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, stub ? stub : window, "--background", NULL);
-    if (!stub)
-        g_strv_builder_add_many(words, "--profile", launcher_profile_path(launcher), NULL);
+    g_strv_builder_add_many(words, window[0], "--background", NULL);
+    g_strv_builder_addv(words, (const char **)window + 1);
     g_strv_builder_add_many(words, "--dir", dir, NULL);
     return g_strv_builder_end(words);
 }

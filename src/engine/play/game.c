@@ -3,6 +3,7 @@
 #include "account/token.h"
 #include "engine/counting_send.h"
 #include "engine/exit_code.h"
+#include "engine/launcher_note.h"
 #include "engine/play/game_file.h"
 #include "engine/play/launch_command.h"
 #include "engine/play/launch_option.h"
@@ -11,7 +12,6 @@
 #include "engine/play/token_file.h"
 #include "engine/play/update_watch.h"
 #include "engine/remote.h"
-#include "engine/window_command.h"
 #include "platform/fs.h"
 #include "platform/process.h"
 #include "platform/running.h"
@@ -174,7 +174,7 @@ Game *game_start(Launcher *launcher, const GameOptions *options, gint64 timeout_
     game->status = status_file_new(launcher);
     game->watches_updates = options->watch_for_updates;
     game->follows_script = options->follow_start_script;
-    window_command_note(launcher, install);
+    launcher_note_save(launcher, install);
     const LaunchCommand launch = {.dir = install_dir(install),
                                   .manifest = manifest,
                                   .option = option,

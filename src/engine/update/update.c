@@ -4,12 +4,12 @@
 #include "engine/changed_files.h"
 #include "engine/component_choice.h"
 #include "engine/counting_send.h"
+#include "engine/launcher_note.h"
 #include "engine/left_files.h"
 #include "engine/update/staging.h"
 #include "engine/update/target_select.h"
 #include "engine/update/update_private.h"
 #include "engine/update/upgrade.h"
-#include "engine/window_command.h"
 #include "fetch/documents.h"
 #include "install/commit/commit.h"
 #include "install/neighbours.h"
@@ -97,7 +97,7 @@ static gboolean commit(UpdateRun *run, Stage *stage, const Target *target, const
         return FALSE;
     }
     g_info("%s of %s is installed", target->release.version, target->release.channel);
-    window_command_note(run->launcher, run->install);
+    launcher_note_save(run->launcher, run->install);
 
     g_autoptr(GError) cause = NULL;
     guint64 budget =
