@@ -11,8 +11,8 @@ from support.relay import Link
 
 PAIRS = ("unity-patch", "dotnet-win", "node-exe", "mono-il")
 HOME = Link(round_trip=0.02, megabits=50)
-HEAD = ["Build", "7z -mx=9, MB", "MB", "× (≤ 1.15)", "Wall s", "`--smallest`, MB", "× (≤ 1.08)",
-        "MiB (≤ 64)", "Push, CPU s"]
+HEAD = ["Build", "7z -mx=9, MB", "MB", "× (≤ 1.15)", "Wall s", "Requests", "`--smallest`, MB",
+        "× (≤ 1.08)", "MiB (≤ 64)", "Push, CPU s"]
 
 
 def _row(folder: Path, scratch: Path) -> list[str]:
@@ -27,7 +27,7 @@ def _row(folder: Path, scratch: Path) -> list[str]:
             bench.check_equals(build)
             size = bench.nginx.bytes_sent()
             cells += [megabytes(size), ratio(size, theirs, most)]
-            cells += [] if arguments else [seconds(cost.wall)]
+            cells += [] if arguments else [seconds(cost.wall), str(len(bench.nginx.requests()))]
             peak = max(peak, cost.memory)
     return [folder.name, megabytes(theirs), *cells, memory(peak, 64), seconds(push.cpu)]
 
