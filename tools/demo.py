@@ -20,8 +20,7 @@ from support.sample_game import push_sample, sample_tree
 
 USER, PASSWORD = "demo@example.com", "leafpup-40"
 LOOK = CHECKOUT / "patches/sample-game/look.ini"
-NEWS = CHECKOUT / "patches/sample-game/news"
-PICTURES = CHECKOUT / "resources/news"
+NEWS = CHECKOUT / "resources/news"
 DESKTOP = ["DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XAUTHORITY", "GDK_SCALE"]
 LOCALE = ["LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "TZ"]
 FOR_EVER = 365 * 24 * 3600
@@ -59,7 +58,7 @@ def publish(studio: Studio, version: str, account_url: str) -> None:
 def add_news(studio: Studio, name: str, titles: tuple[str, str], image: str, *more: object) -> None:
     texts = [f"--title={code}={title}" for code, title in zip(("en", "ru"), titles)]
     texts += [f"--body={code}={NEWS / name}.{code}.md" for code in ("en", "ru")]
-    studio.sign("news add", "--channel", "stable", "--id", name, "--image", PICTURES / image,
+    studio.sign("news add", "--channel", "stable", "--id", name, "--image", NEWS / image,
                 *texts, *more)
 
 
@@ -68,7 +67,7 @@ def publish_news(studio: Studio) -> None:
     add_news(studio, "meadow", ("Meet the monsters", "Знакомьтесь: монстры"), "meadow.jpg")
     add_news(studio, "cup", ("Community cup", "Кубок сообщества"), "cup.jpg")
     add_news(studio, "winter", ("Winter is here", "Пришла зима"), "new-cards.jpg", "--pin",
-             "--art", PICTURES / "winter.jpg",
+             "--art", NEWS / "winter.jpg",
              "--headline=en=The long night\nhas come.", "--headline=ru=Настала\nдолгая ночь.",
              "--tagline=en=The monsters are out under the northern lights.",
              "--tagline=ru=Монстры вышли посмотреть на северное сияние.")

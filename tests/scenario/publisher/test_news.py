@@ -73,6 +73,21 @@ def test_what_cannot_be_shown_is_named(studio, tmp_path):
     assert "limit" in add(studio, "--headline=en=" + "x" * 71, expect=2)["message"]
 
 
+def test_a_text_publishes_no_picture_from_outside_its_folder(studio, tmp_path):
+    secret = png(tmp_path / "news-secret/boss.png", RED)
+    png(tmp_path / "news/cards/new.png", GREEN)
+    (tmp_path / "news/linked.png").symlink_to(secret)
+    (tmp_path / "link").symlink_to(tmp_path / "news")
+    outside = ["../news-secret/boss.png", "%2e%2e%2fnews-secret/boss.png", "linked.png",
+               "cards/../../news-secret/boss.png"]
+    (tmp_path / "news/text.md").write_text(
+        "\n".join(f"![a]({address})" for address in [*outside, "cards/new.png"]))
+    said = studio.push(game("1"), "1", f"--notes=en={tmp_path / 'link/text.md'}", json=False).stderr
+    assert said.count("outside the text's folder") == len(outside)
+    [picture] = plain_pictures(studio.repo)
+    assert identify(f"png:{picture}", "%[hex:p{0,0}]") == bytes(GREEN).hex().upper()
+
+
 def test_the_pin_moves_and_items_stand_by_date(studio, player):
     def titles():
         return [item["title"] + "*" * item["pinned"] for item in player.run("news")["news"]]
