@@ -252,9 +252,12 @@ static gboolean repack_locked(Repository *repository, ChannelHead *head, GError 
     const RolloutOptions unchanged = {.percent = -1, .patches = 1, .effort = EFFORT_FULL};
     const ReleaseRef *next = &head->file->next->release;
     g_auto(Publish) publish = publish_start(repository, &unchanged);
-    return object_store_drain(head->store, repository_progress(repository), error) &&
-           locks_open(repository, head, error) &&
-           publish_check(&publish, head, next->version, &next->manifest, error) &&
+    if (!object_store_drain(head->store, repository_progress(repository), error) ||
+        !locks_open(repository, head, error))
+        return FALSE;
+    /* Its next table would take over this list, and so keep the removed build's objects. */
+    g_array_set_size(head->locked->stored->table->shared, 0);
+    return publish_check(&publish, head, next->version, &next->manifest, error) &&
            publish_offer_copy(&publish, head, next, head, error);
 }
 

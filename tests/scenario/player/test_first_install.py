@@ -167,3 +167,20 @@ def test_a_locked_release_has_it_once_it_is_open(studio, nginx, player, files):
     studio.sign("unlock")
     studio.run("verify", studio.repo)
     assert install(player, nginx, tree, "--smallest") < 1.05 * size
+
+
+def test_remove_spares_nothing_for_a_locked_release_that_reuses_a_payload(studio, nginx, player):
+    components.declare(studio)
+    art, secret = {"art.hd": text(MB, "art"), "voice/ru/a": b"a voice"}, noise(20_000)
+    studio.push(small("1", art | {"secret": secret}), "1")
+    tree = small("3", art | {"code.bin": text(2 * MB, "other code")})
+    studio.push(tree, "3", "--at", "+1h", "--encrypt")
+    studio.push(small("2", art), "2", "--quick")
+    assert any(secret[:1000] in path.read_bytes() for path in objects(studio.repo))
+
+    studio.sign("remove", "--version", "1")
+    assert not any(secret[:1000] in path.read_bytes() for path in objects(studio.repo))
+    studio.sign("rollout", "--channel", "stable", "--at", "now")
+    studio.sign("unlock")
+    studio.run("verify", studio.repo)
+    install(player, nginx, components.having(tree), "--smallest")
