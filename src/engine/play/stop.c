@@ -10,7 +10,13 @@
 #define GRACE_MS 3000
 #define ROUNDS 3 /* a start script or a crash handler may start something as the game ends */
 
-static gboolean is_shipped(const Manifest *manifest, const char *dir, const char *program)
+/* Half an installation does more harm than a whole one, so a prerequisite's is left to end. */
+static gboolean is_installer(const Manifest *manifest, const char *path)
+{
+    return manifest_is_program(manifest, path) && !g_strv_contains(manifest->executables, path);
+}
+
+static gboolean is_the_games(const Manifest *manifest, const char *dir, const char *program)
 {
     g_autofree char *top = fs_resolve(dir);
     if (strlen(program) <= strlen(top))
@@ -20,7 +26,7 @@ static gboolean is_shipped(const Manifest *manifest, const char *dir, const char
     for (guint i = 0; i < manifest->count; i++) {
         g_autofree char *shipped = relpath_fold(manifest->entries[i].path);
         if (g_str_equal(shipped, path))
-            return TRUE;
+            return !is_installer(manifest, manifest->entries[i].path);
     }
     return FALSE;
 }
@@ -39,7 +45,7 @@ static void add_running(GArray *ids, const Manifest *manifest, const char *dir, 
     g_autoptr(GArray) running = process_list_running(path);
     for (guint i = 0; i < running->len; i++) {
         const RunningProgram *program = &g_array_index(running, RunningProgram, i);
-        if (is_shipped(manifest, dir, program->path))
+        if (is_the_games(manifest, dir, program->path))
             add_id(ids, program->id);
     }
 }

@@ -85,3 +85,21 @@ def test_prerequisites_need_consent_and_a_failure_does_not_stop_play(studio, pla
     window.press("Install")
     assert next_runs(player, 2) == [INSTALLER, GAME]
     window.close()
+
+
+def test_stop_spares_an_installer_that_was_left_running(studio, player, open_window):
+    push_with(studio, RUNTIME, with_runtime("while [ ! -e ~/exit ]; do sleep 0.1; done"), "1")
+    player.run("update")
+    window = open_window()
+    window.press("Play")
+    window.press("Install")
+    assert next_runs(player, 1) == [INSTALLER]
+    window.press("Stop waiting")
+    window.see("Play anyway")
+    window.keys("Escape")
+    window.press("Stop the game…")
+    window.press("Stop the game")
+    window.see("“setup.sh” is still running")
+    (player.machine.home / "exit").write_text("0")
+    window.see("Up to date")
+    window.close()
