@@ -3,11 +3,12 @@
 #include "engine/launcher_private.h"
 #include "engine/own_program.h"
 #include "platform/fs.h"
+#include "platform/language.h"
 #include "platform/scheduler.h"
 
 #include <string.h>
 
-/* The note holds the scheduled command, a word to a line. The last is the folder. */
+/* The note holds the run's language and command, a word to a line. The last is the folder. */
 #define NOTE_NAME "background-command"
 #define NOTE_MAX_SIZE 200000
 #define RENEW_SECONDS (SCHEDULER_LAPSE_DAYS / 10 * G_GINT64_CONSTANT(86400))
@@ -49,6 +50,12 @@ static GStrv wanted_command(Launcher *launcher)
     return g_strv_builder_end(words);
 }
 
+static char *note_of(GStrv command)
+{
+    g_autofree char *words = g_strjoinv("\n", command);
+    return g_strconcat(language_of_system(), "\n", words, NULL);
+}
+
 static gboolean add(Launcher *launcher, GError **error)
 {
     g_auto(GStrv) command = wanted_command(launcher);
@@ -65,7 +72,7 @@ static gboolean add(Launcher *launcher, GError **error)
                         *word);
     g_autofree char *name = schedule_name(launcher);
     g_autofree char *path = note_path(launcher);
-    g_autofree char *note = g_strjoinv("\n", command);
+    g_autofree char *note = note_of(command);
     return scheduler_add(name, (const char *const *)command, error) &&
            fs_save_private(path, note, strlen(note), FALSE, error);
 }
@@ -114,7 +121,7 @@ static gboolean is_free_for(Launcher *launcher, const char *dir)
 static gboolean is_current(Launcher *launcher)
 {
     g_auto(GStrv) command = wanted_command(launcher);
-    g_autofree char *wanted = g_strjoinv("\n", command);
+    g_autofree char *wanted = note_of(command);
     g_autofree char *note = read_note(launcher);
     g_autofree char *path = note_path(launcher);
     g_autofree char *name = schedule_name(launcher);

@@ -5,6 +5,7 @@
 #include "platform/desktop_entry.h"
 #include "platform/environment.h"
 #include "platform/fs.h"
+#include "platform/language.h"
 #include "platform/process.h"
 
 #include <string.h>
@@ -69,7 +70,8 @@ static gboolean save_script(GStrv paths, const char *timer, const char *const *a
     g_autoptr(GString) script = g_string_new("# Written by Outrider for its background updates.\n"
                                              "[ -z \"$1\" ] || sleep \"$1\"\nset --");
     append_words(script, arguments);
-    /* systemd may not have the session's variables. */
+    /* systemd may not have the session's variables, and the language chooses components. */
+    g_string_append_printf(script, "export LANGUAGE=%s\n", language_of_system());
     for (UserFolder kind = USER_FOLDER_CONFIG; kind <= USER_FOLDER_STATE; kind++) {
         if (!user_folder_chosen(kind))
             continue;

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from support import BUILD
 from support.bundles import GAME, Bundled, make_kit, publish_bundle
+from support.components import SECTIONS, cards, declare
 from support.desktop import pretend_systemd, private_desktop, wait_for_log
 from support.machine import wait_until
 from support.trees import assert_tree, game, noise, write_tree
@@ -82,6 +83,15 @@ def test_it_updates_unless_something_stands_in_the_way(studio, nginx, player, de
     assert [words[4] for words in desktop.notifications] == ["Version 2 is ready to play."]
     player.run("rollback")
     assert_stands_aside("a version is pinned")
+
+
+def test_it_has_the_language_of_the_players_session(studio, player, desktop):
+    player.run("settings", "background-updates", "yes", env={"LANGUAGE": "ru"})
+    declare(studio, SECTIONS + "[component voice-en]\nfiles = voice/en.txt\nlanguage = en\n")
+    studio.push(cards(2), "2")
+    fire(player, desktop).wait()
+    components = player.run("status")["components"]
+    assert [one["name"] for one in components if one["installed"]] == ["voice-ru"]
 
 
 def test_it_makes_way(studio, player, desktop):

@@ -39,7 +39,7 @@ def test_a_download_in_the_window_and_then_without_it(wine, studio, new_machine,
     assert "<DisallowStartIfOnBatteries>true<" in task
     # Wine keeps no action of a task, so the command comes from the launcher's note of it.
     note = machine.home / f".local/state/outrider/{GAME}/background-command"
-    program, *arguments = note.read_text().split("\n")
+    _language, program, *arguments = note.read_text().split("\n")
     assert program == machine.programs.argument(stub)
     build = push("2")
     machine.start(stub, *arguments)
