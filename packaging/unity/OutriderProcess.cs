@@ -45,7 +45,6 @@ static class OutriderProcess
         IntPtr[] arguments = ToNative(shell.Concat(words), texts);
         IntPtr[] environment = ToNative(
             Environment.GetEnvironmentVariables().Keys.Cast<string>()
-                .Where(name => !name.StartsWith("OUTRIDER_TOKEN", StringComparison.Ordinal))
                 .Select(name => name + "=" + Environment.GetEnvironmentVariable(name)),
             texts);
         IntPtr actions = Marshal.AllocHGlobal(actionsSize);

@@ -204,6 +204,9 @@ int main(int argc, char **argv)
     g_dgettext(GETTEXT_PACKAGE, "");
     /* GLib's workers end in their own time, which OpenSSL's clean-up at exit would race with. */
     OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
+    /* A game that opens its launcher passes these on, and no browser or installer may get them. */
+    g_unsetenv("OUTRIDER_TOKEN");
+    g_unsetenv("OUTRIDER_TOKEN_FILE");
 
     int exit_code = EXIT_SUCCESS;
     g_autoptr(Call) call = term_start(&program, argc, argv, &exit_code);

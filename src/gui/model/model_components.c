@@ -143,7 +143,7 @@ void model_install(Model *model)
 {
     /* A folder that holds the game, or a part of its download, has had the choice made. */
     gboolean asks = model_components(model) && !model->status->partial && model->outcome &&
-                    model->outcome->route != ROUTE_LOCAL;
+                    !model->play_when_ready && model->outcome->route != ROUTE_LOCAL;
     if (asks)
         model_show_dialog(model, DIALOG_COMPONENTS);
     else

@@ -28,6 +28,8 @@ void model_follow_play_request(Model *model)
     model->play_awaits_exit = FALSE;
     if (late || model->dialog == DIALOG_CRASH)
         return;
+    /* With this, a first install takes the default components and asks nothing. */
+    model->play_when_ready |= state == STATE_NOT_INSTALLED;
     if (state != STATE_WORKING && state != STATE_RECONNECTING)
         model_press(model);
     /* The press may have begun only a check. */

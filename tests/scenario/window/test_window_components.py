@@ -3,6 +3,7 @@
 from support.components import cards, having, publish
 from support.machine import wait_until
 from support.trees import differences
+from support.window import GTK_ENV
 
 
 def becomes(player, *components):
@@ -42,3 +43,10 @@ def test_components_are_chosen_changed_and_offered_for_a_language(studio, player
     becomes(player, "voice-ru")
     window.see("Up to date")
     window.close()
+
+
+def test_a_shortcut_installs_what_comes_unasked_with_no_click(studio, player, display):
+    publish(studio, 1)
+    window = player.open_window(display, "--play", LANGUAGE="ru", GTK_A11Y="none", **GTK_ENV)
+    window.wait()
+    becomes(player, "voice-ru")
