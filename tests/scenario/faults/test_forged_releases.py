@@ -155,7 +155,8 @@ def test_json_bombs(forger, player, bomb, said):
 def test_what_later_publishers_add_is_skipped(forger, player):
     later = {"later": {"list": [1.5, None, "x"]}, "requires": []}
     entries = with_game(file("f"))
-    record = forger.release(entries, manifest_of(entries) + b"a later section")
+    no_components = b"\0"
+    record = forger.release(entries, manifest_of(entries) + no_components + b"a later section")
     forger.sign_root(forger.next_root() | later, forger.key("root/root"))
     forger.offer(record | later | {"patches": [{"kind": "later"}]}, **later)
     forger.path.write_text(json.dumps(json.loads(forger.path.read_bytes()) | later))

@@ -73,7 +73,7 @@ def test_the_port_serves_one_sign_in_on_127_0_0_1_alone(provider, player):
         for path in ("favicon.ico", "callback", "callback?x=%zz"):
             assert Browser().open(f"http://127.0.0.1:{port}/{path}").status == 404
         page = Browser().open(url).text
-    assert 'lang="ru"' in page and "Вы вошли" in page
+    assert 'lang="ru"' in page and "Вход выполнен" in page
     assert url in login.wait().stdout
 
 
