@@ -19,6 +19,7 @@ from support.programs import Programs
 
 T = TypeVar("T")
 PATIENCE = 180.0  # seconds; only a hang reaches it, even on a loaded machine under a sanitizer
+KNOWN_LEAKS = Path(__file__).with_name("leaks.txt")
 SANITIZER_SIGNS = ("runtime error:", "ERROR: AddressSanitizer", "ERROR: LeakSanitizer")
 
 
@@ -152,6 +153,7 @@ class Machine:
             "OUTRIDER_RETRY_DELAYS": "0,0",
             "G_SLICE": "always-malloc",
             "ASAN_OPTIONS": f'log_path="{self._reports}/report":exitcode=99',
+            "LSAN_OPTIONS": f"suppressions='{KNOWN_LEAKS}':print_suppressions=0",
             "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1:exitcode=99",
         } | programs.environment()
 

@@ -31,7 +31,6 @@ CONTROLS = BUTTONS | FIELDS | {"progress bar"}
 GTK_ENV = {
     "DBUS_SESSION_BUS_ADDRESS": "disabled:",
     "GSETTINGS_BACKEND": "memory",
-    "LSAN_OPTIONS": f"suppressions='{Path(__file__).with_name('leaks.txt')}':print_suppressions=0",
 }
 # GTK's file chooser leaks a few objects. In GLib's own slabs they, and only such, go unnoticed.
 WITH_CHOOSER = {"G_SLICE": None}
