@@ -159,6 +159,9 @@ static void after_update(Model *model, Job *job)
         model_clear_halt(model);
         if (job->kind == JOB_UPDATE)
             model->offline = FALSE;
+        /* A repair makes no check, and may well have found the connection back. */
+        if (job->kind == JOB_REPAIR && model->offline)
+            model->checked_at = 0;
         /*
          * A download may have taken hours, so the start checks again. Not after mending, though:
          * an antivirus that takes the same file each time would keep that going for ever.
