@@ -81,7 +81,7 @@ static void after_failed_check(Model *model, Job *job)
 /* The status may look as it did before the check, so the answer is also given in words. */
 static void answer_check(Model *model, const Job *job)
 {
-    if (model->offline && model_is_playable(model))
+    if (job->error && model->offline && model_is_playable(model))
         model_tell(model, FALSE, _("Could not check for updates. %s"), job->error->message);
     if (job->error || !model_is_installed(model) || model->outcome->needed)
         return;
