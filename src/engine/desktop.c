@@ -97,6 +97,11 @@ void desktop_prefer(const char *variable, const char *value)
         environment_override(variable, value);
 }
 
+void desktop_yield_thread(void)
+{
+    system_lower_thread_priority();
+}
+
 gboolean desktop_show(const char *address_or_folder, GError **error)
 {
     return system_show(address_or_folder, error);

@@ -22,6 +22,8 @@ gboolean window_is_open(Launcher *launcher);
 
 /* Sets a variable that the user has not, and keeps it from the game. Before any thread starts. */
 void desktop_prefer(const char *variable, const char *value);
+/* Puts this thread behind the window and the game for the CPU. It must never start the game. */
+void desktop_yield_thread(void);
 /* Shows an http(s) address in the browser, or a folder in the file manager. Does not wait. */
 MUST_CHECK gboolean desktop_show(const char *address_or_folder, GError **error);
 /* The screen's resolution, where 96 is 100%; 0 when only GTK knows it. */

@@ -1,5 +1,6 @@
 #include "gui/controller.h"
 
+#include "engine/desktop.h"
 #include "gui/model/model_channels.h"
 #include "gui/model/model_clock.h"
 #include "gui/model/model_commands.h"
@@ -38,6 +39,15 @@ static void run_job(GTask *task, gpointer source, gpointer data, GCancellable *c
     g_task_return_boolean(task, TRUE);
 }
 
+/* A thread of its own, as one of the pool could not get its priority back. */
+static gpointer run_download(gpointer data)
+{
+    g_autoptr(GTask) task = data;
+    desktop_yield_thread();
+    run_job(task, g_task_get_source_object(task), g_task_get_task_data(task), NULL);
+    return NULL;
+}
+
 static void on_job_done(GObject *source, GAsyncResult *result, gpointer job)
 {
     model_finish(outrider_controller_edit(OUTRIDER_CONTROLLER(source)), job);
@@ -61,7 +71,10 @@ static void start_jobs(OutriderController *self)
     for (Job *job = model_take_job(self->model); job; job = model_take_job(self->model)) {
         g_autoptr(GTask) task = g_task_new(self, NULL, on_job_done, job);
         g_task_set_task_data(task, job, NULL);
-        g_task_run_in_thread(task, run_job);
+        if (job_can_pause(job) || job->kind == JOB_PREDOWNLOAD)
+            g_thread_unref(g_thread_new("download", run_download, g_steal_pointer(&task)));
+        else
+            g_task_run_in_thread(task, run_job);
     }
 }
 

@@ -44,6 +44,12 @@ void proxy_lookup_free(ProxyLookup *lookup);
  */
 const char *system_ca_file(void);
 
+/*
+ * Lets other work have the CPU before this thread, for good. On Linux, the threads and programs
+ * that it starts follow it.
+ */
+void system_lower_thread_priority(void);
+
 /* Fit for keys. Aborts if the system has none to give. */
 void system_random(void *buffer, gsize size);
 

@@ -13,8 +13,11 @@
 #include <pwd.h>
 #include <sys/auxv.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+
+#define BACKGROUND_NICENESS 5
 
 #define PASSWD_BUFFER_SIZE 16384
 
@@ -135,4 +138,10 @@ gboolean system_show(const char *address_or_folder, GError **error)
 int display_dpi(void)
 {
     return 0;
+}
+
+/* On Linux, "this process" is the calling thread alone. */
+void system_lower_thread_priority(void)
+{
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + BACKGROUND_NICENESS);
 }

@@ -97,3 +97,8 @@ gboolean system_show(const char *address_or_folder, GError **error)
     return (is_showable(address_or_folder) && ShellExecuteExW(&request)) ||
            fail_to_show(error, address_or_folder);
 }
+
+void system_lower_thread_priority(void)
+{
+    SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
+}
