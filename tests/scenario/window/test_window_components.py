@@ -28,8 +28,9 @@ def test_components_are_chosen_changed_and_offered_for_a_language(studio, player
     window.see("Язык")
     wait_until(lambda: b'"voice-ru":false' in (player.dir / ".outrider/notes/choice").read_bytes(),
                "the refusal")
-    for step in ("English", "Русский"):
-        window.press(step)
+    window.press("English")
+    window.see("Language")  # the old view's buttons go with it
+    window.press("Русский")
     window.see("Русская озвучка")
     window.press("Добавить в игру")
     becomes(player, "hd", "voice-ru")
