@@ -160,4 +160,4 @@ def entry_command(path: Path, group: str = "Desktop Entry") -> list[str]:
 
 def wait_for_log(machine: Machine, text: str) -> None:
     log = machine.home / ".local/state/outrider/test-game/outrider.log"
-    wait_until(lambda: log.exists() and text in log.read_text(), f"“{text}” in the log")
+    wait_until(lambda: text in log.read_text(), f"“{text}” in the log")

@@ -24,13 +24,16 @@ SANITIZER_SIGNS = ("runtime error:", "ERROR: AddressSanitizer", "ERROR: LeakSani
 
 
 def wait_until(condition: Callable[[], T | None], what: str, timeout: float = 60) -> T:
-    """Gives the condition's first true value."""
+    """Gives the condition's first true value. It may read files that a program is still making or
+    moving: one that is not there means "not yet"."""
     deadline = time.monotonic() + timeout
-    while not (value := condition()):
+    while True:
+        with contextlib.suppress(FileNotFoundError):
+            if value := condition():
+                return value
         if time.monotonic() > deadline:
             raise TimeoutError(f"still waiting for {what}")
         time.sleep(0.01)
-    return value
 
 
 @dataclass

@@ -48,7 +48,7 @@ BUS_CONFIGURATION = """<busconfig>
 def runs(player: Player, count: int) -> list[list[str]]:
     """What each start of the game saw: version, language, then any token and arguments."""
     file = player.machine.home / "runs"
-    wait_until(lambda: file.exists() and file.read_text().count("\n") >= count, "the game")
+    wait_until(lambda: file.read_text().count("\n") >= count, "the game")
     return [line.split() for line in file.read_text().splitlines()]
 
 

@@ -83,7 +83,7 @@ def test_in_the_window(studio, player, wine):
 
     def press_until(keys, path, text, count=1):
         xdotool(wine, "windowfocus", "--sync", window, "key", "--delay", 500, *keys.split())
-        wait_until(lambda: path.exists() and path.read_text().count(text) >= count, text)
+        wait_until(lambda: path.read_text().count(text) >= count, text)
 
     press_until("Return", log, "needs other programs")
     press_until("Shift_L Escape Tab Return Down Return", settings, "launch-option=editor")

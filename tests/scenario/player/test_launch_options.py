@@ -61,5 +61,5 @@ def test_an_editor_that_asks_for_an_update_is_not_changed_under(studio, player):
     studio.push(with_editor("2"), "2")
     player.machine.start(player.dir / "tools/editor.sh")
     code = player.machine.home / "code"
-    assert wait_until(lambda: code.exists() and code.read_text(), "the update to end") == "7\n"
+    assert wait_until(lambda: code.read_text(), "the update to end") == "7\n"
     assert_tree(player.dir, first)

@@ -8,7 +8,7 @@ INSTALLER, GAME = "runtime|redist|/quiet", "game|game|"
 
 def next_runs(player, count):
     path = player.machine.home / "runs"
-    wait_until(lambda: path.exists() and path.read_text().count("\n") >= count, "the programs")
+    wait_until(lambda: path.read_text().count("\n") >= count, "the programs")
     return runs(player)
 
 
