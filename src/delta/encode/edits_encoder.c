@@ -203,7 +203,8 @@ static GByteArray *usual_stream(Edits *edits, guint index)
 {
     if (!edits->packed[index]) {
         edits->packed[index] = g_byte_array_new();
-        stream_put(edits->packed[index], edits->streams[index]);
+        stream_put(edits->packed[index], edits->streams[index],
+                   index == EDITS_LITERALS ? MATTER_BYTES : MATTER_NUMBERS);
     }
     return edits->packed[index];
 }
@@ -230,7 +231,7 @@ static GByteArray *literals_stream(Edits *edits, DeltaUses allowed)
         !x86_filter_suits(plain->data, plain->len))
         return g_byte_array_ref(usual_stream(edits, EDITS_LITERALS));
     g_autoptr(GByteArray) filtered = g_byte_array_new();
-    stream_put_code(filtered, plain);
+    stream_put(filtered, plain, MATTER_CODE);
     GByteArray *usual = edits->packed[EDITS_LITERALS];
     return g_byte_array_ref(usual && usual->len <= filtered->len ? usual : filtered);
 }

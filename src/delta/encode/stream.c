@@ -14,10 +14,25 @@
 /* In thousandths of the plain size: zstd's result between these makes LZMA worth trying. */
 #define NOISE_RATIO 970
 #define TRIVIAL_RATIO 2
-/* LZMA's usual search pays only on data below this ratio. The rest gets a quicker one. */
-#define REPETITIVE_RATIO 330
-#define QUICK_NICE_LENGTH 32
-#define QUICK_DEPTH 10
+/* Bytes count as aligned when, block by block, one in this many is a zero out of turn. */
+#define ALIGNED_PART 128
+#define ALIGNED_BLOCK (16u << 10)
+/* So many bytes are enough to learn from one more bit of context. */
+#define LONG_SIZE (512u << 10)
+
+/* How hard LZMA looks for matches, in data that zstd packs to less than `ratio`. */
+typedef struct {
+    guint ratio;
+    lzma_match_finder finder;
+    guint32 nice_length, depth;
+} LzmaSearch;
+
+/* The less data repeats, the less a long search gains. Filtered code always gets the first. */
+static const LzmaSearch searches[] = {
+    {330, LZMA_MF_BT4, 64, 48},
+    {800, LZMA_MF_BT4, 32, 10},
+    {NOISE_RATIO, LZMA_MF_HC4, 12, 2},
+};
 
 static guint32 dictionary_size(gsize plain_size)
 {
@@ -36,19 +51,48 @@ static gsize pack_zstd(const GByteArray *plain, guint8 *out)
     return ZSTD_isError(size) ? plain->len : size;
 }
 
-static gsize pack_lzma(const GByteArray *plain, StreamMethod method, gboolean quick, guint8 *out)
+/* In a table of numbers, the zeros gather at the same place of every four bytes. */
+static gboolean is_aligned(const GByteArray *plain)
 {
-    lzma_options_lzma options;
-    lzma_lzma_preset(&options, LZMA_PRESET_DEFAULT);
-    options.dict_size = dictionary_size(plain->len);
-    options.pb = 0;
-    if (quick) {
-        options.nice_len = QUICK_NICE_LENGTH;
-        options.depth = QUICK_DEPTH;
+    gsize out_of_turn = 0;
+    for (gsize block = 0; block + ALIGNED_BLOCK <= plain->len; block += ALIGNED_BLOCK) {
+        guint zeros[4] = {0}, most = 0, least = G_MAXUINT;
+        for (gsize at = 0; at < ALIGNED_BLOCK; at++)
+            zeros[at % 4] += !plain->data[block + at];
+        for (guint i = 0; i < 4; i++) {
+            most = MAX(most, zeros[i]);
+            least = MIN(least, zeros[i]);
+        }
+        out_of_turn += most - least;
     }
+    return out_of_turn > plain->len / ALIGNED_PART;
+}
+
+/* LZMA2 stores all that the decoder needs of these, but for the size of the dictionary. */
+static lzma_options_lzma choose_options(const GByteArray *plain, StreamMatter matter, guint64 ratio)
+{
+    const LzmaSearch *search = searches;
+    while (matter != MATTER_CODE && ratio >= search->ratio)
+        search++;
+    gboolean aligned = matter != MATTER_NUMBERS && is_aligned(plain);
+    gboolean is_long = matter != MATTER_NUMBERS && plain->len >= LONG_SIZE;
+    return (lzma_options_lzma){
+        .dict_size = dictionary_size(plain->len),
+        .lc = aligned ? 2 : LZMA_LC_DEFAULT + is_long,
+        .lp = aligned ? 2 : 0,
+        .pb = aligned ? 2 : 0,
+        .mode = LZMA_MODE_NORMAL,
+        .nice_len = search->nice_length,
+        .mf = search->finder,
+        .depth = search->depth,
+    };
+}
+
+static gsize pack_lzma(const GByteArray *plain, StreamMatter matter, guint64 ratio, guint8 *out)
+{
+    lzma_options_lzma options = choose_options(plain, matter, ratio);
     const lzma_filter filters[] = {{LZMA_FILTER_LZMA2, &options}, {LZMA_VLI_UNKNOWN}};
-    g_autofree guint8 *filtered =
-        method == METHOD_X86_LZMA2 ? g_memdup2(plain->data, plain->len) : NULL;
+    g_autofree guint8 *filtered = matter == MATTER_CODE ? g_memdup2(plain->data, plain->len) : NULL;
     if (filtered)
         x86_filter_encode(filtered, plain->len);
     gsize size = 0;
@@ -65,7 +109,7 @@ void stream_put_packed(GByteArray *out, StreamMethod method, gsize size, const g
     wire_put_block(out, packed, packed_size);
 }
 
-static void put_best(GByteArray *out, const GByteArray *plain, StreamMethod lzma_method)
+void stream_put(GByteArray *out, const GByteArray *plain, StreamMatter matter)
 {
     gsize size = plain->len;
     g_autofree guint8 *zstd = g_malloc(size);
@@ -74,8 +118,8 @@ static void put_best(GByteArray *out, const GByteArray *plain, StreamMethod lzma
 
     g_autofree guint8 *lzma = g_malloc(size);
     gboolean try_lzma = ratio >= TRIVIAL_RATIO && ratio < NOISE_RATIO;
-    gsize lzma_size =
-        try_lzma ? pack_lzma(plain, lzma_method, ratio >= REPETITIVE_RATIO, lzma) : size;
+    gsize lzma_size = try_lzma ? pack_lzma(plain, matter, ratio, lzma) : size;
+    StreamMethod lzma_method = matter == MATTER_CODE ? METHOD_X86_LZMA2 : METHOD_LZMA2;
 
     if (lzma_size + lzma_size / 100 < zstd_size)
         stream_put_packed(out, lzma_method, size, lzma, lzma_size);
@@ -83,16 +127,6 @@ static void put_best(GByteArray *out, const GByteArray *plain, StreamMethod lzma
         stream_put_packed(out, METHOD_ZSTD, size, zstd, zstd_size);
     else
         stream_put_packed(out, METHOD_STORED, size, plain->data, size);
-}
-
-void stream_put(GByteArray *out, const GByteArray *plain)
-{
-    put_best(out, plain, METHOD_LZMA2);
-}
-
-void stream_put_code(GByteArray *out, const GByteArray *plain)
-{
-    put_best(out, plain, METHOD_X86_LZMA2);
 }
 
 gsize stream_estimate(const GByteArray *plain)

@@ -12,10 +12,15 @@ typedef enum {
     METHOD_MIXED,     /* the changes, which only the edits' decoder can unpack */
 } StreamMethod;
 
+/* What a stream holds, which decides how LZMA is set up for it. */
+typedef enum {
+    MATTER_NUMBERS, /* of the format's own */
+    MATTER_BYTES,   /* of the game's files */
+    MATTER_CODE,    /* the same, to go through the filter */
+} StreamMatter;
+
 /* Takes LZMA only where it saves enough to pay for its slow decoding. */
-void stream_put(GByteArray *out, const GByteArray *plain);
-/* The same, with the filter where LZMA is taken. */
-void stream_put_code(GByteArray *out, const GByteArray *plain);
+void stream_put(GByteArray *out, const GByteArray *plain, StreamMatter matter);
 void stream_put_packed(GByteArray *out, StreamMethod method, gsize size, const guint8 *packed,
                        gsize packed_size);
 /* A quick and somewhat high guess at the packed size. */

@@ -189,6 +189,31 @@ static void test_new_code_is_filtered_where_launchers_know_how(void)
     g_assert_cmpuint(update->smallest_size * 3, <, update->plain_size * 2);
 }
 
+/* Also checks the round trip. */
+static guint packed_size(const GByteArray *plain, StreamMatter matter)
+{
+    g_autoptr(GByteArray) packed = g_byte_array_new();
+    stream_put(packed, plain, matter);
+    Wire wire = wire_over(packed->data, packed->len);
+    Stream stream = stream_read_to(&wire, plain->len, METHOD_X86_LZMA2);
+    g_autofree guint8 *room = g_malloc(stream_room(&stream));
+    Wire unpacked = stream_unpack(&stream, room);
+    g_assert_cmpmem(unpacked.at, wire_left(&unpacked), plain->data, plain->len);
+    return packed->len;
+}
+
+static void test_tables_of_numbers_are_packed_by_position(void)
+{
+    g_autoptr(GByteArray) table = add_noise(g_byte_array_new(), 1, 100000);
+    for (guint at = 0; at < table->len; at += 4)
+        store_le32(table->data + at, load_le32(table->data + at) & 0x000f1fff);
+    guint blind = packed_size(table, MATTER_NUMBERS);
+    g_assert_cmpuint(packed_size(table, MATTER_BYTES), <, blind - blind / 50);
+
+    g_autoptr(GByteArray) prose = add_prose(g_byte_array_new(), 1, 100000);
+    g_assert_cmpuint(packed_size(prose, MATTER_BYTES), ==, packed_size(prose, MATTER_NUMBERS));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -198,6 +223,7 @@ int main(int argc, char **argv)
     g_test_add_func("/mixing/smaller", test_changes_that_old_bytes_tell_are_mixed);
     g_test_add_func("/mixing/few", test_few_changes_are_not_mixed);
     g_test_add_func("/mixing/refused", test_mixed_changes_must_be_whole_and_of_a_coded_kind);
+    g_test_add_func("/stream/aligned", test_tables_of_numbers_are_packed_by_position);
     g_test_add_func("/filter/round-trip", test_the_filter_is_undone_on_any_bytes);
     g_test_add_func("/filter/frozen", test_the_filter_never_changes);
     g_test_add_func("/filter/code", test_new_code_is_filtered_where_launchers_know_how);
