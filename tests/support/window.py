@@ -27,6 +27,7 @@ CACHE = "/org/a11y/atspi/cache"
 TEXTS = {"label", "alert", "notification"}
 BUTTONS = {"push button", "toggle button", "check box"}
 FIELDS = {"text", "password text"}
+SHOWN_PRESSED = 0.26  # seconds for which GTK draws a button as pressed before it acts
 CONTROLS = BUTTONS | FIELDS | {"progress bar"}
 GTK_ENV = {
     "DBUS_SESSION_BUS_ADDRESS": "disabled:",
@@ -224,7 +225,11 @@ class Window:
         return self._control(BUTTONS, name)
 
     def press(self, name: str) -> None:
-        assert self._call(self.button(name).path, "Action.DoAction", "i", 0)
+        """Returns once the button has acted, so that the next step cannot see the view before."""
+        button = self.button(name)
+        assert self._call(button.path, "Action.DoAction", "i", 0)
+        if button.role != "check box":
+            time.sleep(SHOWN_PRESSED)
 
     def choose_item(self, name: str) -> None:
         """In a menu that is open."""
