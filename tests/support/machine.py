@@ -10,6 +10,7 @@ import signal
 import subprocess
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,9 +70,11 @@ class Running:
     """A program in a process group of its own. Its output goes to files, so it never blocks."""
 
     def __init__(
-        self, command: list[str], env: dict[str, str], cwd: Path, stdin: str | None
+        self, command: list[str], env: dict[str, str], cwd: Path, stdin: str | None,
+        may_lose_code: bool,
     ) -> None:
         self.command = command
+        self._may_lose_code = may_lose_code
         self._out = tempfile.TemporaryFile()
         self._err = tempfile.TemporaryFile()
         with tempfile.TemporaryFile() as source:
@@ -100,6 +103,9 @@ class Running:
     def wait(self, expect: int | None = 0, timeout: float = PATIENCE) -> Result:
         """Checks the exit code, unless `expect` is None. A signal gives its negative number."""
         result = Result(self.command, self._exit_code(timeout), self.stdout, self.stderr)
+        if self._may_lose_code and result.code == -signal.SIGKILL and expect != result.code:
+            warnings.warn(f"its exit code was lost, so only its effects count: {result}")
+            expect = None
         assert not any(sign in result.stderr for sign in SANITIZER_SIGNS), str(result)
         assert expect is None or result.code == expect, f"expected exit {expect}: {result}"
         return result
@@ -174,7 +180,8 @@ class Machine:
         command += map(self.programs.argument, arguments)
         merged = dict[str, object](self.env) | dict(env or {})
         variables = {name: str(value) for name, value in merged.items() if value is not None}
-        running = Running(command, variables, cwd or self.home, stdin)
+        running = Running(command, variables, cwd or self.home, stdin,
+                          self.programs.kills_slow_exits)
         self._started.append(running)
         return running
 

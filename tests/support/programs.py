@@ -10,6 +10,8 @@ MODULES = {"outrider": "gui", "outrider-cli": "cli", "outrider-publish": "publis
 class Programs:
     """Native programs. A runner such as Wine overrides `command`, `argument` and `environment`."""
 
+    kills_slow_exits = False
+
     def __init__(self, paths: dict[str, Path]) -> None:
         self.paths = paths
 

@@ -124,6 +124,9 @@ def scheduled_tasks(wine: Wine, game: str) -> list[str]:
 
 
 class WinePrograms(Programs):
+    # Wine's server kills a program that has exited, if its Unix process outlasts that by a second.
+    kills_slow_exits = True
+
     def __init__(self, paths: dict[str, Path], env: dict[str, str]) -> None:
         super().__init__(paths)
         self._env = env
