@@ -65,7 +65,8 @@ void model_launch(Model *model, PlayMode mode, gboolean with_token)
     job->mode = mode;
     job->without_token = !with_token;
     job->names = g_strdupv((GStrv)model->waived->pdata);
-    model->play_when_ready = model->pressed_early = FALSE;
+    model->play_when_ready = model->pressed_early = model->play_awaits_exit = FALSE;
+    model->play_requested_at = 0;
     progress_estimate_start(&model->estimate, PHASE_COPY);
     model_schedule(model, job);
 }

@@ -13,6 +13,12 @@ void model_request_play(Model *model)
     model_follow_play_request(model);
 }
 
+void model_keep_restart(Model *model, const Job *job)
+{
+    if (model->restarting && job->game_running && (model->pressed_early || model->play_when_ready))
+        model->play_requested_at = model->now;
+}
+
 void model_follow_play_request(Model *model)
 {
     State state = model_state(model);

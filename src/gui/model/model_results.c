@@ -470,6 +470,7 @@ void model_finish(Model *model, Job *job)
         queued = g_steal_pointer(&model->queued);
     }
     keep_facts(model, job);
+    model_keep_restart(model, job);
     if (job_needs_folder(job))
         follow_folder(model);
     if (!given_up && afterwards[job->kind])

@@ -2,6 +2,7 @@
 #include "gui/model/model_clock.h"
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
+#include "gui/model/model_private.h"
 #include "gui/model/model_results.h"
 #include "script.h"
 
@@ -225,6 +226,49 @@ static void test_offline_there_is_no_play_that_the_engine_would_refuse(void)
     assert_shows(model, button, "Play");
 }
 
+static void quit_for_a_restart(Model *model)
+{
+    script_job(model, JOB_WAIT_FOR_GAME)->restart = TRUE;
+    end_game(model, 0, 100);
+}
+
+static void find_the_game_gone(Model *model)
+{
+    g_assert_null(script_find(model, JOB_LAUNCH));
+    model->now = model_next_wake(model);
+    model_wake(model);
+    script_job(model, JOB_STATUS)->game_running = FALSE;
+    script_succeed(model, JOB_STATUS);
+}
+
+static void test_a_restart_outlasts_a_check_that_saw_the_game(void)
+{
+    g_autoptr(Model) model = ready(FALSE);
+    launch(model);
+    model_check(model, FALSE);
+    quit_for_a_restart(model);
+    script_outcome(model, JOB_CHECK, "1")->game_running = TRUE;
+    script_succeed(model, JOB_CHECK);
+    find_the_game_gone(model);
+    script_succeed(model, JOB_LAUNCH);
+
+    end_game(model, 0, 1);
+    g_assert_null(script_find(model, JOB_LAUNCH));
+}
+
+static void test_a_restart_outlasts_an_update_that_the_game_held_up(void)
+{
+    g_autoptr(Model) model = ready(FALSE);
+    launch(model);
+    model_run(model, job_new(JOB_UPDATE, NULL));
+    quit_for_a_restart(model);
+    script_job(model, JOB_UPDATE)->game_running = TRUE;
+    script_fail(model, JOB_UPDATE, FAIL_BUSY, "The game is running.");
+    find_the_game_gone(model);
+    g_assert_cmpint(model_current(model)->kind, ==, JOB_LAUNCH);
+    g_assert_cmpint(model_current(model)->mode, ==, PLAY_AFTER_CHECK);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -234,6 +278,9 @@ int main(int argc, char **argv)
     g_test_add_func("/play/early-press", test_play_pressed_during_the_check_follows_the_update);
     g_test_add_func("/play/failed-launch", test_a_launch_that_fails);
     g_test_add_func("/play/crash", test_only_an_early_error_is_a_crash);
+    g_test_add_func("/play/restart/check", test_a_restart_outlasts_a_check_that_saw_the_game);
+    g_test_add_func("/play/restart/update",
+                    test_a_restart_outlasts_an_update_that_the_game_held_up);
     g_test_add_func("/play/two-copies", test_two_copies);
     g_test_add_func("/play/started-elsewhere", test_an_update_waits_for_a_game_started_elsewhere);
     g_test_add_func("/play/chosen-version", test_a_chosen_version_waits_for_the_game);
