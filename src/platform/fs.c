@@ -4,6 +4,7 @@
 #include "base/digest.h"
 #include "base/parallel.h"
 #include "platform/backend.h"
+#include "platform/common.h"
 
 /* Small enough to stay in the CPU's cache between the read and the hash. */
 #define STREAM_BUFFER ((gsize)128 * 1024)
@@ -165,4 +166,10 @@ char *path_with_random_name(const char *folder, const char *prefix)
     system_random(random, sizeof random);
     g_autofree char *name = g_strdup_printf("%s%08x%08x", prefix, random[0], random[1]);
     return g_build_filename(folder, name, NULL);
+}
+
+gboolean fs_is_within(const char *path, const char *folder)
+{
+    g_autofree char *inner = fs_resolve(path), *outer = fs_resolve(folder);
+    return path_is_within(inner, outer);
 }

@@ -71,15 +71,6 @@ gboolean notes_add_picture(Notes *notes, const char *name, const char *path, GEr
     return TRUE;
 }
 
-/* Wherever “..” and links lead, so that no text publishes a file from elsewhere on the disk. */
-static gboolean lies_under(const char *path, const char *folder)
-{
-    g_autofree char *inner = g_strdelimit(fs_resolve(path), "\\", '/');
-    g_autofree char *outer = g_strdelimit(fs_resolve(folder), "\\", '/');
-    g_autofree char *top = g_build_path("/", outer, "/", NULL);
-    return g_str_has_prefix(inner, top);
-}
-
 /* An address is a relative URL, or a relative path as Windows spells it. */
 static gboolean add_image(Notes *notes, const char *language, const char *text_path,
                           const char *address, GError **error)
@@ -98,7 +89,8 @@ static gboolean add_image(Notes *notes, const char *language, const char *text_p
                     shown);
     g_autofree char *folder = g_path_get_dirname(text_path);
     g_autofree char *path = g_build_filename(folder, relative, NULL);
-    if (!lies_under(path, folder))
+    /* No text may publish a file from elsewhere on the disk. */
+    if (!fs_is_within(path, folder))
         return fail(error, FAIL_USAGE,
                     _("The picture %s is outside the text's folder, so it is not published. Copy "
                       "it into that folder."),

@@ -68,25 +68,16 @@ char *keyring_path(const Keyring *keyring, KeyKind kind, const char *name)
     return g_strconcat(folder, G_DIR_SEPARATOR_S, name, KEY_SUFFIX, NULL);
 }
 
-static gboolean lies_in(const char *path, const char *folder)
-{
-    g_autofree char *inner = fs_resolve(path), *outer = fs_resolve(folder);
-    gsize length = strlen(outer);
-    return strncmp(inner, outer, length) == 0 &&
-           (!inner[length] || G_IS_DIR_SEPARATOR(inner[length]) ||
-            G_IS_DIR_SEPARATOR(outer[length - 1]));
-}
-
 static const char *find_inside(const Keyring *keyring, const char *folder)
 {
     for (const char *const *file = keyring->root_files; file && *file; file++)
-        if (lies_in(*file, folder))
+        if (fs_is_within(*file, folder))
             return *file;
     if (!keyring->folder)
         return NULL;
     g_autofree char *root = kind_folder(keyring, KEYRING_ROOT);
     g_autofree char *release = kind_folder(keyring, KEYRING_RELEASE);
-    return lies_in(root, folder) || lies_in(release, folder) ? keyring->folder : NULL;
+    return fs_is_within(root, folder) || fs_is_within(release, folder) ? keyring->folder : NULL;
 }
 
 gboolean keyring_check_outside(const Keyring *keyring, const char *repository_folder,
