@@ -1,5 +1,6 @@
 #include "engine/feed.h"
 
+#include "base/buffer.h"
 #include "base/parallel.h"
 #include "engine/feed_marks.h"
 #include "engine/remote.h"
@@ -71,7 +72,7 @@ static gboolean same_release(gconstpointer a, gconstpointer b)
     const FeedRelease *one = a, *other = b;
     return one->date == other->date && one->unsupported == other->unsupported &&
            one->withdrawn == other->withdrawn && g_str_equal(one->version, other->version) &&
-           g_strcmp0(one->notes, other->notes) == 0 &&
+           one->notes_lost == other->notes_lost && g_strcmp0(one->notes, other->notes) == 0 &&
            same_lists(one->pictures, other->pictures, feed_picture_equal);
 }
 
@@ -190,6 +191,7 @@ static gboolean add_notes(Reading *reading, GError **error)
         const NotesRequest *request = &g_array_index(reading->requests, NotesRequest, i);
         g_autoptr(Record) record = request->record;
         need_blob(reading, &request->release->record);
+        request->item->notes_lost = !record;
         if (!record)
             continue;
         request->item->notes = g_strdup(texts_get(record->notes, reading->language));
@@ -218,7 +220,7 @@ static FeedNews *new_news(const Reading *reading, const News *news)
 static int newest_first(gconstpointer a, gconstpointer b)
 {
     gint64 one = (*(const News *const *)a)->date, other = (*(const News *const *)b)->date;
-    return (one < other) - (one > other);
+    return COMPARE(other, one);
 }
 
 static void add_news(Feed *feed, const Reading *reading, History *history)

@@ -10,6 +10,7 @@ typedef struct {
     char *version;
     gint64 date; /* Unix time */
     gboolean current, unsupported;
+    gboolean notes_lost; /* its record, which would have them, could not be read */
     gboolean withdrawn;  /* it was rolled back, or its rollout was ended */
     char *notes;         /* NULL when it has none, they were not fetched, or it was taken back */
     GPtrArray *pictures; /* FeedPicture, of the notes; may be NULL */

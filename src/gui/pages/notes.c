@@ -17,6 +17,13 @@ struct _OutriderNotes {
 
 G_DEFINE_FINAL_TYPE(OutriderNotes, outrider_notes, GTK_TYPE_BOX)
 
+static const char *text_of(const FeedRelease *release)
+{
+    if (release->notes_lost)
+        return _("The notes could not be loaded. Check your connection, and press F5.");
+    return release->notes ? release->notes : _("This version has no notes.");
+}
+
 /* Each release's button has the version as its widget name. */
 static void on_toggled(OutriderNotes *self, GtkToggleButton *button)
 {
@@ -28,9 +35,7 @@ static void on_toggled(OutriderNotes *self, GtkToggleButton *button)
         g_autofree char *title = g_strdup_printf(_("Version %s"), release->version);
         gtk_label_set_text(self->title, title);
         gtk_label_set_text(self->date, units_date(release->date).text);
-        markdown_view_fill(self->markdown, self->controller,
-                           release->notes ? release->notes : _("There are no notes to show."),
-                           release->pictures);
+        markdown_view_fill(self->markdown, self->controller, text_of(release), release->pictures);
         gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->reader), 0);
     }
 }

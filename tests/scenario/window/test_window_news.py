@@ -104,6 +104,25 @@ def test_the_list_has_every_item_and_remembers_what_was_read(installed, studio, 
     window.close()
 
 
+def test_notes_that_cannot_be_fetched_are_not_called_absent(studio, player, open_window, tmp_path):
+    (tmp_path / "notes.md").write_text("Leafpup is weaker.")
+    studio.push(game("first"), "first", f"--notes=en={tmp_path / 'notes.md'}")
+    (record,) = (path for path in studio.repo.rglob("*.bin") if b"Leafpup" in path.read_bytes())
+    studio.push(game("second"), "second")
+    player.run("update")
+    away = record.rename(tmp_path / "record")
+    window = open_window()
+    window.press("Patch notes")
+    window.see("This version has no notes.")
+    window.press("first")
+    window.see("The notes could not be loaded.")
+    away.rename(record)
+    window.see("Up to date")
+    window.keys("F5")
+    window.see("Leafpup is weaker.")
+    window.close()
+
+
 def test_a_scheduled_season_comes_out_at_its_time(installed, studio, player, open_window, tmp_path):
     add(studio, "Far off", "--at=+2h", "--headline=en=Too early", "--art",
         png(tmp_path / "art.png", BLUE))
