@@ -95,13 +95,14 @@ const Command command_news_add = {
 
 static gboolean pin(Call *call, Repository *repository, const GPtrArray *heads, GError **error)
 {
-    return channel_edit_pin_news(repository, heads, call_value(call, "id"), error);
+    return channel_edit_pin_news(repository, heads, call_value(call, "id"),
+                                 !call_has(call, "clear"), error);
 }
 
 static gboolean run_pin(Call *call, GError **error)
 {
-    if (call_has(call, "id") == call_has(call, "clear"))
-        return fail(error, FAIL_USAGE, _("Give either --id or --clear."));
+    if (!call_has(call, "id") && !call_has(call, "clear"))
+        return fail(error, FAIL_USAGE, _("Give --id or --clear."));
     return run_channel_edit(call, pin, error);
 }
 
@@ -113,7 +114,7 @@ const Command command_news_pin = {
         (const Option[]){
             OPTION_CHANNEL,
             {"id", "ID", N_("The item's name, as “status” shows it")},
-            {"clear", NULL, N_("Take the pin off")},
+            {"clear", NULL, N_("Take the pin off; for a scheduled item, give its --id too")},
             OPTION_PLATFORMS,
             OPTIONS_OF_WRITERS,
             {0},

@@ -199,13 +199,14 @@ static gboolean fail_no_news(const char *id, GError **error)
 }
 
 gboolean channel_edit_pin_news(Repository *repository, const GPtrArray *heads, const char *id,
-                               GError **error)
+                               gboolean pinned, GError **error)
 {
     gboolean found = FALSE;
     for (guint i = 0; i < heads->len; i++) {
         ChannelHead *head = head_at(heads, i);
         News *news = history_find_news(head->history, id);
-        if (!id || (news && !news->scheduled))
+        gboolean takes_pin = news && pinned && !news->scheduled;
+        if (!id || takes_pin || (news && news == history_pinned_news(head->history, 0)))
             unpin(head->history);
         gboolean in_lock = id && !news && channel_head_is_locked(head);
         if (in_lock && !locks_open(repository, head, error))
@@ -213,7 +214,8 @@ gboolean channel_edit_pin_news(Repository *repository, const GPtrArray *heads, c
         news = in_lock ? history_find_news(head->locked->papers, id) : news;
         if (!news)
             continue;
-        found = news->pinned = TRUE;
+        found = TRUE;
+        news->pinned = pinned;
         if (in_lock && !lock_store(repository, head, error))
             return FALSE;
     }

@@ -22,9 +22,9 @@ char *channel_edit_name_news(const GPtrArray *heads, const News *news);
  */
 MUST_CHECK gboolean channel_edit_add_news(Repository *repository, const GPtrArray *heads,
                                           const News *news, GError **error);
-/* Moves the pin to an item, or with a NULL id takes it off. */
+/* Moves the pin to an item, or takes it off. A NULL id takes it off whichever item is out. */
 MUST_CHECK gboolean channel_edit_pin_news(Repository *repository, const GPtrArray *heads,
-                                          const char *id, GError **error);
+                                          const char *id, gboolean pinned, GError **error);
 MUST_CHECK gboolean channel_edit_remove_news(Repository *repository, const GPtrArray *heads,
                                              const char *id, GError **error);
 /* Publishes the news of the head's open lock, whose release now starts at `start`. */

@@ -104,6 +104,19 @@ def test_the_pin_moves_and_items_stand_by_date(studio, player):
     assert titles() == ["c", "b", "a"]
 
 
+def test_the_pin_of_one_item_is_cleared(studio):
+    def pinned():
+        (channel,) = studio.sign("status")["channels"]
+        return {item["id"] for item in channel["news"] if item.get("pinned")}
+
+    studio.push(game("1"), "1")
+    for name, *more in [("other",), ("now", "--pin"), ("later", "--at=+2h", "--pin")]:
+        studio.sign("news add", *STABLE, "--id", name, f"--title=en={name}", *more)
+    for name, left in [("other", {"now", "later"}), ("later", {"now"}), ("now", set())]:
+        studio.sign("news pin", *STABLE, "--id", name, "--clear")
+        assert pinned() == left
+
+
 def test_a_clock_that_is_ahead_shows_nothing_early(bare_studio, player):
     with flaky.Flaky(bare_studio.repo) as mirror:
         bare_studio.init(mirror.url)
