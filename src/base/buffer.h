@@ -1,4 +1,4 @@
-/* Scratch memory that is kept between uses, and the small helpers that all of delta/ shares. */
+/* Scratch memory that is kept between uses, and small helpers for bytes and numbers. */
 #pragma once
 
 #include "base/fail.h"

@@ -1,5 +1,6 @@
 #include "fetch/chunk_fetch.h"
 
+#include "base/buffer.h"
 #include "chunk/codec.h"
 #include "fetch/requests.h"
 
@@ -24,16 +25,11 @@ Output *chunk_output(const Assembly *assembly, const Chunk *chunk)
     return &assembly->outputs[layout_index_at(assembly->layout, chunk->offset)];
 }
 
-static int compare_numbers(guint64 a, guint64 b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_places(gconstpointer a, gconstpointer b)
 {
     const Chunk *one = a, *other = b;
     int order = memcmp(&one->piece.object, &other->piece.object, DIGEST_SIZE);
-    return order ? order : compare_numbers(one->piece.offset, other->piece.offset);
+    return order ? order : COMPARE(one->piece.offset, other->piece.offset);
 }
 
 static gboolean same_piece(const Chunk *a, const Chunk *b)

@@ -1,5 +1,6 @@
 #include "fetch/layout.h"
 
+#include "base/buffer.h"
 #include "format/selection.h"
 
 #include <stdlib.h>
@@ -37,7 +38,7 @@ static int by_group(const void *left, const void *right)
         return a->components < b->components ? -1 : 1;
     if (a->reads != b->reads)
         return a->reads < b->reads ? -1 : 1;
-    return (a->entry > b->entry) - (a->entry < b->entry);
+    return COMPARE(a->entry, b->entry);
 }
 
 static void sort_by_group(Layout *layout)

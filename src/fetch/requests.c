@@ -1,5 +1,6 @@
 #include "fetch/requests.h"
 
+#include "base/buffer.h"
 #include "base/parallel.h"
 #include "fetch/request_shape.h"
 #include "format/names.h"
@@ -87,13 +88,13 @@ static int compare_ranks(gconstpointer a, gconstpointer b, gpointer user)
     const guint64 *ranks = user;
     guint64 one = ranks[((const PieceSpan *)a)->first],
             other = ranks[((const PieceSpan *)b)->first];
-    return (one > other) - (one < other);
+    return COMPARE(one, other);
 }
 
 static int compare_gaps(gconstpointer a, gconstpointer b)
 {
     guint32 one = *(const guint32 *)a, other = *(const guint32 *)b;
-    return (one > other) - (one < other);
+    return COMPARE(one, other);
 }
 
 static void find_runs(Requests *requests, GArray *gaps)

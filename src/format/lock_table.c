@@ -1,5 +1,6 @@
 #include "format/lock_table.h"
 
+#include "base/buffer.h"
 #include "format/blob.h"
 #include "format/record.h"
 #include "format/refuse.h"
@@ -71,7 +72,7 @@ LockGroup *lock_table_add_group(LockTable *table, const Digest *from)
 static int ascending(gconstpointer left, gconstpointer right)
 {
     guint a = *(const guint *)left, b = *(const guint *)right;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 void lock_table_take_group(LockTable *table, const LockGroup *group)

@@ -1,5 +1,6 @@
 #include "net/mirrors_private.h"
 
+#include "base/buffer.h"
 #include "net/http_private.h"
 #include "net/url.h"
 
@@ -86,7 +87,7 @@ static gint compare_mirrors(gconstpointer left, gconstpointer right)
         return a->health < b->health ? -1 : 1;
     if (!a->range_failures != !b->range_failures)
         return a->range_failures ? 1 : -1;
-    return (a->demoted_at > b->demoted_at) - (a->demoted_at < b->demoted_at);
+    return COMPARE(a->demoted_at, b->demoted_at);
 }
 
 GPtrArray *mirrors_ranked(Mirrors *mirrors)

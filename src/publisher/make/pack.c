@@ -1,5 +1,6 @@
 #include "publisher/make/pack.h"
 
+#include "base/buffer.h"
 #include "base/parallel.h"
 #include "chunk/chunker.h"
 #include "chunk/codec.h"
@@ -86,7 +87,7 @@ static gboolean cut_content(gpointer user, gsize index, guint worker, GError **e
 static int chunk_compare(gconstpointer left, gconstpointer right)
 {
     const Chunk *a = left, *b = right;
-    return (a->offset > b->offset) - (a->offset < b->offset);
+    return COMPARE(a->offset, b->offset);
 }
 
 /* Appends a Chunk, with no piece yet, for every cut of the layout. */
@@ -160,7 +161,7 @@ static int place_compare(gconstpointer left, gconstpointer right)
 {
     const Piece *a = &(*(Chunk *const *)left)->piece, *b = &(*(Chunk *const *)right)->piece;
     int order = memcmp(&a->object, &b->object, sizeof a->object);
-    return order ? order : (a->offset > b->offset) - (a->offset < b->offset);
+    return order ? order : COMPARE(a->offset, b->offset);
 }
 
 static GPtrArray *shared_in_stored_order(GHashTable *distinct)

@@ -1,5 +1,6 @@
 #include "publisher/make/pack_components.h"
 
+#include "base/buffer.h"
 #include "fetch/documents.h"
 
 /* A page of fewer chunks costs a first install more than their entries do. */
@@ -40,7 +41,7 @@ static int by_components(gconstpointer left, gconstpointer right, gpointer user)
     const ChunkComponents *of = user;
     ComponentSet a = chunk_components_of(of, *(Chunk *const *)left);
     ComponentSet b = chunk_components_of(of, *(Chunk *const *)right);
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 void chunk_components_sort(const ChunkComponents *of, GPtrArray *chunks)

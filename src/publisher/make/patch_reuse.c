@@ -1,5 +1,6 @@
 #include "publisher/make/patch_reuse.h"
 
+#include "base/buffer.h"
 #include "base/parallel.h"
 #include "base/wire.h"
 #include "delta/apply.h"
@@ -211,7 +212,7 @@ static void take_stretch(const ReuseSearch *search, const Stretch *stretch, doub
 static int by_place(gconstpointer left, gconstpointer right)
 {
     const Stretch *a = left, *b = right;
-    return (a->place > b->place) - (a->place < b->place);
+    return COMPARE(a->place, b->place);
 }
 
 static PatchReuse *take_standing(ReuseSearch *search)

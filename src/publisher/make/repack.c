@@ -1,5 +1,6 @@
 #include "publisher/make/repack.h"
 
+#include "base/buffer.h"
 #include "fetch/documents.h"
 #include "publisher/make/pack.h"
 #include "publisher/make/pack_components.h"
@@ -103,7 +104,7 @@ static ComponentSet owner_of(const Repacker *repacker, const Piece *piece)
 static int by_owner(gconstpointer left, gconstpointer right, gpointer repacker)
 {
     ComponentSet a = owner_of(repacker, left), b = owner_of(repacker, right);
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 /* Each component's chunks get packs of their own again. */

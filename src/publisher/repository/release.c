@@ -1,5 +1,6 @@
 #include "publisher/repository/release.h"
 
+#include "base/buffer.h"
 #include "fetch/documents.h"
 
 #include <string.h>
@@ -83,7 +84,7 @@ static int piece_compare(gconstpointer left, gconstpointer right)
 {
     const Piece *a = left, *b = right;
     int order = memcmp(&a->object, &b->object, sizeof a->object);
-    return order ? order : (a->offset > b->offset) - (a->offset < b->offset);
+    return order ? order : COMPARE(a->offset, b->offset);
 }
 
 void pieces_normalize(GArray *pieces)

@@ -1,5 +1,7 @@
 #include "publisher/stats/tally.h"
 
+#include "base/buffer.h"
+
 #include <string.h>
 
 #define MAX_PLATFORMS 16 /* of one version */
@@ -15,17 +17,12 @@ struct UsageTally {
     guint64 dropped;
 };
 
-static int compare_numbers(guint64 a, guint64 b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_rows(gconstpointer first, gconstpointer second, gpointer unused)
 {
     const TallyRow *a = first, *b = second;
     int order = strcmp(a->channel, b->channel);
     order = order ? order : strcmp(a->version, b->version);
-    order = order ? order : compare_numbers((guint64)a->day, (guint64)b->day);
+    order = order ? order : COMPARE(a->day, b->day);
     return order ? order : strcmp(a->platform, b->platform);
 }
 
@@ -54,7 +51,7 @@ static guint64 row_events(const TallyRow *row)
 
 static int rarest_row_first(gconstpointer a, gconstpointer b)
 {
-    return compare_numbers(row_events(*(TallyRow *const *)a), row_events(*(TallyRow *const *)b));
+    return COMPARE(row_events(*(TallyRow *const *)a), row_events(*(TallyRow *const *)b));
 }
 
 static void drop_rarer_half(UsageTally *tally)
@@ -170,7 +167,7 @@ static void add_row(VersionSum *sum, const TallyRow *row)
 
 static int commonest_version_first(gconstpointer a, gconstpointer b)
 {
-    return compare_numbers((*(VersionSum *const *)b)->events, (*(VersionSum *const *)a)->events);
+    return COMPARE((*(VersionSum *const *)b)->events, (*(VersionSum *const *)a)->events);
 }
 
 static int highest_version_first(gconstpointer first, gconstpointer second)
