@@ -25,6 +25,7 @@ typedef struct {
     DeltaUses plain_coders, smallest_coders;
     Claims *claims; /* NULL when only the plain variant is wanted */
     Progress *progress;
+    gboolean hasty;
 } Maker;
 
 static Edits *describe(Segment *segment, const DeltaInput *old, const DeltaInput *new,
@@ -60,6 +61,8 @@ static gboolean encode(gpointer self, Segment *segment, GError **error)
     if (!edits)
         return FALSE;
     segment->info.hash = digest_of(segment->data, segment->size);
+    if (maker->hasty)
+        edits_hurry(edits);
     if (repeat)
         segment_put_edits(segment, edits, 0);
     else
@@ -74,13 +77,13 @@ static gboolean preview(gpointer self, const Window *window, GPtrArray *segments
     return !maker->claims || claims_take(maker->claims, window, segments, error);
 }
 
-gboolean delta_make(const DeltaInput *old, const DeltaInput *new, DeltaVariant variants,
+gboolean delta_make(const DeltaInput *old, const DeltaInput *new, DeltaEffort effort,
                     DeltaProofs *proofs, DeltaEmit emit, gpointer user, Progress *progress,
                     GError **error)
 {
     g_auto(SegmentRules) rules = segment_rules_new(OUTPUT_DIVISOR);
     g_autoptr(Claims) claims = NULL;
-    if (variants & DELTA_SMALLEST) {
+    if (effort == DELTA_BOTH_VARIANTS) {
         claims = claims_new(new, proofs, progress, error);
         if (!claims)
             return FALSE;
@@ -89,7 +92,8 @@ gboolean delta_make(const DeltaInput *old, const DeltaInput *new, DeltaVariant v
     DeltaUses plain_coders = old->size ? 0 : USES_X86_FILTER;
     /* Nothing is mixed where nothing is matched. */
     DeltaUses smallest_coders = claims && old->size ? SMALLEST_CODERS : plain_coders;
-    Maker maker = {old, new, plain_coders, smallest_coders, claims, progress};
+    Maker maker = {old,    new,      plain_coders,         smallest_coders,
+                   claims, progress, effort == DELTA_HASTY};
     Pass pass = {old,  new,  &rules,  .find_repeats = TRUE, preview, encode, &maker,
                  emit, user, progress};
     return pass_run(&pass, error) &&

@@ -47,6 +47,14 @@ def _direct_patches(bench: Rig) -> dict[str, int]:
     return {update["from"]: update["bytes"] for update in channel["release"]["updates"]}
 
 
+def _best_direct_patch(scratch: Path, old: Path, new: Path) -> int:
+    """As a push makes it from the live release, for which it does not hurry."""
+    with rig(scratch) as bench:
+        bench.push(old, "old", "--quick")
+        bench.push(new, "new", "--quick")
+        return _direct_patches(bench)["old"]
+
+
 def _update_from(bench: Rig, version: str, build: Path) -> tuple[int, int, Cost]:
     """Bytes, steps and cost."""
     bench.install("--version", version)
@@ -69,10 +77,10 @@ def series(folder: Path, scratch: Path) -> str:
         last = len(builds) - 1
         full = _push(bench, builds[last], str(last))
         again = _push(bench, builds[last], str(last))
-        direct, rows = _direct_patches(bench), []
+        rows = []
         for behind in range(1, last + 1):
             size, _, cost = _update_from(bench, str(last - behind), builds[last])
-            patch = direct[str(last - behind)]
+            patch = _best_direct_patch(scratch, builds[last - behind], builds[last])
             rows.append([str(behind), megabytes(size), megabytes(patch), ratio(size, patch, 1.15),
                          memory(cost.memory, 64), str(len(bench.nginx.requests()))])
         pushes = [_push_row("a full push, with eight releases before it", [full]),

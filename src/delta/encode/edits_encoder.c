@@ -20,6 +20,7 @@ struct Edits {
     const guint8 *data;
     guint32 size;
     guint change_count;
+    gboolean hasty;
 };
 
 static guint64 fold_sign(guint64 distance)
@@ -124,6 +125,11 @@ void edits_free(Edits *edits)
     g_free(edits);
 }
 
+void edits_hurry(Edits *edits)
+{
+    edits->hasty = TRUE;
+}
+
 gsize edits_estimate(const Edits *edits)
 {
     gsize size = 0;
@@ -204,7 +210,7 @@ static GByteArray *usual_stream(Edits *edits, guint index)
     if (!edits->packed[index]) {
         edits->packed[index] = g_byte_array_new();
         stream_put(edits->packed[index], edits->streams[index],
-                   index == EDITS_LITERALS ? MATTER_BYTES : MATTER_NUMBERS);
+                   index == EDITS_LITERALS ? MATTER_BYTES : MATTER_NUMBERS, edits->hasty);
     }
     return edits->packed[index];
 }
@@ -231,7 +237,7 @@ static GByteArray *literals_stream(Edits *edits, DeltaUses allowed)
         !x86_filter_suits(plain->data, plain->len))
         return g_byte_array_ref(usual_stream(edits, EDITS_LITERALS));
     g_autoptr(GByteArray) filtered = g_byte_array_new();
-    stream_put(filtered, plain, MATTER_CODE);
+    stream_put(filtered, plain, MATTER_CODE, edits->hasty);
     GByteArray *usual = edits->packed[EDITS_LITERALS];
     return g_byte_array_ref(usual && usual->len <= filtered->len ? usual : filtered);
 }

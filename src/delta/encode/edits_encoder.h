@@ -15,6 +15,8 @@ Edits *edits_new(const MatchSources *sources, const guint8 *data, guint32 size, 
 void edits_free(Edits *edits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edits, edits_free)
 
+/* From now on they are compressed as DELTA_HASTY says. */
+void edits_hurry(Edits *edits);
 /* A quick and somewhat high guess at their size in a payload. */
 gsize edits_estimate(const Edits *edits);
 /* Whether they are probably smaller than a rival for the same output, by over `margin` bytes. */

@@ -11,9 +11,10 @@
 
 #define ZSTD_LEVEL 3
 #define ZSTD_WINDOW_LOG 23
-/* In thousandths of the plain size: zstd's result between these makes LZMA worth trying. */
-#define NOISE_RATIO 970
+/* Ratios are zstd's result in thousandths of the plain size. Below this, LZMA is not tried. */
 #define TRIVIAL_RATIO 2
+/* Haste saves too little time on a shorter stream. */
+#define LEAST_HASTY_SIZE (256u << 10)
 /* Bytes count as aligned when, block by block, one in this many is a zero out of turn. */
 #define ALIGNED_PART 128
 #define ALIGNED_BLOCK (16u << 10)
@@ -23,15 +24,22 @@
 /* How hard LZMA looks for matches, in data that zstd packs to less than `ratio`. */
 typedef struct {
     guint ratio;
+    lzma_mode mode;
     lzma_match_finder finder;
     guint32 nice_length, depth;
 } LzmaSearch;
 
-/* The less data repeats, the less a long search gains. Filtered code always gets the first. */
-static const LzmaSearch searches[] = {
-    {330, LZMA_MF_BT4, 64, 48},
-    {800, LZMA_MF_BT4, 32, 10},
-    {NOISE_RATIO, LZMA_MF_HC4, 12, 2},
+/* The less data repeats, the less a long search gains. Beyond the last, zstd's result stands. */
+static const LzmaSearch usual_searches[] = {
+    {330, LZMA_MODE_NORMAL, LZMA_MF_BT4, 64, 48},
+    {800, LZMA_MODE_NORMAL, LZMA_MF_BT4, 32, 10},
+    {970, LZMA_MODE_NORMAL, LZMA_MF_HC4, 12, 2},
+    {0},
+};
+static const LzmaSearch hasty_searches[] = {
+    {330, LZMA_MODE_FAST, LZMA_MF_HC4, 32, 8},
+    {800, LZMA_MODE_NORMAL, LZMA_MF_HC4, 12, 2},
+    {0},
 };
 
 static guint32 dictionary_size(gsize plain_size)
@@ -68,12 +76,22 @@ static gboolean is_aligned(const GByteArray *plain)
     return out_of_turn > plain->len / ALIGNED_PART;
 }
 
-/* LZMA2 stores all that the decoder needs of these, but for the size of the dictionary. */
-static lzma_options_lzma choose_options(const GByteArray *plain, StreamMatter matter, guint64 ratio)
+/* NULL when LZMA is not worth trying. Filtered code repeats more than zstd has seen. */
+static const LzmaSearch *choose_search(const LzmaSearch *searches, StreamMatter matter,
+                                       guint64 ratio)
 {
     const LzmaSearch *search = searches;
-    while (matter != MATTER_CODE && ratio >= search->ratio)
+    while (search->ratio && ratio >= search->ratio)
         search++;
+    if (ratio < TRIVIAL_RATIO || !search->ratio)
+        return NULL;
+    return matter == MATTER_CODE ? searches : search;
+}
+
+/* LZMA2 stores all that the decoder needs of these, but for the size of the dictionary. */
+static lzma_options_lzma choose_options(const GByteArray *plain, StreamMatter matter,
+                                        const LzmaSearch *search)
+{
     gboolean aligned = matter != MATTER_NUMBERS && is_aligned(plain);
     gboolean is_long = matter != MATTER_NUMBERS && plain->len >= LONG_SIZE;
     return (lzma_options_lzma){
@@ -81,16 +99,17 @@ static lzma_options_lzma choose_options(const GByteArray *plain, StreamMatter ma
         .lc = aligned ? 2 : LZMA_LC_DEFAULT + is_long,
         .lp = aligned ? 2 : 0,
         .pb = aligned ? 2 : 0,
-        .mode = LZMA_MODE_NORMAL,
+        .mode = search->mode,
         .nice_len = search->nice_length,
         .mf = search->finder,
         .depth = search->depth,
     };
 }
 
-static gsize pack_lzma(const GByteArray *plain, StreamMatter matter, guint64 ratio, guint8 *out)
+static gsize pack_lzma(const GByteArray *plain, StreamMatter matter, const LzmaSearch *search,
+                       guint8 *out)
 {
-    lzma_options_lzma options = choose_options(plain, matter, ratio);
+    lzma_options_lzma options = choose_options(plain, matter, search);
     const lzma_filter filters[] = {{LZMA_FILTER_LZMA2, &options}, {LZMA_VLI_UNKNOWN}};
     g_autofree guint8 *filtered = matter == MATTER_CODE ? g_memdup2(plain->data, plain->len) : NULL;
     if (filtered)
@@ -109,7 +128,7 @@ void stream_put_packed(GByteArray *out, StreamMethod method, gsize size, const g
     wire_put_block(out, packed, packed_size);
 }
 
-void stream_put(GByteArray *out, const GByteArray *plain, StreamMatter matter)
+void stream_put(GByteArray *out, const GByteArray *plain, StreamMatter matter, gboolean hasty)
 {
     gsize size = plain->len;
     g_autofree guint8 *zstd = g_malloc(size);
@@ -117,8 +136,9 @@ void stream_put(GByteArray *out, const GByteArray *plain, StreamMatter matter)
     guint64 ratio = (guint64)zstd_size * 1000 / MAX(size, 1);
 
     g_autofree guint8 *lzma = g_malloc(size);
-    gboolean try_lzma = ratio >= TRIVIAL_RATIO && ratio < NOISE_RATIO;
-    gsize lzma_size = try_lzma ? pack_lzma(plain, matter, ratio, lzma) : size;
+    const LzmaSearch *search = choose_search(
+        hasty && size >= LEAST_HASTY_SIZE ? hasty_searches : usual_searches, matter, ratio);
+    gsize lzma_size = search ? pack_lzma(plain, matter, search, lzma) : size;
     StreamMethod lzma_method = matter == MATTER_CODE ? METHOD_X86_LZMA2 : METHOD_LZMA2;
 
     if (lzma_size + lzma_size / 100 < zstd_size)

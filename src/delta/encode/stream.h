@@ -19,8 +19,8 @@ typedef enum {
     MATTER_CODE,    /* the same, to go through the filter */
 } StreamMatter;
 
-/* Takes LZMA only where it saves enough to pay for its slow decoding. */
-void stream_put(GByteArray *out, const GByteArray *plain, StreamMatter matter);
+/* Takes LZMA only where it saves enough to pay for its slow decoding. See DELTA_HASTY. */
+void stream_put(GByteArray *out, const GByteArray *plain, StreamMatter matter, gboolean hasty);
 void stream_put_packed(GByteArray *out, StreamMethod method, gsize size, const guint8 *packed,
                        gsize packed_size);
 /* A quick and somewhat high guess at the packed size. */

@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "delta/apply.h"
-#include "delta/make.h"
 #include "delta/ranges.h"
 #include "delta/transform/container/proofs.h"
 #include "fetch/assembly.h"
@@ -36,7 +35,6 @@ typedef struct {
     const Release *old; /* NULL for nothing */
     const Manifest *old_manifest;
     const PatchReuse *reuse; /* or NULL */
-    DeltaVariant wanted;
     ContentCache *cache;
     Progress *progress;
     Layout *source, *output;
@@ -145,8 +143,8 @@ static gboolean make_group(PatchMaker *maker, GroupSpaces *spaces, GError **erro
     g_autoptr(GArray) reused = patch_reuse_in_group(maker->reuse, spaces->group);
     spaces->new.input.skipped = reused;
     gboolean made = (!spaces->group->components || flush_payloads(maker, error)) &&
-                    delta_make(&spaces->old.input, &spaces->new.input, maker->wanted, maker->proofs,
-                               take_segment, maker, maker->progress, error);
+                    delta_make(&spaces->old.input, &spaces->new.input, maker->order->effort,
+                               maker->proofs, take_segment, maker, maker->progress, error);
     spaces->new.input.skipped = NULL;
     return made;
 }
@@ -156,7 +154,7 @@ static gboolean make_segments(PatchMaker *maker, GError **error)
     DeltaInput old_manifest = manifest_input(maker->old);
     DeltaInput new_manifest = manifest_input(maker->release);
     take_reused(maker);
-    if (!delta_make(&old_manifest, &new_manifest, DELTA_PLAIN, NULL, take_segment, maker,
+    if (!delta_make(&old_manifest, &new_manifest, DELTA_PLAIN_ONLY, NULL, take_segment, maker,
                     maker->progress, error))
         return FALSE;
 
@@ -187,7 +185,7 @@ static const RecordPatch *store_variant(PatchMaker *maker, DeltaVariant variant,
 {
     RecordPatch *patch = record_add_patch(maker->variants, maker->old ? &maker->old_manifest->id
                                                                       : PATCH_FROM_NOTHING);
-    patch->plain_only = maker->wanted == DELTA_PLAIN;
+    patch->plain_only = maker->order->effort != DELTA_BOTH_VARIANTS;
     g_autoptr(PatchTable) table = patch_table_new();
     DeltaUses uses = 0;
     guint64 microseconds = 0;
@@ -353,7 +351,6 @@ static gboolean make_all(Release *release, PatchOrder *orders, guint count, cons
             .old = order->old,
             .old_manifest = order->old ? order->old->manifest : NULL,
             .reuse = reuse,
-            .wanted = order->effort == PATCH_PLAIN_ONLY ? DELTA_PLAIN : DELTA_BOTH,
             .cache = cache,
             .progress = progress,
             .proofs = delta_proofs_new(),
@@ -394,7 +391,7 @@ gboolean patch_make(Release *release, PatchOrder *orders, guint count, ContentCa
 gboolean patch_make_from_nothing(Release *release, const PatchReuse *reuse, ContentCache *cache,
                                  Progress *progress, GError **error)
 {
-    PatchOrder order = {NULL, release->record->install_bytes, PATCH_BOTH_VARIANTS};
+    PatchOrder order = {NULL, release->record->install_bytes, DELTA_BOTH_VARIANTS};
     return make_all(release, &order, 1, reuse, cache, progress, error) &&
            (!order.damage || fail_with(error, &order.damage));
 }

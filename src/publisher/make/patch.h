@@ -6,19 +6,14 @@
  */
 #pragma once
 
+#include "delta/make.h"
 #include "publisher/make/comparison.h"
 #include "publisher/make/patch_reuse.h"
-
-typedef enum {
-    PATCH_PLAIN_ONLY,
-    /* Also the smallest variant. With Unity bundles or zips that takes several times as long. */
-    PATCH_BOTH_VARIANTS,
-} PatchEffort;
 
 typedef struct {
     Release *old;
     guint64 limit; /* only variants that are smaller are kept */
-    PatchEffort effort;
+    DeltaEffort effort;
     Comparison *comparison; /* of the two, to price by the patch while that is at hand; or NULL */
     GError *damage;         /* set when `old` cannot be rebuilt, or the patch fails its test */
 } PatchOrder;

@@ -129,7 +129,7 @@ static UpdateCost chunk_route(const Release *release, const Release *old)
 
 /* A patch depends only on its two builds, and was tested when it was made. */
 static gboolean take_patch_of(const SourceSearch *search, const Record *twin, const Digest *from,
-                              PatchEffort least)
+                              DeltaEffort least)
 {
     Record *record = search->release->record;
     guint before = record->patches->len;
@@ -137,7 +137,7 @@ static gboolean take_patch_of(const SourceSearch *search, const Record *twin, co
         const RecordPatch *patch = twin->patches->pdata[i];
         if (!digest_equal(&patch->from, from))
             continue;
-        if ((patch->plain_only && least == PATCH_BOTH_VARIANTS) ||
+        if ((patch->plain_only && least == DELTA_BOTH_VARIANTS) ||
             !patch_is_intact(search->release->store, patch,
                              repository_progress(search->repository))) {
             g_ptr_array_set_size(record->patches, (gint)before);
@@ -148,7 +148,7 @@ static gboolean take_patch_of(const SourceSearch *search, const Record *twin, co
     return record->patches->len > before;
 }
 
-static gboolean take_patch(const SourceSearch *search, const Digest *from, PatchEffort least)
+static gboolean take_patch(const SourceSearch *search, const Digest *from, DeltaEffort least)
 {
     for (guint i = 0; i < search->twins->len; i++)
         if (take_patch_of(search, search->twins->pdata[i], from, least))
@@ -157,11 +157,11 @@ static gboolean take_patch(const SourceSearch *search, const Digest *from, Patch
 }
 
 /* A twin with both variants comes first. Only a full effort adds the smallest to a plain one. */
-static gboolean find_route(const SourceSearch *search, const ReleaseRef *from, PatchEffort effort)
+static gboolean find_route(const SourceSearch *search, const ReleaseRef *from, DeltaEffort effort)
 {
-    gboolean needs_both = effort == PATCH_BOTH_VARIANTS && search->effort == EFFORT_FULL;
-    return take_patch(search, &from->manifest, PATCH_BOTH_VARIANTS) ||
-           (!needs_both && take_patch(search, &from->manifest, PATCH_PLAIN_ONLY));
+    gboolean needs_both = effort == DELTA_BOTH_VARIANTS && search->effort == EFFORT_FULL;
+    return take_patch(search, &from->manifest, DELTA_BOTH_VARIANTS) ||
+           (!needs_both && take_patch(search, &from->manifest, DELTA_PLAIN_ONLY));
 }
 
 static void order_clear(gpointer data)
@@ -196,7 +196,7 @@ static gboolean make_ordered(const SourceSearch *search, GError **error)
 
 /* A patch that has to be made is there only after make_ordered. */
 static gboolean provide_route(const SourceSearch *search, const ReleaseRef *from,
-                              PatchEffort effort, GError **error)
+                              DeltaEffort effort, GError **error)
 {
     if (find_route(search, from, effort))
         return TRUE;
@@ -314,15 +314,14 @@ static gboolean change_is_small(const SourceSearch *search)
     return changed->size <= SMALL_CHANGE_BYTES;
 }
 
-/* The first `recent` sources get a patch in any case. */
+/* The first `recent` sources get a patch in any case. Few players have any but the nearest. */
 static gboolean provide_routes(const SourceSearch *search, guint recent, GError **error)
 {
     guint near = (recent > 1 && change_is_small(search) ? NEAR_SOURCES : 1) +
                  channel_head_next_has_started(search->head, repository_now(search->repository));
+    DeltaEffort best = search->effort == EFFORT_QUICK ? DELTA_PLAIN_ONLY : DELTA_BOTH_VARIANTS;
     for (guint i = 0; i < recent; i++) {
-        gboolean is_near = i < near && search->effort != EFFORT_QUICK;
-        if (!provide_route(search, search->sources->pdata[i],
-                           is_near ? PATCH_BOTH_VARIANTS : PATCH_PLAIN_ONLY, error))
+        if (!provide_route(search, search->sources->pdata[i], i < near ? best : DELTA_HASTY, error))
             return FALSE;
     }
     if (!make_ordered(search, error))
@@ -331,8 +330,8 @@ static gboolean provide_routes(const SourceSearch *search, guint recent, GError 
     for (guint i = recent; i < search->sources->len; i++) {
         const ReleaseRef *from = search->sources->pdata[i];
         if (i != far)
-            find_route(search, from, PATCH_PLAIN_ONLY);
-        else if (!provide_route(search, from, PATCH_PLAIN_ONLY, error))
+            find_route(search, from, DELTA_PLAIN_ONLY);
+        else if (!provide_route(search, from, DELTA_HASTY, error))
             return FALSE;
     }
     return make_ordered(search, error);
@@ -370,8 +369,8 @@ static gboolean find_install(const SourceSearch *search)
             patch &&
             (!patch->to.size || (has_had_build(search, &patch->to.id) &&
                                  (record_plainest(search->release->record, &patch->to.id) ||
-                                  take_patch_of(search, twin, &patch->to.id, PATCH_PLAIN_ONLY))));
-        if (leads_here && take_patch_of(search, twin, PATCH_FROM_NOTHING, PATCH_PLAIN_ONLY))
+                                  take_patch_of(search, twin, &patch->to.id, DELTA_PLAIN_ONLY))));
+        if (leads_here && take_patch_of(search, twin, PATCH_FROM_NOTHING, DELTA_PLAIN_ONLY))
             return TRUE;
     }
     return FALSE;
@@ -388,7 +387,7 @@ static gboolean provide_install(const SourceSearch *search, GError **error)
         return FALSE;
     const ReleaseRef *through = install_base_to_go_through(base);
     if (through && !record_plainest(release->record, &through->manifest) &&
-        !(provide_route(search, through, PATCH_PLAIN_ONLY, error) && make_ordered(search, error)))
+        !(provide_route(search, through, DELTA_PLAIN_ONLY, error) && make_ordered(search, error)))
         return FALSE;
     Progress *progress = repository_progress(search->repository);
     g_autoptr(GError) cause = NULL;

@@ -190,10 +190,10 @@ static void test_new_code_is_filtered_where_launchers_know_how(void)
 }
 
 /* Also checks the round trip. */
-static guint packed_size(const GByteArray *plain, StreamMatter matter)
+static guint packed_size(const GByteArray *plain, StreamMatter matter, gboolean hasty)
 {
     g_autoptr(GByteArray) packed = g_byte_array_new();
-    stream_put(packed, plain, matter);
+    stream_put(packed, plain, matter, hasty);
     Wire wire = wire_over(packed->data, packed->len);
     Stream stream = stream_read_to(&wire, plain->len, METHOD_X86_LZMA2);
     g_autofree guint8 *room = g_malloc(stream_room(&stream));
@@ -207,11 +207,28 @@ static void test_tables_of_numbers_are_packed_by_position(void)
     g_autoptr(GByteArray) table = add_noise(g_byte_array_new(), 1, 100000);
     for (guint at = 0; at < table->len; at += 4)
         store_le32(table->data + at, load_le32(table->data + at) & 0x000f1fff);
-    guint blind = packed_size(table, MATTER_NUMBERS);
-    g_assert_cmpuint(packed_size(table, MATTER_BYTES), <, blind - blind / 50);
+    guint blind = packed_size(table, MATTER_NUMBERS, FALSE);
+    g_assert_cmpuint(packed_size(table, MATTER_BYTES, FALSE), <, blind - blind / 50);
 
     g_autoptr(GByteArray) prose = add_prose(g_byte_array_new(), 1, 100000);
-    g_assert_cmpuint(packed_size(prose, MATTER_BYTES), ==, packed_size(prose, MATTER_NUMBERS));
+    g_assert_cmpuint(packed_size(prose, MATTER_BYTES, FALSE), ==,
+                     packed_size(prose, MATTER_NUMBERS, FALSE));
+}
+
+static void test_haste_costs_little_and_only_in_long_streams(void)
+{
+    g_autoptr(GByteArray) bytes = add_prose(g_byte_array_new(), 1, 100000);
+    g_assert_cmpuint(packed_size(bytes, MATTER_BYTES, TRUE), ==,
+                     packed_size(bytes, MATTER_BYTES, FALSE));
+    add_prose(bytes, 2, 200000);
+    /* More and more noise takes it to another kind of search. */
+    for (guint32 noise = 0; noise <= 600000; noise += 300000) {
+        guint usual = packed_size(bytes, MATTER_BYTES, FALSE),
+              hasty = packed_size(bytes, MATTER_BYTES, TRUE);
+        g_assert_cmpuint(hasty, >, usual);
+        g_assert_cmpuint(hasty, <, usual + usual / 4);
+        add_noise(bytes, noise, 300000);
+    }
 }
 
 int main(int argc, char **argv)
@@ -224,6 +241,7 @@ int main(int argc, char **argv)
     g_test_add_func("/mixing/few", test_few_changes_are_not_mixed);
     g_test_add_func("/mixing/refused", test_mixed_changes_must_be_whole_and_of_a_coded_kind);
     g_test_add_func("/stream/aligned", test_tables_of_numbers_are_packed_by_position);
+    g_test_add_func("/stream/hasty", test_haste_costs_little_and_only_in_long_streams);
     g_test_add_func("/filter/round-trip", test_the_filter_is_undone_on_any_bytes);
     g_test_add_func("/filter/frozen", test_the_filter_never_changes);
     g_test_add_func("/filter/code", test_new_code_is_filtered_where_launchers_know_how);

@@ -161,7 +161,8 @@ static void test_errors_and_a_cancel_stop_it(void)
     for (gint turn = 1; countdown <= 0; turn++) {
         countdown = turn;
         g_autoptr(GError) error = NULL;
-        gboolean done = delta_make(&input, &input, DELTA_BOTH, NULL, ignore, NULL, NULL, &error);
+        gboolean done =
+            delta_make(&input, &input, DELTA_BOTH_VARIANTS, NULL, ignore, NULL, NULL, &error);
         g_assert_true(countdown > 0 ? done : !done && fail_is(error, FAIL_DISK));
     }
 
@@ -169,7 +170,8 @@ static void test_errors_and_a_cancel_stop_it(void)
     g_autoptr(GError) error = NULL;
     progress_cancel(progress);
     countdown = 0;
-    g_assert_false(delta_make(&input, &input, DELTA_PLAIN, NULL, ignore, NULL, progress, &error));
+    g_assert_false(
+        delta_make(&input, &input, DELTA_PLAIN_ONLY, NULL, ignore, NULL, progress, &error));
     g_assert_error(error, FAIL_DOMAIN, FAIL_CANCELLED);
 }
 

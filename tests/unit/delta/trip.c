@@ -125,8 +125,8 @@ Trip *trip_over(const DeltaInput *old, const DeltaInput *new)
     g_autoptr(Progress) progress = progress_new();
     progress_begin(progress, PHASE_DIFF, new->size);
     g_autoptr(DeltaProofs) proofs = delta_proofs_new();
-    g_assert_true(
-        delta_make(old, new, DELTA_BOTH, proofs, keep_segment, trip->segments, progress, NULL));
+    g_assert_true(delta_make(old, new, DELTA_BOTH_VARIANTS, proofs, keep_segment, trip->segments,
+                             progress, NULL));
     g_assert_cmpuint(progress_read(progress).done, ==, new->size);
     trip->plain_size = check_cover(trip, DELTA_PLAIN, new->size);
     trip->smallest_size = check_cover(trip, DELTA_SMALLEST, new->size);

@@ -183,7 +183,7 @@ static gboolean encode_unpacked(const ContainerMaker *maker, Segment *segment, G
     put_outputs(maker->new.parts, segment, header);
     put_sources(maker->old.parts, segment, header);
     g_autoptr(GByteArray) stream = g_byte_array_new();
-    stream_put(stream, header, MATTER_NUMBERS);
+    stream_put(stream, header, MATTER_NUMBERS, FALSE);
     g_byte_array_prepend(segment->payload, stream->data, stream->len);
     segment->info.kind = KIND_CONTAINER;
     segment->info.uses |= USES_CONTAINER;

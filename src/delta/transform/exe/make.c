@@ -142,7 +142,7 @@ static gboolean try_prediction(Segment *trial, const DeltaInput *old, const Delt
     if (!predicted)
         return FALSE;
     if (edits_beat(predicted, stream_estimate(header), plain)) {
-        stream_put(trial->payload, header, MATTER_NUMBERS);
+        stream_put(trial->payload, header, MATTER_NUMBERS, FALSE);
         *better = g_steal_pointer(&predicted);
     }
     return TRUE;
