@@ -103,7 +103,8 @@ class Running:
     def wait(self, expect: int | None = 0, timeout: float = PATIENCE) -> Result:
         """Checks the exit code, unless `expect` is None. A signal gives its negative number."""
         result = Result(self.command, self._exit_code(timeout), self.stdout, self.stderr)
-        if self._may_lose_code and result.code == -signal.SIGKILL and expect != result.code:
+        is_lost = self._may_lose_code and result.code == -signal.SIGKILL
+        if is_lost and expect not in (None, result.code):
             warnings.warn(f"its exit code was lost, so only its effects count: {result}")
             expect = None
         assert not any(sign in result.stderr for sign in SANITIZER_SIGNS), str(result)
