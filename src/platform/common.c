@@ -69,15 +69,6 @@ char *path_nearest_existing(const char *path)
     return path_nearest_existing(parent);
 }
 
-gboolean path_is_within(const char *path, const char *top)
-{
-    gsize length = strlen(top);
-    if (length == 0 || strncmp(path, top, length) != 0)
-        return FALSE;
-    return path[length] == '\0' || G_IS_DIR_SEPARATOR(path[length]) ||
-           G_IS_DIR_SEPARATOR(top[length - 1]);
-}
-
 gboolean path_is_outrider(const char *program, const char *own_executable)
 {
     if (g_str_equal(program, own_executable))

@@ -24,8 +24,6 @@ char *line_finish(GString *line);
 GStrv names_finish(GPtrArray *names);
 /* `path` itself if it exists, else the nearest folder above it that does. */
 char *path_nearest_existing(const char *path);
-/* Whether `path` is `top` or lies under it. Both are resolved and spelt alike. */
-gboolean path_is_within(const char *path, const char *top);
 /* Whether `program` is this executable, or another of Outrider's beside it. */
 gboolean path_is_outrider(const char *program, const char *own_executable);
 /* Only web addresses and folders are handed to the desktop, which would run a program. */

@@ -4,7 +4,6 @@
 #include "base/digest.h"
 #include "base/parallel.h"
 #include "platform/backend.h"
-#include "platform/common.h"
 
 /* Small enough to stay in the CPU's cache between the read and the hash. */
 #define STREAM_BUFFER ((gsize)128 * 1024)
@@ -166,6 +165,15 @@ char *path_with_random_name(const char *folder, const char *prefix)
     system_random(random, sizeof random);
     g_autofree char *name = g_strdup_printf("%s%08x%08x", prefix, random[0], random[1]);
     return g_build_filename(folder, name, NULL);
+}
+
+gboolean path_is_within(const char *path, const char *top)
+{
+    gsize length = strlen(top);
+    if (length == 0 || strncmp(path, top, length) != 0)
+        return FALSE;
+    return path[length] == '\0' || G_IS_DIR_SEPARATOR(path[length]) ||
+           G_IS_DIR_SEPARATOR(top[length - 1]);
 }
 
 gboolean fs_is_within(const char *path, const char *folder)

@@ -34,7 +34,9 @@ FsType fs_type(const char *path);
 GStrv fs_list(const char *folder, GError **error);
 /* An absolute path with its links resolved, as far as it exists. */
 char *fs_resolve(const char *path);
-/* Whether it is the folder or lies under it, wherever “..” and links lead. */
+/* Whether it is `top` or lies under it, by their spelling alone. */
+gboolean path_is_within(const char *path, const char *top);
+/* The same, wherever “..” and links lead. */
 gboolean fs_is_within(const char *path, const char *folder);
 
 /* Makes the missing parents too; a folder that is already there is no error. */
