@@ -94,25 +94,15 @@ static const LaunchEntry *find_entry(const Manifest *manifest, const char *id, G
                      _("The game was updated meanwhile, and needs other programs now. Try again."));
 }
 
-/* "folder/" for an installer with a folder of its own; NULL for one that lies with the game. */
-static char *own_folder(const Manifest *manifest, const LaunchEntry *entry)
-{
-    g_autofree char *prefix = g_strconcat(entry->workdir, "/", NULL);
-    for (const char *const *path = manifest->executables; *path; path++)
-        if (!*entry->workdir || g_str_has_prefix(*path, prefix))
-            return NULL;
-    return g_steal_pointer(&prefix);
-}
-
 /* A survey trusts sizes and times, which is too little for what may run as administrator. */
 static gboolean verify_files(const char *dir, const Manifest *manifest, const LaunchEntry *entry,
                              Progress *progress, GError **error)
 {
-    g_autofree char *folder = own_folder(manifest, entry);
     for (guint i = 0; i < manifest->count; i++) {
         const ManifestEntry *file = &manifest->entries[i];
-        gboolean is_used = g_str_equal(file->path, entry->executable) ||
-                           (folder && g_str_has_prefix(file->path, folder));
+        gboolean is_used =
+            g_str_equal(file->path, entry->executable) ||
+            launch_installer_owns(manifest->launch, manifest->executable, entry, file->path);
         if (file->type != ENTRY_FILE || file->keep || !is_used)
             continue;
         g_autofree char *path = g_build_filename(dir, file->path, NULL);

@@ -4,6 +4,8 @@
 #include "format/names.h"
 #include "format/table.h"
 
+#include <string.h>
+
 #define FLAG_ELEVATE 1
 
 static void entry_free(gpointer data)
@@ -70,6 +72,20 @@ LaunchEntry *launch_table_at(const LaunchTable *table, guint index)
 {
     return index < table->options->len ? table->options->pdata[index]
                                        : table->prerequisites->pdata[index - table->options->len];
+}
+
+static gboolean lies_in(const char *folder, const char *path)
+{
+    return !*folder || (g_str_has_prefix(path, folder) && path[strlen(folder)] == '/');
+}
+
+gboolean launch_installer_owns(const LaunchTable *table, const char *executable,
+                               const LaunchEntry *installer, const char *path)
+{
+    gboolean owns = lies_in(installer->workdir, path) && !lies_in(installer->workdir, executable);
+    for (guint i = 0; owns && i < table->options->len; i++)
+        owns = !lies_in(installer->workdir, ((LaunchEntry *)table->options->pdata[i])->executable);
+    return owns;
 }
 
 static const char *read_text(Wire *in)

@@ -41,6 +41,10 @@ guint launch_table_count(const LaunchTable *table);
 /* The options, and then the prerequisites. */
 LaunchEntry *launch_table_at(const LaunchTable *table, guint index);
 
+/* Whether a path lies in that installer's folder, and no executable of the game does. */
+gboolean launch_installer_owns(const LaunchTable *table, const char *executable,
+                               const LaunchEntry *installer, const char *path);
+
 /* Gives an empty table when `in` has nothing left, and turns it bad for a malformed one. */
 LaunchTable *launch_table_read(Wire *in);
 void launch_table_put(GByteArray *out, const LaunchTable *table);

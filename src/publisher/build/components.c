@@ -5,8 +5,6 @@
 #include "publisher/build/advice.h"
 #include "publisher/build/globs.h"
 
-#include <string.h>
-
 static ManifestEntry *entry_at(GArray *entries, guint index)
 {
     return &g_array_index(entries, ManifestEntry, index);
@@ -34,22 +32,31 @@ static gboolean is_program(const BuildPrograms *programs, const char *path)
     return g_str_equal(programs->executable, path);
 }
 
+static gboolean is_an_installers(const BuildPrograms *programs, const char *path)
+{
+    const GPtrArray *installers = programs->launch->prerequisites;
+    for (guint i = 0; i < installers->len; i++)
+        if (launch_installer_owns(programs->launch, programs->executable, installers->pdata[i],
+                                  path))
+            return TRUE;
+    return FALSE;
+}
+
 /* Takes the entries that match and have no component yet, and gives how many are not folders. */
 static guint take_entries(const Assignment *job, Globs *globs, guint number, GPtrArray *contested)
 {
     GArray *entries = job->entries;
     g_autoptr(GHashTable) folders = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) spared = g_ptr_array_new();
     guint files = 0;
     for (guint i = 0; i < entries->len; i++) {
         ManifestEntry *entry = entry_at(entries, i);
         gboolean is_folder = entry->type == ENTRY_FOLDER;
         if (!globs_match(globs, entry->path, is_folder) && !lies_in(folders, entry->path))
             continue;
-        if (is_program(job->programs, entry->path)) {
-            progress_notice(job->progress, "component-program",
-                            _("“%s” matches a component, but the launcher starts it, so every "
-                              "player gets it."),
-                            entry->path);
+        if (is_program(job->programs, entry->path) ||
+            is_an_installers(job->programs, entry->path)) {
+            g_ptr_array_add(spared, (gpointer)entry->path);
             continue;
         }
         if (is_folder)
@@ -61,6 +68,12 @@ static guint take_entries(const Assignment *job, Globs *globs, guint number, GPt
             files += !is_folder;
         }
     }
+    g_autofree char *names = build_name_some(spared);
+    if (spared->len)
+        progress_notice(job->progress, "component-program",
+                        _("These files match a component, but every player gets them, as the "
+                          "launcher starts them or an installer needs them: %s"),
+                        names);
     return files;
 }
 
@@ -97,9 +110,9 @@ static char *language_of(const RecipeSection *section, GError **error)
     const char *typed = recipe_value(section->parts, RECIPE_LANGUAGE);
     if (!typed)
         return g_strdup("");
-    g_autofree char *language = g_ascii_strdown(typed, (gssize)strcspn(typed, "-_"));
-    if (name_is_valid(NAME_LANGUAGE, language) && strlen(language) <= 3)
-        return g_steal_pointer(&language);
+    if (g_regex_match_simple("^[a-z]{2}([-_][a-z0-9]+)*$", typed, G_REGEX_CASELESS | G_REGEX_RAW,
+                             0))
+        return g_ascii_strdown(typed, 2);
     g_autofree char *shown = refuse_quote(typed);
     return fail_null(error, FAIL_USAGE,
                      _("The component %s has the language “%s”. Give a code such as ru or en."),

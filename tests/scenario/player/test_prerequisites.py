@@ -153,3 +153,11 @@ def test_elevation_goes_through_pkexec(studio, player):
     write_tree(tools, {"pkexec": program("pkexec", 'shift 2; exec "$@"')})
     install(0)
     assert (state(player), runs(player)) == ("installed", [asked, INSTALLER])
+
+
+def test_no_component_takes_an_installers_files(studio, player):
+    tree = with_runtime() | {"redist/data.cab": b"cabinet", "art.cab": b"art"}
+    pushed = push_with(studio, RUNTIME + "[component art]\nfiles = *.cab\n", tree, "1")
+    assert "redist/data.cab" in pushed.notices["component-program"]
+    player.run("update")
+    assert (player.dir / "redist/data.cab").exists() and not (player.dir / "art.cab").exists()
