@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "fetch/documents.h"
+#include "format/selection.h"
 #include "platform/fs.h"
 #include "publisher/build/advice.h"
 #include "publisher/build/executable.h"
@@ -123,12 +124,11 @@ static gboolean check_size(const Repository *repository, const ChannelHead *head
                             head->platform, units_size(live->size).text);
 }
 
-static void tell_of_lost_keeps(const ChannelHead *head, const Record *record,
-                               const Manifest *manifest, Progress *progress)
+static void tell_of_lost_keeps(const Record *record, const Manifest *live, const Manifest *manifest,
+                               Progress *progress)
 {
-    g_autoptr(Manifest) live = repo_read_manifest(&head->store->source, record, progress, NULL);
     g_autoptr(GPtrArray) lost = g_ptr_array_new();
-    for (guint i = 0; live && i < live->count; i++) {
+    for (guint i = 0; i < live->count; i++) {
         const ManifestEntry *now =
             live->entries[i].keep ? manifest_find(manifest, live->entries[i].path) : NULL;
         if (now && !now->keep)
@@ -140,6 +140,40 @@ static void tell_of_lost_keeps(const ChannelHead *head, const Record *record,
                         _("%s left these files to the player, but this recipe does not keep "
                           "them: %s"),
                         record->version, names);
+}
+
+/* A player's choice goes by the name, so nobody has chosen a renamed component. */
+static void tell_of_new_component(const Manifest *live, const Manifest *manifest, guint index,
+                                  Progress *progress)
+{
+    const Component *component = manifest_component(manifest, index);
+    if (component->by_default || manifest_map_components(manifest, component_bit(index), live))
+        return;
+    g_autoptr(GPtrArray) moved = g_ptr_array_new();
+    for (guint i = 0; i < manifest->count; i++) {
+        const ManifestEntry *entry = &manifest->entries[i];
+        if (entry->component == index + 1 && entry->type == ENTRY_FILE &&
+            manifest_find(live, entry->path))
+            g_ptr_array_add(moved, (gpointer)entry->path);
+    }
+    g_autofree char *names = build_name_some(moved);
+    if (moved->len)
+        progress_notice(
+            progress, "component-new",
+            _("The component %s is new, so players who do not get it lose these files: "
+              "%s. To prevent that, keep its earlier name or give it “default = true”."),
+            component->name, names);
+}
+
+static void tell_of_losses(const ChannelHead *head, const Record *record, const Manifest *manifest,
+                           Progress *progress)
+{
+    g_autoptr(Manifest) live = repo_read_manifest(&head->store->source, record, progress, NULL);
+    if (!live)
+        return;
+    tell_of_lost_keeps(record, live, manifest, progress);
+    for (guint i = 0; i < manifest->components->len; i++)
+        tell_of_new_component(live, manifest, i, progress);
 }
 
 gboolean push_check_build(const Repository *repository, const ChannelHead *head,
@@ -160,6 +194,6 @@ gboolean push_check_build(const Repository *repository, const ChannelHead *head,
         current->version ? repo_read_record(&head->store->source, current, progress, NULL) : NULL;
     if (!live)
         return TRUE;
-    tell_of_lost_keeps(head, live, manifest, progress);
+    tell_of_losses(head, live, manifest, progress);
     return check_size(repository, head, live, manifest, error);
 }
