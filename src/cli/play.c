@@ -7,6 +7,11 @@
 #include "engine/status.h"
 #include "term/call.h"
 
+typedef struct {
+    Call *call;
+    PlayOptions options;
+} Playing;
+
 /* Whoever chose the deck editor last week should learn why the game does not come. */
 static void tell_remembered(Call *call, Launcher *launcher, const LaunchTable *table)
 {
@@ -18,18 +23,28 @@ static void tell_remembered(Call *call, Launcher *launcher, const LaunchTable *t
             launch_entry_title(option, launcher_language(launcher)), LAUNCH_DEFAULT);
 }
 
-static gboolean before_start(Launcher *launcher, gpointer call, GError **error)
+static gboolean before_start(Launcher *launcher, gpointer user, GError **error)
 {
+    const Playing *playing = user;
+    Call *call = playing->call;
     cli_pass_on_notices(call, launcher);
     g_autoptr(Status) status = launcher_status(launcher, call_progress(call), NULL);
     if (status && status->launch) {
-        if (!launch_option_check(status->launch, call_value(call, "option"), error) ||
+        if (!launch_option_check(status->launch, playing->options.game.option, error) ||
             !cli_offer_prerequisites(call, launcher, status->prerequisites, error))
             return FALSE;
         tell_remembered(call, launcher, status->launch);
     }
     call_hide_progress(call);
     return TRUE;
+}
+
+/* The option is remembered by now, and the next release may lack it. */
+static void prepare_restart(PlayOptions *options, Launcher *launcher, Progress *progress)
+{
+    g_autoptr(Status) status = launcher_status(launcher, progress, NULL);
+    options->drop_pin = status && status->unsupported;
+    options->game.option = NULL;
 }
 
 static gboolean run(Call *call, GError **error)
@@ -47,13 +62,15 @@ static gboolean run(Call *call, GError **error)
         .output_to_stderr = call_wants_json(call),
         .watch_for_updates = TRUE,
     };
-    const PlayOptions options = {PLAY_AFTER_UPDATE, start, before_start, call};
+    Playing playing = {call, {PLAY_AFTER_UPDATE, start, before_start, &playing}};
     int code = 0;
-    for (gboolean again = TRUE; again;) {
-        g_autoptr(Game) game = launcher_play(launcher, &options, progress, error);
+    for (;;) {
+        g_autoptr(Game) game = launcher_play(launcher, &playing.options, progress, error);
         if (!game || !game_wait(game, &code, progress, error))
             return FALSE;
-        again = game_wants_restart(game);
+        if (!game_wants_restart(game))
+            break;
+        prepare_restart(&playing.options, launcher, progress);
     }
     call_set_number(call, "game_exit", code);
     call_set_exit(call, code);

@@ -128,10 +128,11 @@ static gboolean fall_back(UpdateRun *run, const GError *cause, GError **error)
 }
 
 /* *lost_ms gets the time that a failed update took. */
-static gboolean update_first(Launcher *launcher, gint64 *lost_ms, Progress *progress,
-                             GError **error)
+static gboolean update_first(Launcher *launcher, gboolean keep_pin, gint64 *lost_ms,
+                             Progress *progress, GError **error)
 {
-    g_auto(UpdateRun) run = {.launcher = launcher, .progress = progress, .options.keep_pin = TRUE};
+    g_auto(UpdateRun) run = {
+        .launcher = launcher, .progress = progress, .options.keep_pin = keep_pin};
     g_autoptr(GError) cause = NULL;
     if (!open_when_free(&run, &cause)) {
         /* A folder that this user may not write to cannot be updated, but can be played from. */
@@ -294,7 +295,7 @@ Game *launcher_play(Launcher *launcher, const PlayOptions *options, Progress *pr
     gint64 lost_ms = 0;
     PlayHold hold = PLAY_HOLD_NONE;
     gboolean ready = options->mode == PLAY_AFTER_UPDATE
-                         ? update_first(launcher, &lost_ms, progress, error)
+                         ? update_first(launcher, !options->drop_pin, &lost_ms, progress, error)
                          : check_first(launcher, options->mode, &hold, &lost_ms, progress, error);
     if (ready && options->waived)
         ready = check_prerequisites(launcher, options->waived, &hold, progress, error);

@@ -8,7 +8,7 @@
 #include "engine/play/game.h"
 
 typedef enum {
-    PLAY_AFTER_UPDATE, /* updates first, keeping any pin; maintenance does not hold it */
+    PLAY_AFTER_UPDATE, /* updates first; maintenance does not hold it */
     PLAY_AFTER_CHECK,  /* checks briefly, and leaves an update that is due to the caller */
     PLAY_JUST_CHECKED, /* the caller has just checked or updated, so no update can hold it again */
     PLAY_AS_INSTALLED, /* the player skips update and maintenance; checks only for a ban */
@@ -31,6 +31,7 @@ typedef struct {
     PlayHold *hold; /* set on every return; a hold also gives FAIL_BUSY. May be NULL. */
     /* When set, a prerequisite that is due holds the start, unless its id is in here. */
     const char *const *waived;
+    gboolean drop_pin; /* for PLAY_AFTER_UPDATE */
 } PlayOptions;
 
 /*
