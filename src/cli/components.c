@@ -58,7 +58,7 @@ static const char *state_text(const ComponentState *state)
     return state->installed ? _("to be removed") : _("left out");
 }
 
-static void show(Call *call, Launcher *launcher, const GPtrArray *offered)
+static void show(Call *call, Launcher *launcher, const GPtrArray *offered, const char *pin)
 {
     const char *language = launcher_language(launcher);
     cli_set_components(call, offered, language);
@@ -77,7 +77,11 @@ static void show(Call *call, Launcher *launcher, const GPtrArray *offered)
         g_ptr_array_add(rows, g_strdupv((GStrv)row));
     }
     call_say_table(call, 0, rows);
-    if (component_states_change(offered))
+    if (!component_states_change(offered))
+        return;
+    if (pin)
+        call_say(call, _("Run “play” or “update --version %s” to make these changes."), pin);
+    else
         call_say(call, _("Run “update” or “play” to make these changes."));
 }
 
@@ -94,7 +98,7 @@ static gboolean run(Call *call, GError **error)
     g_autoptr(GPtrArray) offered = status ? list_offered(call, launcher, status, error) : NULL;
     if (!offered || (verb && !choose(call, launcher, offered, adds, error)))
         return FALSE;
-    show(call, launcher, offered);
+    show(call, launcher, offered, status->pin);
     return TRUE;
 }
 

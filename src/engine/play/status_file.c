@@ -1,5 +1,6 @@
 #include "engine/play/status_file.h"
 
+#include "engine/component_choice.h"
 #include "engine/play/game_file.h"
 #include "engine/remote.h"
 #include "format/fields.h"
@@ -33,6 +34,18 @@ static const ReleaseRef *due_release(const Remote *remote, const Install *instal
     return digest_equal(&offer.release->manifest, installed) ? NULL : offer.release;
 }
 
+static gboolean is_downloaded(Launcher *launcher, const Install *install,
+                              const ChannelSelection *selection, const Digest *release)
+{
+    ComponentSet lacking = 0;
+    if (!stage_is_sealed(install, release, &lacking))
+        return FALSE;
+    g_autoptr(Manifest) manifest = lacking ? install_manifest(install, release) : NULL;
+    if (manifest)
+        lacking &= ~component_choice_omitted(launcher, install, selection, manifest);
+    return !lacking;
+}
+
 static json_t *describe_update(Launcher *launcher, const Install *install)
 {
     const Installed *current = install_current(install);
@@ -45,7 +58,7 @@ static json_t *describe_update(Launcher *launcher, const Install *install)
     if (!due || (selection->pin && !mandatory))
         return json_null();
     return json_pack("{ss sb sb}", "version", due->version, "mandatory", mandatory, "ready",
-                     stage_is_sealed(install, &due->manifest));
+                     is_downloaded(launcher, install, selection, &due->manifest));
 }
 
 static gboolean refresh(StatusFile *file, GError **error)

@@ -11,6 +11,8 @@
 #define STEP_BYTES 5000
 /* The least that chunks cost for their index and its two requests. */
 #define INDEX_BYTES 2000
+/* A direct patch under this is not worth a search for a chain. */
+#define SEARCHED_FROM_BYTES 100000
 /* A patch from nothing takes nothing from seeds, so they may be this part of what is missing. */
 #define NEGLIGIBLE_SEEDS 10
 
@@ -155,6 +157,11 @@ static void step_further(GHashTable *arrivals, const RouteMap *map,
         note_arrival(arrivals, &g_array_index(further, Arrival, i));
 }
 
+gboolean route_may_be_beaten(const RecordPatch *direct, const RouteConditions *conditions)
+{
+    return conditions->smallest && direct->plain_only && direct->bytes >= SEARCHED_FROM_BYTES;
+}
+
 RouteWay route_find_way(const RouteMap *map, const Digest *from, const Record *target,
                         const RouteConditions *conditions)
 {
@@ -170,8 +177,7 @@ RouteWay route_find_way(const RouteMap *map, const Digest *from, const Record *t
         BuildKey key = build_key(&patch->from);
         const Arrival *start = g_hash_table_lookup(arrivals, &key);
         double step = step_cost(patch->bytes, patch->work, conditions);
-        if (start && start->way.count && is_usable(patch, &patch->from) &&
-            start->cost + step < best.cost)
+        if (start && is_usable(patch, &patch->from) && start->cost + step < best.cost)
             best = (Arrival){0, start->cost + step, start->way};
     }
     return best.way;
@@ -182,6 +188,11 @@ static guint64 share(guint64 amount, guint64 part, guint64 whole)
     return part >= whole ? amount : (guint64)((double)amount * (double)part / (double)whole);
 }
 
+guint64 route_as_chunks(const Record *record, guint64 size)
+{
+    return size ? share(record->install_bytes, size, record->size) : 0;
+}
+
 /* `chunks` is an upper bound: what the seeds would save is known only once they have been read. */
 static gboolean beats_chunks(const RecordPatch *patch, guint64 other_bytes, guint64 chunks,
                              const RouteNeed *need)
@@ -189,12 +200,13 @@ static gboolean beats_chunks(const RecordPatch *patch, guint64 other_bytes, guin
     if (record_patch_is_install(patch) && need->seeds > need->missing / NEGLIGIBLE_SEEDS)
         return FALSE;
     if (other_bytes || record_patch_is_install(patch))
-        return patch->bytes + other_bytes < chunks;
+        return patch->bytes + other_bytes + need->unpatched.bytes < chunks;
     /*
      * The publisher keeps a direct patch only if it beats the chunks that differ. So those can win
      * only when most of its output is here already.
      */
-    return patch->bytes < need->fetched + MAX(need->missing, chunks) + INDEX_BYTES;
+    return patch->bytes + need->unpatched.bytes <
+           need->fetched + MAX(need->missing, chunks) + INDEX_BYTES;
 }
 
 RouteEstimate route_estimate(const Record *record, const RecordPatch *patch, guint64 other_bytes,
@@ -202,10 +214,16 @@ RouteEstimate route_estimate(const Record *record, const RecordPatch *patch, gui
 {
     if (!need->missing)
         return (RouteEstimate){ROUTE_LOCAL, 0};
-    RouteEstimate estimate = {ROUTE_CHUNKS,
-                              share(record->install_bytes, need->missing, record->size)};
-    if (patch && beats_chunks(patch, other_bytes, estimate.download_size, need))
-        estimate = (RouteEstimate){ROUTE_PATCH, patch->bytes + other_bytes};
-    estimate.download_size -= share(estimate.download_size, need->staged, need->missing);
-    return estimate;
+    guint64 chunks = route_as_chunks(record, need->missing);
+    if (!patch || !beats_chunks(patch, other_bytes, chunks, need))
+        return (RouteEstimate){ROUTE_CHUNKS, chunks - share(chunks, need->staged, need->missing)};
+
+    /* The patch goes first, so what is staged counts first as its work. */
+    guint64 patched = need->missing - MIN(need->missing, need->unpatched.size);
+    guint64 beyond = need->staged - MIN(need->staged, patched);
+    guint64 patches = patch->bytes + other_bytes, rest = need->unpatched.bytes;
+    if (need->staged)
+        patches -= share(patches, need->staged, patched);
+    rest -= share(rest, beyond, need->missing - patched);
+    return (RouteEstimate){ROUTE_PATCH, patches + rest};
 }

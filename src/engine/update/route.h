@@ -45,7 +45,10 @@ typedef struct {
     guint count; /* 0 when there is no such way */
 } RouteWay;
 
-/* Of the ways of two steps or more, the one that should finish soonest, or else the smallest. */
+/* Whether a chain may beat this direct patch by enough to pay for reading the route map. */
+gboolean route_may_be_beaten(const RecordPatch *direct, const RouteConditions *conditions);
+/* Of the ways of two steps or more, the one that should finish soonest, or else the smallest. None
+ * unless it beats the target's direct patch. */
 RouteWay route_find_way(const RouteMap *map, const Digest *from, const Record *target,
                         const RouteConditions *conditions);
 
@@ -54,12 +57,21 @@ typedef struct {
     guint64 download_size;
 } RouteEstimate;
 
+/* Contents that come as chunks even with a patch, as the player lacks what it makes them from. */
+typedef struct {
+    guint64 size, bytes; /* on disk, and to download */
+} Unpatched;
+
 typedef struct {
     guint64 missing; /* the size of the contents that this disk has nowhere */
     guint64 staged;  /* how much of them an earlier run has made */
     guint64 seeds;   /* the size of the local files that may hold their chunks */
     guint64 fetched; /* of the patch: its table and what made the manifest */
+    Unpatched unpatched;
 } RouteNeed;
+
+/* About what this many of the release's bytes take to download as chunks. */
+guint64 route_as_chunks(const Record *record, guint64 size);
 
 /*
  * Patches or chunks. `patch` may be NULL, and `other_bytes` is the download of the other steps of

@@ -36,6 +36,17 @@ static guint64 fetched_of_patch(const Target *target)
     return bytes;
 }
 
+/* Whether the file that a patch would make this one from is gone. */
+static gboolean has_lost_source(const Target *target, const Survey *survey,
+                                const ManifestEntry *entry)
+{
+    const ManifestEntry *old = target->base ? manifest_find(target->base, entry->path) : NULL;
+    if (!old || !old->size || old->keep)
+        return FALSE;
+    g_autofree char *source = survey_locate_suspect(survey, &old->hash);
+    return !source;
+}
+
 void staging_estimate(const Install *install, const Target *target, const Survey *survey,
                       Outcome *outcome)
 {
@@ -45,7 +56,7 @@ void staging_estimate(const Install *install, const Target *target, const Survey
     if (!survey_changes_tree(survey))
         return;
 
-    guint64 missing = 0;
+    guint64 missing = 0, lost = 0;
     outcome->files = 0;
     for (guint i = 0; i < target->manifest->count; i++) {
         const ManifestEntry *entry = &target->manifest->entries[i];
@@ -53,6 +64,7 @@ void staging_estimate(const Install *install, const Target *target, const Survey
         if (needs_filling(target, survey, i)) {
             g_autofree char *here = survey_locate(survey, &entry->hash);
             missing += here ? 0 : entry->size;
+            lost += !here && has_lost_source(target, survey, entry) ? entry->size : 0;
         }
     }
     g_auto(GStrv) damage = survey_damage(survey);
@@ -63,13 +75,15 @@ void staging_estimate(const Install *install, const Target *target, const Survey
     outcome->wrong_files =
         outcome->files > only_copied ? outcome->files - only_copied : MIN(outcome->files, 1);
     StageStatus status = stage_status(survey);
+    const Unpatched unpatched = {target->unpatched.size + lost,
+                                 target->unpatched.bytes + route_as_chunks(target->record, lost)};
     const RouteNeed need = {missing, status.complete ? missing : status.staged,
-                            size_of_seeds(target, survey), fetched_of_patch(target)};
+                            size_of_seeds(target, survey), fetched_of_patch(target), unpatched};
     guint64 other_bytes = target->onward ? target->onward->bytes : chain_bytes(target->chain);
     RouteEstimate estimate =
         route_estimate(target->record, target->patches.first, other_bytes, &need);
     if (missing && target->preloaded && target->patches.first) {
-        guint64 bytes = target->patches.first->bytes;
+        guint64 bytes = target->patches.first->bytes + unpatched.bytes;
         estimate = (RouteEstimate){ROUTE_PATCH, bytes - MIN(bytes, target->preloaded)};
     }
     outcome->route = estimate.route;

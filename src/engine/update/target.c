@@ -94,6 +94,7 @@ static gboolean choose_chain(Target *target, const Remote *remote, Install *inst
         return FALSE;
     if (target->chain) {
         target->patches = chain_last_patches(target->chain);
+        g_clear_pointer(&target->base, manifest_unref);
         target->base = g_steal_pointer(&base);
     }
     return TRUE;
@@ -108,7 +109,6 @@ static void choose_install(Target *target)
     target->onward = choice.onward.first;
 }
 
-/* The route map is read only where no patch leads straight to the target. */
 static gboolean choose_patches(Target *target, const Remote *remote, Install *install,
                                Progress *progress, GError **error)
 {
@@ -120,7 +120,11 @@ static gboolean choose_patches(Target *target, const Remote *remote, Install *in
                                             mirrors_link_quality(remote->mirrors).round_trip,
                                             parallel_cores(), target->smallest};
         choose_direct_patches(target, install, conditions);
-        if (!target->base && !choose_chain(target, remote, install, &conditions, progress, error))
+        gboolean searches =
+            !target->base ||
+            (!target->preload && digest_equal(&target->base->id, &current->manifest) &&
+             route_may_be_beaten(target->patches.first, &conditions));
+        if (searches && !choose_chain(target, remote, install, &conditions, progress, error))
             return FALSE;
     }
     if (!target->base)

@@ -21,6 +21,7 @@ typedef struct {
     Chain *chain;              /* an update's steps before those; or NULL */
     const RecordPatch *onward; /* a first install's step after them; or NULL */
     Manifest *base;            /* the build that an update starts from; or NULL */
+    Unpatched unpatched;       /* for the components that it lacks */
     PatchTable *table;         /* of the first patch, once fetched */
 } Target;
 

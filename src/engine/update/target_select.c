@@ -14,35 +14,36 @@ static guint64 as_chunks(const Record *record, guint number, guint64 size)
 }
 
 /* What a patch would keep of, or make from, components that the player lacked. */
-static guint64 unpatched_bytes(const Target *target)
+static Unpatched find_unpatched(const Target *target)
 {
     g_autoptr(Layout) source = layout_patch_source(target->base);
     g_autoptr(Layout) output = layout_patch_output(target->manifest, source);
-    guint64 bytes = 0;
+    Unpatched unpatched = {0};
     for (guint i = 0; i < target->manifest->count; i++) {
         const ManifestEntry *entry = &target->manifest->entries[i];
         if (!entry->size)
             continue;
         const Content *kept = layout_find(source, &entry->hash);
         ComponentSet needs = kept ? kept->components : layout_find(output, &entry->hash)->reads;
-        if (!components_are_needed(needs, target->base->omitted))
-            bytes += as_chunks(target->record, entry->component, entry->size);
+        if (!components_are_needed(needs, target->base->omitted)) {
+            unpatched.size += entry->size;
+            unpatched.bytes += as_chunks(target->record, entry->component, entry->size);
+        }
     }
-    return bytes;
+    return unpatched;
 }
 
-static void price_patches(const Target *target)
+static void price_patches(Target *target)
 {
     const Manifest *base = target->base;
     ComponentSet added =
         manifest_map_components(base, base->omitted, target->manifest) & ~target->manifest->omitted;
-    guint64 unpatched = unpatched_bytes(target);
+    target->unpatched = find_unpatched(target);
     for (guint p = 0; p < target->record->patches->len; p++) {
         RecordPatch *patch = target->record->patches->pdata[p];
         for (guint i = 0; i < MAX_COMPONENTS; i++)
             if (added & component_bit(i))
                 patch->bytes -= MIN(patch->bytes, patch->component_bytes[i]);
-        patch->bytes += unpatched;
     }
 }
 

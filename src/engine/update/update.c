@@ -157,16 +157,36 @@ static gboolean find_room(UpdateRun *run, const Target *target, GError **error)
 }
 
 /*
- * Makes the folder the target, as far as the options allow, and fills in the outcome. The pin
- * becomes `pin` (NULL for none) only along with the commit.
+ * What the channel no longer offers, such as a release whose key was revoked, loses its stage. The
+ * files that the offered release has too are kept, so that a hotfix does not restart a download.
  */
-static gboolean update_run_apply(UpdateRun *run, Target *target, const char *pin, GError **error)
+static gboolean drop_stale_stages(UpdateRun *run, const Offer *offer, Survey *survey,
+                                  GError **error)
+{
+    const ChannelFile *file = run->remote->file;
+    const Digest *offered = &offer->release->manifest;
+    const Digest kept[] = {*offered, offer->upcoming ? offer->upcoming->manifest : *offered,
+                           file->next && file->next->lock ? file->next->lock->id : *offered,
+                           file->unlocked ? file->unlocked->id : *offered};
+    if (run->options.dry_run || !install_is_locked(run->install))
+        return TRUE;
+    stage_take_from_others(survey, kept, G_N_ELEMENTS(kept));
+    return stage_drop_others(run->install, kept, G_N_ELEMENTS(kept), error);
+}
+
+/*
+ * Makes the folder the target, as far as the options allow, and fills in the outcome. The pin
+ * becomes `pin` (NULL for none) only along with the commit. `offer` is NULL unless the target is
+ * its release.
+ */
+static gboolean update_run_apply(UpdateRun *run, Target *target, const Offer *offer,
+                                 const char *pin, GError **error)
 {
     Install *install = run->install;
     select_components(run, target);
     g_autoptr(Survey) survey =
         survey_take(install, target->manifest, run->depth, run->progress, error);
-    if (!survey)
+    if (!survey || (offer && !drop_stale_stages(run, offer, survey, error)))
         return FALSE;
     describe(run, target, survey);
     Outcome *outcome = run->outcome;
@@ -322,21 +342,42 @@ static Target *target_of_pin(UpdateRun *run, const char *pin, GError **error)
 static gboolean apply_stored_anew(UpdateRun *run, const Target *stale, const char *pin,
                                   GError **damage)
 {
-    if (!fail_is(*damage, FAIL_DAMAGED) || !stale || !run->remote->file)
+    if (!stale)
         return FALSE;
     g_autoptr(Target) target = target_of_version(run, stale->release.version, NULL);
     if (!target || !digest_equal(&target->release.manifest, &stale->release.manifest) ||
         g_bytes_equal(target->release.record, stale->release.record))
         return FALSE;
     g_clear_error(damage);
-    return update_run_apply(run, target, pin, damage);
+    return update_run_apply(run, target, NULL, pin, damage);
+}
+
+/* Tells a release that the studio has pruned or stored anew from one whose objects are damaged. */
+static gboolean follow_damage(UpdateRun *run, const char *version, const Target *target,
+                              const char *pin, GError **damage, GError **error)
+{
+    Remote *remote = run->remote;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(History) history =
+        repo_read_history(&remote->source, &remote->file->history, run->progress, &cause);
+    if (!history)
+        return fail_with(error, fail_is(cause, FAIL_CANCELLED) ? &cause : damage);
+    const NextRelease *next = remote->file->next;
+    if (history_find(history, version) || (next && g_str_equal(next->release.version, version)))
+        return apply_stored_anew(run, target, pin, damage) || fail_with(error, damage);
+    return fail(error, FAIL_TOO_OLD,
+                _("Version %s is no longer on the server, so its files cannot be restored. Update "
+                  "the game instead."),
+                version);
 }
 
 static gboolean apply_pinned(UpdateRun *run, Target *pinned, const char *pin, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    return update_run_apply(run, pinned, pin, &cause) ||
-           apply_stored_anew(run, pinned, pin, &cause) || fail_with(error, &cause);
+    if (update_run_apply(run, pinned, NULL, pin, &cause))
+        return TRUE;
+    return fail_is(cause, FAIL_DAMAGED) ? follow_damage(run, pin, pinned, pin, &cause, error)
+                                        : fail_with(error, &cause);
 }
 
 static gboolean stage_upcoming(UpdateRun *run, const ReleaseRef *upcoming, GError **error)
@@ -391,18 +432,6 @@ static gboolean look_ahead(UpdateRun *run, const ReleaseRef *upcoming, GError **
     return TRUE;
 }
 
-/* What the channel no longer offers, such as a release whose key was revoked, loses its stage. */
-static gboolean drop_stale_stages(UpdateRun *run, const Offer *offer, GError **error)
-{
-    const ChannelFile *file = run->remote->file;
-    const Digest *offered = &offer->release->manifest;
-    const Digest kept[] = {*offered, offer->upcoming ? offer->upcoming->manifest : *offered,
-                           file->next && file->next->lock ? file->next->lock->id : *offered,
-                           file->unlocked ? file->unlocked->id : *offered};
-    return run->options.dry_run || !install_is_locked(run->install) ||
-           stage_drop_others(run->install, kept, G_N_ELEMENTS(kept), error);
-}
-
 /* Mirrors' clocks differ a little, which must not take a release back just after its start. */
 static gint64 offer_clock(const UpdateRun *run)
 {
@@ -433,8 +462,7 @@ gboolean update_run_follow_channel(UpdateRun *run, GError **error)
     run->wanted = g_strdup(offer.release->version);
     g_autoptr(Target) target = target_of_offer(remote, run->install, offer.release,
                                                options->smallest, run->progress, error);
-    if (!target || !drop_stale_stages(run, &offer, error) ||
-        !update_run_apply(run, target, NULL, error))
+    if (!target || !update_run_apply(run, target, &offer, NULL, error))
         return FALSE;
     g_clear_pointer(&target, target_free);
     if (!options->dry_run)
@@ -468,29 +496,6 @@ Outcome *launcher_update(Launcher *launcher, const UpdateOptions *options, Progr
     return NULL;
 }
 
-/* Tells a release that the studio has pruned or stored anew from one whose objects are damaged. */
-static gboolean follow_damage(UpdateRun *run, const char *version, const Target *target,
-                              const char *pin, GError **damage, GError **error)
-{
-    Remote *remote = run->remote;
-    g_autoptr(GError) cause = NULL;
-    mirrors_set_retry_policy(remote->mirrors, RETRY_BRIEF);
-    g_autoptr(History) history =
-        remote_check(remote, run->progress, &cause)
-            ? repo_read_history(&remote->source, &remote->file->history, run->progress, &cause)
-            : NULL;
-    if (fail_is(cause, FAIL_NO_CHANNEL) || fail_is(cause, FAIL_CANCELLED))
-        return fail_with(error, &cause);
-    const NextRelease *next = history ? remote->file->next : NULL;
-    if (!history || history_find(history, version) ||
-        (next && g_str_equal(next->release.version, version)))
-        return (history && apply_stored_anew(run, target, pin, damage)) || fail_with(error, damage);
-    return fail(error, FAIL_TOO_OLD,
-                _("Version %s is no longer on the server, so its files cannot be restored. Update "
-                  "the game instead."),
-                version);
-}
-
 static gboolean return_to(UpdateRun *run, const Installed *release, const char *pin, GError **error)
 {
     update_run_use_channel(run, release->channel);
@@ -499,11 +504,16 @@ static gboolean return_to(UpdateRun *run, const Installed *release, const char *
     g_autoptr(GError) cause = NULL;
     g_autoptr(Target) target =
         target_of_installed(run->remote, run->install, release, run->progress, &cause);
-    if (target && update_run_apply(run, target, kept_pin, &cause))
+    if (target && update_run_apply(run, target, NULL, kept_pin, &cause))
         return TRUE;
-    return fail_is(cause, FAIL_DAMAGED)
-               ? follow_damage(run, version, target, kept_pin, &cause, error)
-               : fail_with(error, &cause);
+    if (!fail_is(cause, FAIL_DAMAGED))
+        return fail_with(error, &cause);
+    g_autoptr(GError) unchecked = NULL;
+    mirrors_set_retry_policy(run->remote->mirrors, RETRY_BRIEF);
+    if (remote_check(run->remote, run->progress, &unchecked))
+        return follow_damage(run, version, target, kept_pin, &cause, error);
+    gboolean is_final = fail_is(unchecked, FAIL_NO_CHANNEL) || fail_is(unchecked, FAIL_CANCELLED);
+    return fail_with(error, is_final ? &unchecked : &cause);
 }
 
 gboolean update_run_restore(UpdateRun *run, GError **error)

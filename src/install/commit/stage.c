@@ -106,6 +106,7 @@ static gboolean save_seal(const Survey *survey, Hasher *seal, GError **error)
     g_autoptr(GByteArray) document = metadata_document_new();
     Digest digest = hasher_finish(seal);
     wire_put_digest(document, &digest);
+    wire_put_number(document, survey->target->manifest->omitted);
     return metadata_save(path, document, FS_SAVE_NO_FLUSH, error);
 }
 
@@ -201,10 +202,9 @@ StageStatus stage_status(const Survey *survey)
             begun ? metadata_slot_path(install_dir(survey->install), &target->id, number) : NULL;
         FsInfo info = {0};
         guint64 held = 0;
-        if (slot && fs_stat(slot, &info, NULL) && info.type == FS_FILE) {
+        if (slot && fs_stat(slot, &info, NULL) && info.type == FS_FILE)
             held = MIN(MIN(info.size, info.allocated), target->entries[t].size);
-            hash_slot(seal, number, &info);
-        }
+        hash_slot(seal, number, &info);
         status.staged += held;
         status.needed += in_blocks(target->entries[t].size) - in_blocks(held);
     }
@@ -212,10 +212,16 @@ StageStatus stage_status(const Survey *survey)
     return status;
 }
 
-gboolean stage_is_sealed(const Install *install, const Digest *target)
+gboolean stage_is_sealed(const Install *install, const Digest *target, ComponentSet *omitted)
 {
     g_autofree char *path = seal_path(install, target);
-    return fs_type(path) == FS_FILE;
+    g_autoptr(GBytes) payload = metadata_load(path, NULL);
+    if (!payload)
+        return FALSE;
+    Wire wire = metadata_wire(payload);
+    wire_digest(&wire);
+    *omitted = wire_number(&wire);
+    return TRUE;
 }
 
 gboolean stage_drop(Install *install, const Digest *manifest, GError **error)
@@ -254,4 +260,50 @@ gboolean stage_drop_others(Install *install, const Digest *manifests, guint coun
             return FALSE;
     }
     return TRUE;
+}
+
+/* Digest -> ManifestEntry: for each incoming content, the first file that has it. */
+static GHashTable *index_incoming(const Survey *survey)
+{
+    const Manifest *target = survey->target->manifest;
+    GHashTable *incoming = g_hash_table_new(digest_hash, digest_equal);
+    for (guint t = target->count; t-- > 0;)
+        if (is_incoming_as(survey, t, ENTRY_FILE))
+            g_hash_table_insert(incoming, (gpointer)&target->entries[t].hash,
+                                (gpointer)&target->entries[t]);
+    return incoming;
+}
+
+static gboolean take_slots(Survey *survey, const Manifest *other, GError **error)
+{
+    g_autoptr(Stage) stage = stage_open(survey, error);
+    if (!stage)
+        return FALSE;
+    g_autoptr(GHashTable) incoming = index_incoming(survey);
+    for (const ManifestEntry *old = other->entries; old < other->entries + other->count; old++) {
+        const ManifestEntry *heir = old->size ? g_hash_table_lookup(incoming, &old->hash) : NULL;
+        if (!heir)
+            continue;
+        g_autofree char *from = metadata_slot_path(stage->dir, &other->id, old->number);
+        g_autofree char *to = metadata_slot_path(stage->dir, &stage->target->id, heir->number);
+        if (fs_type(from) == FS_FILE && fs_type(to) == FS_ABSENT && !fs_rename(from, to, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+void stage_take_from_others(Survey *survey, const Digest *manifests, guint count)
+{
+    const char *dir = install_dir(survey->install);
+    g_autofree char *stages = metadata_path(dir, METADATA_STAGES);
+    g_auto(GStrv) names = survey->changes_tree ? metadata_list(stages, NULL) : NULL;
+    for (char **name = names; name && *name; name++) {
+        Digest id;
+        g_autoptr(Manifest) other = NULL;
+        g_autoptr(GError) cause = NULL;
+        if (!is_among(*name, manifests, count) && digest_parse(*name, &id))
+            log_and_ignore(manifests_load(dir, &id, &other, &cause) &&
+                               (!other || take_slots(survey, other, &cause)),
+                           &cause);
+    }
 }

@@ -35,12 +35,20 @@ typedef struct {
 
 StageStatus stage_status(const Survey *survey);
 
-/* Whether a stage for that target has been sealed. Looks at no slot, and needs no lock. */
-gboolean stage_is_sealed(const Install *install, const Digest *target);
+/*
+ * Whether a stage for that target has been sealed, and without which components. Looks at no slot,
+ * and needs no lock.
+ */
+gboolean stage_is_sealed(const Install *install, const Digest *target, ComponentSet *omitted);
 /* Whether anything is being staged, for whatever target. Needs no lock. */
 gboolean stage_any(const Install *install);
 /* Removes the stage of this manifest, if there is one. Needs the lock. */
 MUST_CHECK gboolean stage_drop(Install *install, const Digest *manifest, GError **error);
+/*
+ * Moves the slots whose contents the survey's target wants into its stage, from the stages of all
+ * manifests but these. Needs the lock. A failure costs only their download.
+ */
+void stage_take_from_others(Survey *survey, const Digest *manifests, guint count);
 /* Removes the stages of all manifests but these. Needs the lock. */
 MUST_CHECK gboolean stage_drop_others(Install *install, const Digest *manifests, guint count,
                                       GError **error);

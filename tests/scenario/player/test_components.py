@@ -144,6 +144,44 @@ def test_a_download_goes_on_whatever_is_chosen_meanwhile(studio, player, nginx):
     assert not list(stage.iterdir())
 
 
+def test_a_download_is_not_whole_once_a_component_is_added(studio, player):
+    publish(studio, 1)
+    player.run("update")
+    publish(studio, 2)
+    player.run("update", "--download-only")
+    assert player.run("check", expect=10)["download_size"] == 0
+    player.run("components", "add", "hd")
+    assert player.run("check", expect=10)["download_size"] >= 200_000
+
+    player.run("components", "remove", "hd")
+    player.run("update")
+    publish(studio, 3, "--at", "2099-01-01 10:00", "--no-encrypt")
+    player.run("update")
+    player.run("components", "add", "hd")
+    player.run("update")
+    staged = read_tree(player.dir / ".outrider/stage").values()
+    assert cards(3)["cards/0.hd"] in staged
+
+
+def test_a_pinned_player_is_told_how_to_get_a_component(studio, player):
+    publish(studio, 1)
+    publish(studio, 2)
+    player.run("update", "--version", "1")
+    assert "update --version 1" in player.run("components", "add", "hd", json=False).stdout
+    studio.sign("prune", "--keep", "1", "--grace", "0s")
+    assert "no longer on the server" in player.run("play").notices["not-updated"]
+
+
+def test_a_push_says_which_files_a_renamed_component_takes(studio):
+    publish(studio, 1)
+    renamed = SECTIONS.replace("[component hd]", "[component art]")
+    declare(studio, renamed + "default = true\n")
+    assert "component-new" not in studio.push(cards(2), "2", "--dry-run").notices
+    declare(studio, renamed)
+    assert "cards/0.hd" in studio.push(cards(2), "2").notices["component-new"]
+    assert "component-new" not in studio.push(cards(3), "3").notices
+
+
 def test_an_adopted_folder_keeps_the_components_that_it_has(studio, player):
     publish(studio, 2)
     write_tree(player.dir, having(cards(1), "hd"))
@@ -183,8 +221,9 @@ def test_a_project_file_with_components_replaces_the_inherited_ones(studio, play
     studio.push(cards(2), "2")
     (only,) = player.run("components")["components"]
     assert (only["name"], only["size"], only["chosen"]) == ("hd", 50_000, True)
-    studio.project.write_text("[component hd]\nfiles = *.hd\nlanguage = Русский\n")
-    assert "such as ru" in studio.push(cards(3), "3", expect=2)["message"]
+    for language in ("Русский", "rus", "ru_RU, en"):
+        studio.project.write_text(f"[component hd]\nfiles = *.hd\nlanguage = {language}\n")
+        assert "such as ru" in studio.push(cards(3), "3", expect=2)["message"]
 
 
 def test_a_private_channel_keeps_components_through_a_new_code(studio, player, nginx):

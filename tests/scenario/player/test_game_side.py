@@ -5,6 +5,7 @@ import stat
 import pytest
 
 from support.game_side import EAGER, TALKER, game_files, see_update, tell_game
+from support.launching import push_with
 from support.trees import assert_tree, game, noise
 from support.window import runs
 
@@ -69,8 +70,34 @@ def test_a_pinned_game_hears_only_of_what_it_must_take(studio, player):
     player.run("update", "--version", "1")
     start(player, env=EAGER)
     see_update(player, None)
-    studio.push(game("3"), "3", "--mandatory")
+    tell_game(player, "restart")
+    runs(player, 2)
+    studio.push(game("3", script=TALKER), "3", "--mandatory")
     see_update(player, {"version": "3", "mandatory": True, "ready": False})
+    tell_game(player, "restart")
+    assert [run[0] for run in runs(player, 3)] == ["1", "1", "3"]
+
+
+def test_an_update_is_not_ready_without_a_component_that_was_added(studio, player):
+    start(player)
+    studio.push(TWO | {"art.hd": noise(1000)}, "2", "--component", "hd=*.hd")
+    player.run("update", "--download-only")
+    see_update(player, {"version": "2", "mandatory": False, "ready": True})
+    player.run("components", "add", "hd")
+    see_update(player, {"version": "2", "mandatory": False, "ready": False})
+    player.run("update", "--download-only")
+    see_update(player, {"version": "2", "mandatory": False, "ready": True})
+
+
+def test_a_restart_outlasts_the_launch_option(studio, player):
+    push_with(studio, "[launch safe]\narg = -safe\n", TWO, "2")
+    playing = player.start("play", "--option", "safe")
+    runs(player, 1)
+    push_with(studio, "", game("3", script=TALKER), "3")
+    tell_game(player, "restart")
+    assert [run[0] for run in runs(player, 2)] == ["2", "3"]
+    tell_game(player, "quit")
+    assert "option-gone" in playing.wait().notices
 
 
 def test_a_release_is_not_announced_before_its_start(studio, player):

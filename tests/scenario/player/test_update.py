@@ -292,3 +292,24 @@ def test_a_check_beside_another_launcher_shows_the_latest_notice(studio, behind)
         fcntl.flock(lock, fcntl.LOCK_EX)
         behind.run("update", expect=7)
         assert "notice" in behind.run("check", expect=10).notices
+
+
+def test_the_size_of_an_update_counts_a_file_that_is_gone(studio, player):
+    data = noise(1_000_000)
+    studio.push(game("1", {"data": data, "more": data[::-1]}), "1")
+    player.run("update")
+    studio.push(game("2", {"data": data + b"2", "more": data[::-1] + b"2"}), "2")
+    assert player.run("check", expect=10)["download_size"] < 10_000
+    (player.dir / "data").unlink()
+    assert 1_000_000 <= player.run("check", expect=10)["download_size"] < 1_020_000
+    assert player.run("update")["downloaded"] < 1_020_000
+
+
+def test_a_hotfix_keeps_what_was_downloaded_of_the_release_before(studio, player):
+    files = {f"part{number}": noise(100_000, number) for number in range(10)}
+    studio.push(game("1", files), "1")
+    player.run("update", "--download-only")
+    fixed = game("2", files | {"a first file": b"moves the slots", "part3": noise(100_000, "new")})
+    studio.push(fixed, "2")
+    assert player.run("update")["downloaded"] < 150_000
+    assert_tree(player.dir, fixed)
