@@ -14,7 +14,7 @@
 typedef guint64 BuildKey;
 BuildKey build_key(const Digest *manifest);
 
-/* Of a patch's variants, the one that is quickest to apply. */
+/* One variant of a patch. */
 typedef struct {
     BuildKey from;
     guint64 bytes, work; /* as in the record */

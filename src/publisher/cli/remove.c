@@ -31,6 +31,9 @@ static gboolean run(Call *call, GError **error)
     call_say(call, _("Now sync each mirror, and purge the whole repository from the CDN's cache. "
                      "If the bucket keeps old versions of files, delete those. Players keep what "
                      "they have downloaded, so replace any secret that the build held."));
+    call_say(call,
+             _("Then push the live build again, to make up for the patches that went through %s."),
+             version);
     return finish_writing(call);
 }
 

@@ -21,7 +21,7 @@ static void add_patches(GArray *patches, const Record *record)
 {
     for (guint i = 0; i < record->patches->len && patches->len < MAPPED_PATCHES; i++) {
         const RecordPatch *patch = record->patches->pdata[i];
-        if (record_patch_is_install(patch) || patch != record_plainest(record, &patch->from))
+        if (record_patch_is_install(patch))
             continue;
         const MapPatch mapped = {build_key(&patch->from), patch->bytes, patch->work};
         g_array_append_val(patches, mapped);
@@ -47,28 +47,6 @@ static gboolean add_release(RouteMap *map, const RouteMap *last, const ChannelHe
     return record || repo_is_unusable(cause) || fail_with(error, &cause);
 }
 
-static gboolean has_patch_from(const MapRelease *release, BuildKey from)
-{
-    for (guint i = 0; i < release->patches->len; i++)
-        if (g_array_index(release->patches, MapPatch, i).from == from)
-            return TRUE;
-    return release->build == from;
-}
-
-/* `map` has only the live release so far. */
-static gboolean needs_chains(const RouteMap *map, const ChannelHead *head,
-                             const GPtrArray *releases)
-{
-    const MapRelease *live = map->releases->len ? (const MapRelease *)map->releases->data : NULL;
-    for (guint i = 0; live && live->patches->len && i < releases->len; i++) {
-        const ReleaseRef *release = releases->pdata[i];
-        gboolean is_next = head->file->next && release == &head->file->next->release;
-        if (!is_next && !has_patch_from(live, build_key(&release->manifest)))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 gboolean head_routes_store(ChannelHead *head, Progress *progress, GError **error)
 {
     Blob *blob = &head->file->routes;
@@ -84,7 +62,8 @@ gboolean head_routes_store(ChannelHead *head, Progress *progress, GError **error
     for (guint i = 0; i < MIN(releases->len, MAPPED_RELEASES); i++) {
         if (!add_release(map, last, head, releases->pdata[i], progress, error))
             return FALSE;
-        if (!i && !needs_chains(map, head, releases)) {
+        /* No chain ends in a live release that has no patches. */
+        if (!i && (!map->releases->len || !((MapRelease *)map->releases->data)->patches->len)) {
             blob_clear(blob);
             return TRUE;
         }

@@ -1,6 +1,8 @@
 """A release's two patches: which one a player takes, and what backs the smaller one up."""
 
+import io
 import subprocess
+import zipfile
 
 import pytest
 
@@ -93,3 +95,23 @@ def test_only_the_smallest_patch_needs_a_new_launcher(studio, player, tmp_path):
     assert smallest["work"] > plain["work"]
     assert player.run("update", "--smallest")["downloaded"] < plain["bytes"]
     assert_tree(player.dir, new)
+
+
+def test_the_smallest_goes_by_a_chain_where_the_direct_patch_is_plain(studio, player, new_player):
+    words = noise(600_000).hex().encode()
+
+    def build(number):
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            archive.writestr(zipfile.ZipInfo("text"), b"z" * number + words, zipfile.ZIP_DEFLATED)
+        return game(str(number), {"mods.zip": packed.getvalue()})
+
+    hasty = new_player()
+    studio.push(build(0), "0")
+    player.run("update")
+    hasty.run("update")
+    for number in range(1, 5):
+        studio.push(build(number), str(number))
+    assert hasty.run("update")["downloaded"] > 500_000
+    assert player.run("update", "--smallest")["downloaded"] < 50_000
+    assert_tree(player.dir, build(4))
