@@ -88,10 +88,14 @@ static void measure(GtkWidget *box, GtkOrientation orientation, int for_size, in
         return;
     GtkWidget *content =
         gtk_viewport_get_child(GTK_VIEWPORT(gtk_scrolled_window_get_child(scrolled)));
-    int width = 0, height = 0, bar = 0;
-    gtk_widget_measure(content, GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
-    gtk_widget_measure(content, orientation, MAX(width, for_size), &height, NULL, NULL, NULL);
-    if (width > for_size)
+    int least_width = 0, natural_width = 0, height = 0, bar = 0;
+    gtk_widget_measure(content, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, &natural_width, NULL,
+                       NULL);
+    /* Content that does not fill the width is laid out at its natural one, and wraps there. */
+    int width =
+        gtk_widget_get_halign(content) == GTK_ALIGN_FILL ? for_size : MIN(for_size, natural_width);
+    gtk_widget_measure(content, orientation, MAX(least_width, width), &height, NULL, NULL, NULL);
+    if (least_width > for_size)
         gtk_widget_measure(gtk_scrolled_window_get_hscrollbar(scrolled), orientation, -1, &bar,
                            NULL, NULL, NULL);
     GtkPolicyType sideways = GTK_POLICY_NEVER;

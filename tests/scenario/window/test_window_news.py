@@ -81,6 +81,19 @@ def test_an_article_is_read_copied_and_kept_for_offline(installed, studio, nginx
     window.close()
 
 
+def test_a_table_of_sentences_shows_its_last_row(installed, studio, open_window, tmp_path):
+    png(tmp_path / "card.png", GREEN, 60, 20)
+    row = "| Card | " + "Deals 3 damage to every enemy creature. " * 3 + "|\n"
+    (tmp_path / "body.md").write_text("| Card | Change |\n|-|-|\n" + row * 12 + "||![](card.png)|")
+    add(studio, "Balance", f"--body=en={tmp_path / 'body.md'}")
+    window = open_window()
+    window.press("Balance")
+    window.see("Change")
+    window.keys("End")
+    see_colour(window, GREEN)
+    window.close()
+
+
 def test_the_list_has_every_item_and_remembers_what_was_read(installed, studio, open_window):
     add(studio, "Rules", "--pin", "--at=2020-01-01T00:00Z")
     for number in range(25):
