@@ -37,6 +37,7 @@ format_sources = files(
   'texts.c',
   'tree.c',
   'usage_report.c',
+  'web_address.c',
 )
 
 format_lib = static_library('format', format_sources, dependencies: format_deps)
