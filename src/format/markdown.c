@@ -2,6 +2,7 @@
 
 #include "format/markdown_dialect.h"
 #include "format/names.h"
+#include "format/web_address.h"
 
 #include <md4c.h>
 #include <string.h>
@@ -11,6 +12,15 @@
 #define SUMMARY_SOURCE_BYTES 4000
 #define FLAW_CHARACTERS 60
 
+/* What md4c takes for text: footnotes, alerts, emoji, and comments with an empty line. */
+#define FOREIGN "\\[\\^\\w+\\]|\\[![A-Z]+\\]|(?<!\\S):[a-z][a-z_]+:|<!--"
+/* Also a link or a picture whose address has a space or is not closed, ![[file]] and ![text][ref].
+ */
+#define LABEL "\\[[^][\\n]*"
+#define MISWRITTEN                                                                                 \
+    "(?:!?" LABEL ")?\\]\\((?![^\\s()]*\\))[^\\n)]*\\)?|!\\[" LABEL "\\]\\]|!" LABEL "\\]" LABEL   \
+    "\\]"
+
 static const struct {
     MD_SPANTYPE span;
     const char *tag;
@@ -19,6 +29,7 @@ static const struct {
 typedef struct {
     GPtrArray *blocks;
     GPtrArray *flaws;    /* NULL when nobody asks for them */
+    GRegex *unparsed;    /* finds flaws in text; NULL likewise */
     MarkdownBlock *open; /* takes the text that comes next; NULL between blocks */
     BlockKind kind;      /* of the next block */
     char marker[sizeof((MarkdownBlock){0}).marker];
@@ -27,8 +38,9 @@ typedef struct {
     guint tables;
     guint blocks_before_cell;
     guint depth, quotes;
-    guint images; /* that the text lies in; the outermost is the picture */
-    gboolean in_comment;
+    guint images;   /* that the text lies in; the outermost is the picture */
+    gsize run_size; /* the bytes at the end of the open block's text that its markup lacks yet */
+    gboolean in_comment, in_code_span;
     guint numbers[MAX_LIST_DEPTH + 1]; /* the next item's, plus one; 0 in a bulleted list */
     int styled[G_N_ELEMENTS(styles)];
     char *link;    /* the address that text belongs to now */
@@ -50,19 +62,11 @@ static void flaw_free(MarkdownFlaw *flaw)
     g_free(flaw);
 }
 
-static char *source_text(const char *text, gsize size)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, (gssize)size);
-    GString *plain = g_string_new(valid);
-    g_string_replace(plain, MARKDOWN_PLAIN_TILDE, "~", 0);
-    return g_string_free(plain, FALSE);
-}
-
 static void add_flaw(const MarkdownReader *reader, FlawKind kind, const char *text, gsize size)
 {
     if (!reader->flaws)
         return;
-    g_autofree char *valid = source_text(text, size);
+    g_autofree char *valid = markdown_dialect_restore(text, size);
     g_autofree char *start =
         g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), FLAW_CHARACTERS));
     for (guint i = 0; i < reader->flaws->len; i++)
@@ -72,8 +76,50 @@ static void add_flaw(const MarkdownReader *reader, FlawKind kind, const char *te
     g_ptr_array_add(reader->flaws, g_memdup2(&flaw, sizeof flaw));
 }
 
+static void find_flaws_in_run(const MarkdownReader *reader, const char *run)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(reader->unparsed, run, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *text = g_match_info_fetch(match, 0);
+        gboolean is_foreign = g_match_info_get_match_count(match) > 1;
+        add_flaw(reader, is_foreign ? FLAW_LITERAL : FLAW_ADDRESS, text, strlen(text));
+    }
+}
+
+/*
+ * A run is text of one style, which the parser may report in pieces. Each run carries its own tags,
+ * so they nest properly whatever the parser reports.
+ */
+static void end_run(MarkdownReader *reader)
+{
+    MarkdownBlock *block = reader->open;
+    if (!block || !reader->run_size)
+        return;
+    const char *run = block->text->str + block->text->len - reader->run_size;
+    reader->run_size = 0;
+    gboolean is_code = reader->in_code_span || block->kind == BLOCK_CODE;
+    if (reader->unparsed && !is_code)
+        find_flaws_in_run(reader, run);
+    if (reader->link && !reader->in_a) {
+        g_autofree char *tag = g_markup_printf_escaped("<a href=\"%s\">", reader->link);
+        g_string_append(block->markup, tag);
+        reader->in_a = TRUE;
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(styles); i++)
+        if (reader->styled[i] > 0)
+            g_string_append_printf(block->markup, "<%s>", styles[i].tag);
+    g_autofree char *markup =
+        is_code || reader->in_a ? g_markup_escape_text(run, -1) : web_address_markup(run);
+    g_string_append(block->markup, markup);
+    for (gsize i = G_N_ELEMENTS(styles); i-- > 0;)
+        if (reader->styled[i] > 0)
+            g_string_append_printf(block->markup, "</%s>", styles[i].tag);
+}
+
 static void close_link_tag(MarkdownReader *reader)
 {
+    end_run(reader);
     if (reader->open && reader->in_a)
         g_string_append(reader->open->markup, "</a>");
     reader->in_a = FALSE;
@@ -110,7 +156,6 @@ static MarkdownBlock *open_block(MarkdownReader *reader)
     return reader->open = block;
 }
 
-/* Each run of text carries its own tags, so they nest properly whatever the parser reports. */
 static void add_text(MarkdownReader *reader, const char *text, gsize size)
 {
     /* White space beside a picture or a comment makes no paragraph. */
@@ -118,22 +163,9 @@ static void add_text(MarkdownReader *reader, const char *text, gsize size)
         text++;
     if (!size)
         return;
-    MarkdownBlock *block = open_block(reader);
-    if (reader->link && !reader->in_a) {
-        g_autofree char *tag = g_markup_printf_escaped("<a href=\"%s\">", reader->link);
-        g_string_append(block->markup, tag);
-        reader->in_a = TRUE;
-    }
-    for (gsize i = 0; i < G_N_ELEMENTS(styles); i++)
-        if (reader->styled[i] > 0)
-            g_string_append_printf(block->markup, "<%s>", styles[i].tag);
-    g_autofree char *valid = source_text(text, size);
-    g_autofree char *escaped = g_markup_escape_text(valid, -1);
-    g_string_append(block->markup, escaped);
-    g_string_append(block->text, valid);
-    for (gsize i = G_N_ELEMENTS(styles); i-- > 0;)
-        if (reader->styled[i] > 0)
-            g_string_append_printf(block->markup, "</%s>", styles[i].tag);
+    g_autofree char *valid = markdown_dialect_restore(text, size);
+    g_string_append(open_block(reader)->text, valid);
+    reader->run_size += strlen(valid);
 }
 
 static void begin_item(MarkdownReader *reader, const MD_BLOCK_LI_DETAIL *item)
@@ -207,6 +239,8 @@ static int leave_block(MD_BLOCKTYPE type, void *detail, void *data)
 
 static void change_span(MarkdownReader *reader, MD_SPANTYPE type, int step)
 {
+    end_run(reader);
+    reader->in_code_span = type == MD_SPAN_CODE && step > 0;
     for (gsize i = 0; i < G_N_ELEMENTS(styles); i++)
         if (styles[i].span == type)
             reader->styled[i] += step;
@@ -218,7 +252,8 @@ static void change_span(MarkdownReader *reader, MD_SPANTYPE type, int step)
 
 static char *address_of(const MD_ATTRIBUTE *attribute)
 {
-    g_autofree char *valid = attribute->size ? source_text(attribute->text, attribute->size) : NULL;
+    g_autofree char *valid =
+        attribute->size ? markdown_dialect_restore(attribute->text, attribute->size) : NULL;
     GString *address = g_string_new(valid);
     g_string_replace(address, "&amp;", "&", 0);
     return g_string_free(address, FALSE);
@@ -245,8 +280,10 @@ static int enter_span(MD_SPANTYPE type, void *detail, void *data)
         begin_picture(reader, detail);
     } else if (type == MD_SPAN_A) {
         g_autofree char *address = address_of(&((MD_SPAN_A_DETAIL *)detail)->href);
-        if (url_is_web(address))
-            reader->link = g_steal_pointer(&address);
+        g_autoptr(GString) url = g_string_new(g_strstrip(address));
+        g_string_replace(url, " ", "%20", 0);
+        if (url_is_web(url->str))
+            reader->link = g_strdup(url->str);
         else
             add_flaw(reader, FLAW_LINK, address, strlen(address));
     }
@@ -320,15 +357,17 @@ static int read_text(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *
 static GPtrArray *parse(const char *source, gsize limit, GPtrArray *flaws)
 {
     static const MD_PARSER parser = {
-        .flags = MD_FLAG_NOHTMLBLOCKS | MD_FLAG_STRIKETHROUGH | MD_FLAG_TABLES | MD_FLAG_TASKLISTS |
-                 MD_FLAG_PERMISSIVEURLAUTOLINKS | MD_FLAG_PERMISSIVEWWWAUTOLINKS,
+        .flags = MD_FLAG_NOHTMLBLOCKS | MD_FLAG_STRIKETHROUGH | MD_FLAG_TABLES | MD_FLAG_TASKLISTS,
         .enter_block = enter_block,
         .leave_block = leave_block,
         .enter_span = enter_span,
         .leave_span = leave_span,
         .text = read_text,
     };
-    MarkdownReader reader = {g_ptr_array_new_with_free_func((GDestroyNotify)block_free), flaws};
+    g_autoptr(GRegex) unparsed =
+        flaws ? g_regex_new("(" FOREIGN ")|" MISWRITTEN, 0, 0, NULL) : NULL;
+    MarkdownReader reader = {g_ptr_array_new_with_free_func((GDestroyNotify)block_free), flaws,
+                             unparsed};
     gsize size = source ? strlen(source) : 0;
     if (size == 0)
         return reader.blocks;
@@ -343,6 +382,7 @@ static GPtrArray *parse(const char *source, gsize limit, GPtrArray *flaws)
         add_flaw(&reader, FLAW_CUT, last ? last->text->str : "", last ? last->text->len : 0);
         MarkdownReader rest = {.blocks = reader.blocks};
         add_text(&rest, "…", strlen("…"));
+        end_block(&rest);
     }
     return reader.blocks;
 }
@@ -354,21 +394,9 @@ GPtrArray *markdown_parse(const char *source)
 
 GPtrArray *markdown_find_flaws(const char *source)
 {
-    MarkdownReader reader = {.flaws = g_ptr_array_new_with_free_func((GDestroyNotify)flaw_free)};
-    g_autoptr(GPtrArray) blocks = parse(source, MARKDOWN_MAX_BYTES, reader.flaws);
-    /* What md4c takes for text: footnotes, alerts, emoji, and comments with an empty line. */
-    g_autoptr(GRegex) foreign =
-        g_regex_new("\\[\\^\\w+\\]|\\[![A-Z]+\\]|(?<!\\S):[a-z][a-z_]+:|<!--", 0, 0, NULL);
-    for (guint i = 0; i < blocks->len; i++) {
-        const MarkdownBlock *block = blocks->pdata[i];
-        g_autoptr(GMatchInfo) match = NULL;
-        g_regex_match(foreign, block->kind == BLOCK_CODE ? "" : block->text->str, 0, &match);
-        for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-            g_autofree char *text = g_match_info_fetch(match, 0);
-            add_flaw(&reader, FLAW_LITERAL, text, strlen(text));
-        }
-    }
-    return reader.flaws;
+    GPtrArray *flaws = g_ptr_array_new_with_free_func((GDestroyNotify)flaw_free);
+    g_ptr_array_unref(parse(source, MARKDOWN_MAX_BYTES, flaws));
+    return flaws;
 }
 
 char *markdown_summary(const char *source)

@@ -48,9 +48,10 @@ typedef struct {
     char *link;      /* where a picture leads; http(s) or NULL */
 } MarkdownBlock;
 
-/* What GitHub would show, and the window does not. */
+/* What the window does not show as its author meant it. */
 typedef enum {
     FLAW_LITERAL, /* HTML, a footnote and the like: it stays as it was typed */
+    FLAW_ADDRESS, /* a link or a picture that is written wrongly: likewise */
     FLAW_LINK,    /* not to a web address: only its text shows */
     FLAW_CUT,     /* the text is too long; the last words that show */
 } FlawKind;

@@ -107,6 +107,9 @@ static void tell_flaws(const char *text, const char *path, Progress *progress)
             progress, "not-shown",
             flaw->kind == FLAW_LITERAL
                 ? _("%s: players will see “%s” as it is typed. Write it in plain Markdown.")
+            : flaw->kind == FLAW_ADDRESS
+                ? _("%s: players will see “%s” as it is typed. Write a link as [text](<address>) "
+                    "and a picture as ![text](<file>); the angle brackets allow spaces.")
             : flaw->kind == FLAW_LINK
                 ? _("%s: the link to “%s” will be plain text. Give one that starts with https://.")
                 : _("%s: the window stops after “%s”. Shorten the text, and link to the rest."),

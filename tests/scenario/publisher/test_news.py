@@ -64,12 +64,14 @@ def test_a_bad_card_picture_is_refused(studio, player, tmp_path, spoil, reason):
 
 
 def test_what_cannot_be_shown_is_named(studio, tmp_path):
-    flaws = ["https://example.com/a.png", "absent.png", "<details>", "[^1]", "other.md", ":tada:"]
+    flaws = ["https://example.com/a.png", "absent.png", "<details>", "[^1]", "other.md", ":tada:",
+             "![d](new card.png)"]
     (tmp_path / "notes.md").write_text(
-        "![a]({}) ![b]({})\n\n{}Text{} [c]({}) {}\n\n|a|\n|-|\n|~~b~~<br>c|".format(*flaws))
+        "![a]({}) ![b]({})\n\n{}Text{} [c]({}) {} {}\n\n|a|\n|-|\n|~~b~~<br>c|".format(*flaws))
     said = studio.push(game("1"), "1", f"--notes=en={tmp_path / 'notes.md'}", json=False).stderr
     assert [flaw for flaw in flaws if flaw not in said] == []
     assert said.count("notes.md") == len(flaws)
+    assert said.count("![text](<file>)") == 1
     assert "limit" in add(studio, "--headline=en=" + "x" * 71, expect=2)["message"]
 
 

@@ -58,6 +58,60 @@ static void test_examples(void)
         {"<!-- draft -->\n\ntext", "P0 text"},
         {"| a | b |\n|:-:|--:|\n| ![c](c) d<br>e | |\n\nf",
          "P0(0,0,0.5) a|P0(0,1,1) b|I0(1,0,0.5)(c) c|P0(1,0,0.5) d\ne|P0(1,1,1) |P0 f"},
+        {"||a|b|\n|-|-|-|\n|c||7|\n|||8|",
+         "P0(0,0,0) |P0(0,1,0) a|P0(0,2,0) b|P0(1,0,0) c|P0(1,1,0) |P0(1,2,0) 7|P0(2,0,0) "
+         "|P0(2,1,0) |P0(2,2,0) 8"},
+        {"|`a\\|b` c\\||`||`|\n|-|-|\n\n`d\\|e`",
+         "P0(0,0,0) <tt>a|b</tt> c||P0(0,1,0) <tt>||</tt>|P0 <tt>d\\|e</tt>"},
+        {"> |a|\n> |-|\n> # b\n> c", "Q0(0,0,0) a|H0 b|Q0 c"},
+        {"- a\n  |b|\n  |-|\n  # c\n- d", "P1• a|P1(0,0,0) b|H1 c|P1• d"},
+        {"[a](<https://e.com/My Rules.pdf>)", "P0 <a href=\"https://e.com/My%20Rules.pdf\">a</a>"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *got = outline(cases[i][0]);
+        g_assert_cmpstr(got, ==, cases[i][1]);
+    }
+}
+
+static void test_a_block_ends_a_table(void)
+{
+    static const char *const cases[][2] = {
+        {"## b\nc", "H0 b|P0 c"},
+        {"```\n\\|\n```", "C0 \\|"},
+        {"~~~\nb\n~~~", "C0 b"},
+        {"---\nb", "R0 |P0 b"},
+        {"- `\\|`", "P1• <tt>\\|</tt>"},
+        {"2. b", "P12. b"},
+        {"> b\n> |c|\n> |-|", "Q0 b|Q0(0,0,0) c"},
+        {"<!-- b -->\nc", "P0 c"},
+        {"</details>", "P0 &lt;/details&gt;"},
+        {"# b\n|c|\n|-|", "H0 b|P0(0,0,0) c"},
+        {"#1\n-2\n**3**\n4.5", "P0(1,0,0) #1|P0(2,0,0) -2|P0(3,0,0) <b>3</b>|P0(4,0,0) 4.5"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *source = g_strconcat("|a|\r\n|-|\r\n", cases[i][0], NULL);
+        g_autofree char *expected = g_strconcat("P0(0,0,0) a|", cases[i][1], NULL);
+        g_autofree char *got = outline(source);
+        g_assert_cmpstr(got, ==, expected);
+    }
+}
+
+static void test_bare_addresses(void)
+{
+#define LINK(address) "<a href=\"" address "\">" address "</a>"
+    static const char *const cases[][2] = {
+        {"«https://e.com/rules», https://игра.рф/новости.",
+         "P0 «" LINK("https://e.com/rules") "», " LINK("https://игра.рф/новости") "."},
+        {"www.e.com", "P0 <a href=\"https://www.e.com\">www.e.com</a>"},
+        {"https://e.com/_a_/*b*/~c/~d\\_e?f&amp;g",
+         "P0 " LINK("https://e.com/_a_/*b*/~c/~d_e?f&amp;g")},
+        {"**https://e.com.** _https://e.com_",
+         "P0 <b>" LINK("https://e.com") ".</b> <i>" LINK("https://e.com") "</i>"},
+        {"|https://e.com|*a*|\n|-|-|", "P0(0,0,0) " LINK("https://e.com") "|P0(0,1,0) <i>a</i>"},
+        {"[https://e.com/a_b](https://e.com/a_b) <https://e.com>",
+         "P0 " LINK("https://e.com/a_b") " " LINK("https://e.com")},
+        {"`https://e.com/_a`\n```\nhttps://e.com/_a\n```",
+         "P0 <tt>https://e.com/_a</tt>|C0 https://e.com/_a"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *got = outline(cases[i][0]);
@@ -77,6 +131,9 @@ static void test_flaws(void)
         {"# A\n[b](https://e.com) &amp; `<c>` at 10:30:00<br>\n```\n<d> :e_f:\n```", ""},
         {"<u>a</u> <u>b</u> &rarr; [c](d.md) e[^1] :tada:\n> [!NOTE]",
          "<u> &rarr; d.md [^1] :tada: [!NOTE] "},
+        {"![a](Снимок 1.png) ![[b.png]] [c](https://e.com/d e) ![f][g] [**h**](i j) [k](l",
+         "![a](Снимок 1.png) ![[b.png]] [c](https://e.com/d e) ![f][g] ](i j) [k](l "},
+        {"![a](<b c.png>) [d](<https://e.com/f g>) `![[h]] [i](j k)` [l] (m n) \\[o](p)", ""},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GPtrArray) flaws = markdown_find_flaws(cases[i][0]);
@@ -178,6 +235,8 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/markdown/examples", test_examples);
+    g_test_add_func("/markdown/table-end", test_a_block_ends_a_table);
+    g_test_add_func("/markdown/addresses", test_bare_addresses);
     g_test_add_func("/markdown/summary", test_summary);
     g_test_add_func("/markdown/flaws", test_flaws);
     g_test_add_func("/markdown/long", test_long_text_is_cut);
