@@ -1,4 +1,7 @@
-/* PNG and JPEG, through gdk-pixbuf. No other decoder is ever given a byte. Safe on any thread. */
+/*
+ * PNG and JPEG, through gdk-pixbuf. No other decoder is ever given a byte. Safe on any thread.
+ * Only a JPEG is turned upright, as gdk-pixbuf does not read a PNG's EXIF orientation.
+ */
 #pragma once
 
 #include "base/fail.h"
