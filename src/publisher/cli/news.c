@@ -49,8 +49,12 @@ static gboolean add(Call *call, Repository *repository, const GPtrArray *heads, 
     news.scheduled = call_has(call, "at");
     if (!read_time(call, "at", &news.date, error))
         return FALSE;
-    g_autofree char *id = call_has(call, "id") ? g_strdup(call_value(call, "id"))
-                                               : channel_edit_name_news(heads, &news);
+    g_autofree char *id =
+        call_has(call, "id")
+            ? g_strdup(call_value(call, "id"))
+            : channel_edit_name_news(repository, heads, &news, call_value(call, "at"), error);
+    if (!id)
+        return FALSE;
     news.id = id;
     call_set_text(call, "id", id);
     return channel_edit_add_news(repository, heads, &news, error);

@@ -12,9 +12,10 @@
 #define NOTICE_MAX_CHARACTERS 1000
 #define SETTINGS_MAX_BYTES (128u << 10) /* of the arguments, and of the variables */
 #define NEWS_ID_LENGTH 8
+#define TITLE_MAX_CHARACTERS 200
 #define HEADLINE_MAX_CHARACTERS 70
 #define TAGLINE_MAX_CHARACTERS 120
-/* News this near to a locked release's start are meant for it, as with “+10d” typed twice. */
+/* Times this near are meant as one, as with “+10d” typed for a release and then for its news. */
 #define NEWS_SLACK_SECONDS 600
 
 static ChannelHead *head_at(const GPtrArray *heads, guint index)
@@ -63,29 +64,84 @@ gboolean channel_edit_set_maintenance(const GPtrArray *heads, gint64 start, gint
     return TRUE;
 }
 
-static char *checksum_of_news(const News *news)
+/* Borrows the news of all the heads. The first `plain` of them are not locked. */
+static GPtrArray *gather_news(const Repository *repository, const GPtrArray *heads, guint *plain,
+                              GError **error)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (guint i = 0; i < heads->len; i++)
+        g_ptr_array_extend(all, head_at(heads, i)->history->news, NULL, NULL);
+    *plain = all->len;
+    for (guint i = 0; i < heads->len; i++) {
+        ChannelHead *head = head_at(heads, i);
+        if (!channel_head_is_locked(head))
+            continue;
+        if (!locks_open(repository, head, error))
+            return NULL;
+        g_ptr_array_extend(all, head->locked->papers->news, NULL, NULL);
+    }
+    return g_steal_pointer(&all);
+}
+
+static gboolean has_id(gconstpointer news, gconstpointer id)
+{
+    return g_strcmp0(((const News *)news)->id, id) == 0;
+}
+
+static char *checksum_of_news(const News *news, const char *at)
 {
     g_autoptr(json_t) content = fields_new();
     field_put_texts(content, "title", news->title);
     field_put_texts(content, "body", news->body);
     field_put_text(content, "link", news->link);
+    field_put_text(content, "at", at);
     g_autoptr(GBytes) bytes = fields_write(content);
     return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
 }
 
-char *channel_edit_name_news(const GPtrArray *heads, const News *news)
+static gboolean have_same_text(const News *one, const News *other)
 {
-    g_autofree char *checksum = checksum_of_news(news);
-    for (guint h = 0; h < heads->len; h++) {
-        const GPtrArray *all = head_at(heads, h)->history->news;
-        for (guint i = 0; i < all->len; i++) {
-            const News *other = all->pdata[i];
-            g_autofree char *others = checksum_of_news(other);
-            if (other->id && g_str_equal(checksum, others))
-                return g_strdup(other->id);
-        }
+    g_autofree char *checksum = checksum_of_news(one, NULL);
+    g_autofree char *others = checksum_of_news(other, NULL);
+    return g_str_equal(checksum, others);
+}
+
+/*
+ * A relative time drifts from run to run. Until half of the wait has passed, the same command is a
+ * rerun; later, as in a weekly job, it is the next occasion. A locked item may have no date.
+ */
+static gboolean is_rerun(const News *news, const News *earlier, gint64 now)
+{
+    return !earlier->date ||
+           news->date - earlier->date <= MAX(NEWS_SLACK_SECONDS, (news->date - now) / 2);
+}
+
+char *channel_edit_name_news(const Repository *repository, const GPtrArray *heads, const News *news,
+                             const char *at, GError **error)
+{
+    guint plain = 0;
+    g_autoptr(GPtrArray) all = gather_news(repository, heads, &plain, error);
+    if (!all)
+        return NULL;
+    gint64 now = repository_now(repository);
+    g_autofree char *stem = checksum_of_news(news, at);
+    stem[NEWS_ID_LENGTH] = '\0';
+    for (guint i = 0; i < all->len; i++) {
+        const News *other = all->pdata[i];
+        if (!other->id || !have_same_text(news, other))
+            continue;
+        /* A correction that lacks --at must not publish a locked text. */
+        if (at ? other->date == news->date ||
+                     (g_str_has_prefix(other->id, stem) && is_rerun(news, other, now))
+               : news_is_out(other, now) || i >= plain)
+            return g_strdup(other->id);
     }
-    return g_strndup(checksum, NEWS_ID_LENGTH);
+    char *id = g_strdup(stem);
+    for (guint number = 2; g_ptr_array_find_with_equal_func(all, id, has_id, NULL); number++) {
+        g_free(id);
+        id = g_strdup_printf("%s-%u", stem, number);
+    }
+    return id;
 }
 
 static gboolean take_out(History *history, const char *id)
@@ -165,13 +221,27 @@ static gboolean check_length(const Texts *texts, const char *option, int limit, 
 gboolean channel_edit_add_news(Repository *repository, const GPtrArray *heads, const News *news,
                                GError **error)
 {
+    if (news->link && strpbrk(news->link, " \t\r\n"))
+        return fail(error, FAIL_USAGE,
+                    _("The link “%s” has a space in it. Remove it, or write it as %%20."),
+                    news->link);
     if (news->link && !url_is_web(news->link))
         return fail(error, FAIL_USAGE,
                     _("Launchers will not open “%s”. Give a link that starts with https://."),
                     news->link);
-    if (!check_length(news->headline, "headline", HEADLINE_MAX_CHARACTERS, error) ||
+    if (!check_length(news->title, "title", TITLE_MAX_CHARACTERS, error) ||
+        !check_length(news->headline, "headline", HEADLINE_MAX_CHARACTERS, error) ||
         !check_length(news->tagline, "tagline", TAGLINE_MAX_CHARACTERS, error))
         return FALSE;
+    guint plain = 0;
+    g_autoptr(GPtrArray) all = gather_news(repository, heads, &plain, error);
+    if (!all)
+        return FALSE;
+    if (g_ptr_array_find_with_equal_func(all, news->id, has_id, NULL))
+        progress_notice(repository_progress(repository), "news-replaced",
+                        _("This replaces the news item “%s”. A separate item needs an --id of its "
+                          "own."),
+                        news->id);
     for (guint i = 0; i < heads->len; i++)
         if (!add_to_head(repository, head_at(heads, i), *news, error))
             return FALSE;

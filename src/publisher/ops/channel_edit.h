@@ -13,8 +13,12 @@ MUST_CHECK gboolean channel_edit_set_notice(const GPtrArray *heads, const Texts 
 MUST_CHECK gboolean channel_edit_set_maintenance(const GPtrArray *heads, gint64 start, gint64 end,
                                                  gint64 now, GError **error);
 
-/* An id for an item that was given none: the same for the same content, so a rerun adds nothing. */
-char *channel_edit_name_news(const GPtrArray *heads, const News *news);
+/*
+ * An id for an item that was given none; `at` is its time as it was typed, or NULL. The same text
+ * for the same occasion keeps its id, so a rerun adds nothing.
+ */
+char *channel_edit_name_news(const Repository *repository, const GPtrArray *heads, const News *news,
+                             const char *at, GError **error);
 /*
  * Copies the item, and stores its pictures. One with the same id is replaced, and keeps its place,
  * and its date unless the new one is scheduled. An item for the start of a locked release, or

@@ -273,6 +273,14 @@ def test_a_later_build_takes_its_place_and_its_news(locked, player):
     assert NEWS in player.run("news").stdout
 
 
+def test_locked_news_without_an_id_are_found_again(locked):
+    def add(*options):
+        return locked.sign("news add", *STABLE, "--title", f"en={NEWS}", *options)["id"]
+
+    assert add(*LATER) == add(*LATER) == add() != add("--at", "+17d")
+    assert not found({"news": [NEWS.encode()]}, locked.repo)
+
+
 def test_news_for_another_time_wait_for_it(locked, player):
     assert "news-readable" in announce(locked, "--at", "+1d").notices
     locked.sign("news add", *STABLE, "--id", "day-2", "--title", "en=Second day", "--at", "+11d")

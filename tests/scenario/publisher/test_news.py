@@ -90,6 +90,18 @@ def test_a_text_publishes_no_picture_from_outside_its_folder(studio, tmp_path):
     assert identify(f"png:{picture}", "%[hex:p{0,0}]") == bytes(GREEN).hex().upper()
 
 
+def test_the_same_text_for_another_time_is_a_new_item(studio, player):
+    studio.push(game("1"), "1")
+    times = [["--at=+7d"], [], ["--at=+14d"], ["--at=2099-03-01T18:00Z"]]
+    first, again = ([add(studio, *at) for at in times] for _ in range(2))
+    assert len({one["id"] for one in first}) == len(times)
+    assert [one["id"] for one in again] == [one["id"] for one in first]
+    assert not any("news-replaced" in one.notices for one in first)
+    assert all(one["id"] in one.notices["news-replaced"] for one in again)
+    assert add(studio, "--at=2099-03-01T21:00+03:00")["id"] == first[-1]["id"]
+    assert len(player.run("news")["news"]) == 1
+
+
 def test_the_pin_moves_and_items_stand_by_date(studio, player):
     def titles():
         return [item["title"] + "*" * item["pinned"] for item in player.run("news")["news"]]

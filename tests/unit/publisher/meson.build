@@ -4,7 +4,7 @@ studio_dep = declare_dependency(
   dependencies: publisher_dep,
 )
 
-foreach name : ['channel_head', 'globs', 'no_accidents', 'repository']
+foreach name : ['channel_head', 'globs', 'news', 'no_accidents', 'repository']
   test('publisher-' + name,
        executable('test-' + name, 'test_' + name + '.c', dependencies: studio_dep),
        suite: 'publisher', protocol: 'tap', timeout: 300)
