@@ -36,6 +36,7 @@ static void describe_channel(Status *status, const Remote *remote)
     gint64 now = launcher_now(remote->launcher);
     if (!file->notice_end || now < file->notice_end)
         status->notice = g_strdup(texts_get(file->notice, launcher_language(remote->launcher)));
+    status->notice_end = file->notice_end;
     if (now < file->maintenance_end) {
         status->maintenance_start = file->maintenance_start;
         status->maintenance_end = file->maintenance_end;

@@ -35,6 +35,7 @@ typedef struct {
 
     /* From the last channel file seen. */
     char *notice;                              /* in the current language, or NULL */
+    gint64 notice_end;                         /* Unix time; 0 for none */
     gint64 maintenance_start, maintenance_end; /* Unix time; an end of 0 for none */
     gboolean expired;
 } Status;

@@ -65,6 +65,8 @@ gint64 model_next_wake(const Model *model)
         gboolean begun = status->maintenance_start <= model->now;
         wake = earlier(wake, begun ? status->maintenance_end : status->maintenance_start);
     }
+    if (status && status->notice_end > model->now)
+        wake = earlier(wake, status->notice_end);
     /* "Tomorrow" becomes "today". */
     if ((status && status->maintenance_end > model->now) ||
         (model->outcome && model->outcome->next_version))

@@ -324,7 +324,8 @@ static void show_banner(ViewState *view_state, const Model *model)
         append(&view_state->banner, " ", "%s",
                _("The update server's information is out of date, so there may be a newer "
                  "version. Check your computer's clock."));
-    view_state->notice = g_strdup(status->notice);
+    if (!status->notice_end || model->now < status->notice_end)
+        view_state->notice = g_strdup(status->notice);
 }
 
 static void show_stripe(ViewState *view_state, const Model *model)

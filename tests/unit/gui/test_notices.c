@@ -88,6 +88,18 @@ static void test_a_message_hides_nothing(void)
     assert_shows(model, banner, "Planned maintenance: today, 01:00–02:00.");
 }
 
+static void test_a_notice_ends_on_time(void)
+{
+    g_autoptr(Model) model = script_started("1", "1");
+    script_set(&model->status->notice, "Slow");
+    model->status->notice_end = NOW + 5;
+    assert_shows(model, notice, "Slow");
+    model->now = model_next_wake(model);
+    g_assert_cmpint(model->now, ==, NOW + 5);
+    assert_shows(model, notice, NULL);
+    g_assert_cmpint(model_next_wake(model), >, model->now);
+}
+
 int main(int argc, char **argv)
 {
     g_setenv("TZ", "UTC", TRUE);
@@ -96,5 +108,6 @@ int main(int argc, char **argv)
     g_test_add_func("/notices/links", test_addresses_become_links);
     g_test_add_func("/notices/any-text", test_any_notice_keeps_its_text);
     g_test_add_func("/notices/never-hidden", test_a_message_hides_nothing);
+    g_test_add_func("/notices/end", test_a_notice_ends_on_time);
     return g_test_run();
 }
