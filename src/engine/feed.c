@@ -76,10 +76,14 @@ static gboolean same_release(gconstpointer a, gconstpointer b)
            same_lists(one->pictures, other->pictures, feed_picture_equal);
 }
 
+gboolean feed_releases_equal(const Feed *one, const Feed *other)
+{
+    return same_lists(one->releases, other->releases, same_release);
+}
+
 gboolean feed_equal(const Feed *one, const Feed *other)
 {
-    return same_lists(one->news, other->news, same_news) &&
-           same_lists(one->releases, other->releases, same_release) &&
+    return same_lists(one->news, other->news, same_news) && feed_releases_equal(one, other) &&
            g_strcmp0(one->season.headline, other->season.headline) == 0 &&
            g_strcmp0(one->season.tagline, other->season.tagline) == 0 &&
            feed_picture_equal(one->season.art, other->season.art);

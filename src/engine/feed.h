@@ -50,6 +50,7 @@ typedef enum {
 Feed *launcher_feed(Launcher *launcher, FeedDepth depth, Progress *progress, GError **error);
 /* Whether both would look the same to someone who has read the same news. */
 gboolean feed_equal(const Feed *one, const Feed *other);
+gboolean feed_releases_equal(const Feed *one, const Feed *other);
 void feed_free(Feed *feed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Feed, feed_free)
 

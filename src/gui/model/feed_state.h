@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *wanted;     /* FeedPicture: those to fetch, in order */
     GHashTable *tried;     /* FeedPicture: those that a job has had since the last check */
     guint pictures_serial; /* grows when a picture that was missing may be there */
+    guint releases_serial; /* grows when the releases or their notes change */
 } FeedState;
 
 void feed_state_init(FeedState *state);

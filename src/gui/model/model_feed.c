@@ -89,6 +89,8 @@ void model_after_feed(Model *model, Job *job)
                 ((const FeedNews *)job->feed->news->pdata[i])->unread;
         return;
     }
+    if (!model->feed || !feed_releases_equal(model->feed, job->feed))
+        model->news.releases_serial++;
     g_clear_pointer(&model->feed, feed_free);
     model->feed = g_steal_pointer(&job->feed);
     model->feed_serial++;

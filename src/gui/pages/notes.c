@@ -8,7 +8,7 @@
 struct _OutriderNotes {
     GtkBox parent;
     OutriderController *controller;
-    guint feed_serial;
+    guint releases_serial;
     GtkWidget *empty, *panel;
     GtkBox *releases, *markdown;
     GtkLabel *title, *date;
@@ -33,10 +33,12 @@ static void on_toggled(OutriderNotes *self, GtkToggleButton *button)
         if (!g_str_equal(release->version, gtk_widget_get_name(GTK_WIDGET(button))))
             continue;
         g_autofree char *title = g_strdup_printf(_("Version %s"), release->version);
+        /* A new list shows the same version again, and its reader stays where they were. */
+        if (!g_str_equal(title, gtk_label_get_text(self->title)))
+            gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->reader), 0);
         gtk_label_set_text(self->title, title);
         gtk_label_set_text(self->date, units_date(release->date).text);
         markdown_view_fill(self->markdown, self->controller, text_of(release), release->pictures);
-        gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->reader), 0);
     }
 }
 
@@ -76,9 +78,9 @@ static const char *older_version_on_show(OutriderNotes *self)
 static void update(OutriderNotes *self)
 {
     const Model *model = outrider_controller_model(self->controller);
-    if (!model->feed || model->feed_serial == self->feed_serial)
+    if (!model->feed || model->news.releases_serial == self->releases_serial)
         return;
-    self->feed_serial = model->feed_serial;
+    self->releases_serial = model->news.releases_serial;
     const GPtrArray *releases = model->feed->releases;
     g_autofree char *reading = g_strdup(older_version_on_show(self));
     widget_empty_box(self->releases);

@@ -295,6 +295,17 @@ static void test_only_newer_news_is_shown(void)
     g_assert_cmpuint(model->feed_serial, ==, serial);
 }
 
+static void test_news_leave_the_notes_alone(void)
+{
+    g_autoptr(Model) model = script_started("1", "1");
+    answer_feed(model, script_job(model, JOB_FEED), "Today");
+    pass_time(model);
+    model_finish(model, script_outcome(model, JOB_CHECK, "1"));
+    answer_feed(model, script_job(model, JOB_FEED), "Tomorrow");
+    g_assert_cmpuint(model->feed_serial, ==, 2);
+    g_assert_cmpuint(model->news.releases_serial, ==, 1);
+}
+
 static void test_a_language_switch_during_a_download(void)
 {
     g_autoptr(Model) model = script_started("1", "2");
@@ -343,6 +354,7 @@ int main(int argc, char **argv)
     g_test_add_func("/model/scheduled", test_a_scheduled_release_downloads_behind_play);
     g_test_add_func("/model/stripe", test_the_stripe);
     g_test_add_func("/model/channel", test_a_channel_switch_stops_the_download);
+    g_test_add_func("/model/notes-stay", test_news_leave_the_notes_alone);
     g_test_add_func("/model/notice", test_a_notice_is_told_once);
     g_test_add_func("/model/news", test_only_newer_news_is_shown);
     g_test_add_func("/model/language", test_a_language_switch_during_a_download);
