@@ -143,13 +143,10 @@ static const struct {
     const char *action;
     Dialog dialog;
 } dialogs[] = {
-    {"sign-in", DIALOG_SIGN_IN},
-    {"settings", DIALOG_SETTINGS},
-    {"versions", DIALOG_VERSIONS},
-    {"rollback", DIALOG_ROLLBACK},
-    {"uninstall", DIALOG_UNINSTALL},
-    {"set-aside", DIALOG_SET_ASIDE},
-    {"cancel-install", DIALOG_CANCEL_INSTALL},
+    {"sign-in", DIALOG_SIGN_IN},     {"settings", DIALOG_SETTINGS},
+    {"notice", DIALOG_NOTICE},       {"versions", DIALOG_VERSIONS},
+    {"rollback", DIALOG_ROLLBACK},   {"uninstall", DIALOG_UNINSTALL},
+    {"set-aside", DIALOG_SET_ASIDE}, {"cancel-install", DIALOG_CANCEL_INSTALL},
     {"stop-game", DIALOG_STOP_GAME},
 };
 

@@ -21,6 +21,7 @@
 
 #define LOGO_HEIGHT 34
 #define LOGO_MAX_WIDTH 220
+#define NOTICE_LINES 3
 
 struct _OutriderView {
     GtkBox parent;
@@ -34,9 +35,10 @@ struct _OutriderView {
     GtkBox *content, *dialog_slot, *play_bar_slot;
     GtkStack *pages;
     GtkPicture *logo;
-    GtkWidget *account, *stripe, *unpin, *leave_channel, *banner;
+    GtkWidget *account, *stripe, *unpin, *leave_channel, *banner, *notice_more;
     GtkOverlay *page_layers;
-    char *notice; /* as the label has it */
+    char *notice; /* the whole of the one on show */
+    gboolean notice_has_more_lines;
     GtkLabel *name, *user, *stripe_text, *banner_text, *notice_text, *disclaimer;
     GtkLabel *unread;
     OutriderIcon *banner_icon;
@@ -62,6 +64,8 @@ static GtkWidget *new_dialog(OutriderController *controller, Dialog dialog)
         return outrider_components_new(controller);
     case DIALOG_ARTICLE:
         return outrider_article_new(controller);
+    case DIALOG_NOTICE:
+        return outrider_article_new_for_notice(controller);
     case DIALOG_PREREQUISITES:
         return outrider_prerequisites_new(controller);
     default:
@@ -100,6 +104,34 @@ static void update_dialog(OutriderView *self, Dialog wanted)
         outrider_view_take_focus(self);
 }
 
+/* A label's limit of lines holds for each paragraph, so the first paragraphs share the banner's. */
+static void show_notice(OutriderView *self)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->notice_text), self->notice != NULL);
+    gtk_widget_set_visible(self->notice_more, FALSE);
+    if (!self->notice)
+        return;
+    g_autofree char *text = g_strstrip(g_strdup(self->notice));
+    g_auto(GStrv) paragraphs = g_regex_split_simple("\\R\\s*", text, 0, 0);
+    guint count = g_strv_length(paragraphs);
+    self->notice_has_more_lines = count > NOTICE_LINES;
+    for (; count > NOTICE_LINES; count--)
+        g_clear_pointer(&paragraphs[count - 1], g_free);
+    g_autofree char *beginning = g_strjoinv("\n", paragraphs);
+    g_autofree char *markup = notice_links_markup(beginning);
+    gtk_label_set_lines(self->notice_text, NOTICE_LINES + 1 - (int)count);
+    gtk_label_set_markup(self->notice_text, markup);
+}
+
+/* Only a label that has been laid out knows whether it is cut short. */
+static void offer_whole_notice(OutriderView *self)
+{
+    if (self->notice)
+        gtk_widget_set_visible(self->notice_more, self->notice_has_more_lines ||
+                                                      pango_layout_is_ellipsized(
+                                                          gtk_label_get_layout(self->notice_text)));
+}
+
 static void update_banner(OutriderView *self, const ViewState *view_state)
 {
     gtk_widget_set_visible(self->banner, view_state->banner || view_state->notice);
@@ -111,9 +143,7 @@ static void update_banner(OutriderView *self, const ViewState *view_state)
         return;
     g_free(self->notice);
     self->notice = g_strdup(view_state->notice);
-    widget_show_long_text(self->notice_text, self->notice);
-    g_autofree char *markup = notice_links_markup(gtk_label_get_text(self->notice_text));
-    gtk_label_set_markup(self->notice_text, markup);
+    show_notice(self);
 }
 
 static void update(OutriderView *self)
@@ -210,6 +240,13 @@ GtkWidget *outrider_view_new(OutriderController *controller)
     return GTK_WIDGET(self);
 }
 
+static void outrider_view_realize(GtkWidget *widget)
+{
+    GTK_WIDGET_CLASS(outrider_view_parent_class)->realize(widget);
+    g_signal_connect_object(gtk_widget_get_frame_clock(widget), "after-paint",
+                            G_CALLBACK(offer_whole_notice), widget, G_CONNECT_SWAPPED);
+}
+
 static void outrider_view_finalize(GObject *object)
 {
     g_clear_weak_pointer(&OUTRIDER_VIEW(object)->opener);
@@ -221,6 +258,7 @@ static void outrider_view_class_init(OutriderViewClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = outrider_view_finalize;
+    widget_class->realize = outrider_view_realize;
     g_type_ensure(OUTRIDER_TYPE_ICON);
     g_type_ensure(OUTRIDER_TYPE_DIALOG);
     gtk_widget_class_set_template_from_resource(widget_class, RESOURCE("ui/view.ui"));
@@ -238,6 +276,7 @@ static void outrider_view_class_init(OutriderViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, OutriderView, banner_icon);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, banner_text);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, notice_text);
+    gtk_widget_class_bind_template_child(widget_class, OutriderView, notice_more);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, page_layers);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, pages);
     gtk_widget_class_bind_template_child(widget_class, OutriderView, play_bar_slot);

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "gui/dialogs/dialog.h"
+#include "gui/model/notice_links.h"
 #include "gui/widgets/markdown_view.h"
 #include "gui/widgets/picture.h"
 #include "gui/widgets/reader.h"
@@ -46,6 +47,23 @@ GtkWidget *outrider_article_new(OutriderController *controller)
         gtk_widget_set_tooltip_text(self->more, news->link);
         gtk_widget_set_visible(self->more, TRUE);
     }
+    return GTK_WIDGET(self);
+}
+
+GtkWidget *outrider_article_new_for_notice(OutriderController *controller)
+{
+    OutriderArticle *self = g_object_new(OUTRIDER_TYPE_ARTICLE, NULL);
+    const char *title = _("From the developers");
+    outrider_dialog_set_title(self->dialog, title);
+    widget_set_accessible_name(self->reader, title);
+    widget_show_text(self->date, NULL);
+    const char *notice = outrider_controller_view_state(controller)->notice;
+    g_autofree char *markup = notice_links_markup(notice ? notice : "");
+    GtkLabel *text =
+        g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0F, "wrap",
+                     TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL);
+    widget_open_links(text);
+    gtk_box_append(self->markdown, GTK_WIDGET(text));
     return GTK_WIDGET(self);
 }
 

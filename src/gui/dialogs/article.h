@@ -1,4 +1,4 @@
-/* The dialog that shows one piece of news in full. */
+/* The dialog that shows one piece of news, or the studio's notice, in full. */
 #pragma once
 
 #include "gui/controller.h"
@@ -9,3 +9,4 @@
 G_DECLARE_FINAL_TYPE(OutriderArticle, outrider_article, OUTRIDER, ARTICLE, GtkBox)
 
 GtkWidget *outrider_article_new(OutriderController *controller);
+GtkWidget *outrider_article_new_for_notice(OutriderController *controller);

@@ -48,6 +48,7 @@ typedef enum {
     DIALOG_COMPONENTS,          /* before the first install */
     DIALOG_LANGUAGE_COMPONENTS, /* those of `offered_language` */
     DIALOG_ARTICLE,
+    DIALOG_NOTICE, /* the whole of the studio's notice */
     DIALOG_PREREQUISITES,
     /* The rest ask one question each. */
     DIALOG_ACCOUNT,

@@ -84,6 +84,28 @@ def test_a_bus_that_never_answers_stops_nothing(studio, player, display):
     assert runs(player, 1)
 
 
+def test_a_long_notice_is_read_whole(installed, studio, player, open_window):
+    notice = "Known problems:\n- Slow\n- No shop\n\n" + "Sorry. " * 130 + "https://a.example/status"
+    studio.sign("notice", "--channel", "stable", "--text", f"en={notice}")
+    links = catch_links(player.machine)
+    window = open_window()
+    assert window.see("Known problems") == "Known problems:\n- Slow\n- No shop"
+    window.press("Read all")
+    assert window.see("Sorry") == notice
+    window.keys("Tab", "shift+Tab")
+    window.see_focus(notice)
+    window.keys("space")
+    assert link(links, 1) == "https://a.example/status"
+    window.keys("Escape")
+    for text, cut in ("Brief.", False), ("Wordy. " * 140, True):
+        studio.sign("notice", "--channel", "stable", "--text", f"en={text}")
+        window.keys("F5")
+        window.see(text[:6])
+        window.wait_for(lambda: any(w.name == "Read all" for w in window.widgets()) == cut,
+                        "button to match the notice")
+    window.close()
+
+
 def test_the_notice_outlasts_the_launchers_messages(installed, studio, player, open_window):
     # At noon there, so that no midnight falls into the test.
     hours = time.gmtime().tm_hour - 12
