@@ -4,7 +4,9 @@
 #include "gui/widgets/picture_loader.h"
 #include "gui/widgets/widgets.h"
 
-#define WIDEST_SOURCE 2560 /* keeps 8K art from costing 130 MB */
+#define WIDEST_SOURCE 2560       /* keeps 8K art from costing 130 MB */
+#define LIGHTEST_UNDER_TEXT 88.0 /* of 255, before the shade's own colour; a contrast of 4.5 */
+#define SAMPLE_STEP 6
 
 typedef struct {
     double at, alpha;
@@ -69,12 +71,37 @@ static void shade(cairo_surface_t *picture, gboolean downwards, const Stop *stop
     cairo_pattern_destroy(gradient);
 }
 
+/* The mean luma of the lightest row where the headline and the tagline end, left of the middle. */
+static double lightness_under_text(cairo_surface_t *picture)
+{
+    cairo_surface_flush(picture);
+    const guchar *data = cairo_image_surface_get_data(picture);
+    gsize stride = (gsize)cairo_image_surface_get_stride(picture);
+    int width = cairo_image_surface_get_width(picture);
+    int height = cairo_image_surface_get_height(picture);
+    double lightest = 0;
+    for (int y = height / 4; y < height * 2 / 3; y += SAMPLE_STEP) {
+        const guint32 *row = (gconstpointer)(data + (gsize)y * stride);
+        double sum = 0;
+        int count = 0;
+        for (int x = width / 3; x <= width / 2; x += SAMPLE_STEP, count++)
+            sum +=
+                0.21 * (row[x] >> 16 & 0xff) + 0.72 * (row[x] >> 8 & 0xff) + 0.07 * (row[x] & 0xff);
+        lightest = MAX(lightest, sum / count);
+    }
+    return lightest;
+}
+
 static cairo_surface_t *fit(cairo_surface_t *source, int width, int height)
 {
-    static const Stop across[] = {{0, 0.78}, {0.25, 0.64}, {0.48, 0.24}, {0.62, 0.04}, {0.7, 0}};
     static const Stop down[] = {{0, 0.78}, {0.08, 0.6},  {0.15, 0.24}, {0.21, 0.07}, {0.28, 0},
                                 {0.55, 0}, {0.68, 0.25}, {0.82, 0.68}, {1, 0.85}};
     cairo_surface_t *scaled = cover(source, width, height);
+    /* Light art needs a deeper shade under the text, and more room for it to fade. */
+    double more = MAX(0, 1 - LIGHTEST_UNDER_TEXT / MAX(1, lightness_under_text(scaled)) - 0.24);
+    const Stop across[] = {{0, 0.78},           {0.25, 0.64 + more / 5},
+                           {0.48, 0.24 + more}, {0.62, 0.04 + more * 0.7},
+                           {0.7, more * 0.3},   {0.82, 0}};
     shade(scaled, FALSE, across, G_N_ELEMENTS(across));
     shade(scaled, TRUE, down, G_N_ELEMENTS(down));
     return scaled;

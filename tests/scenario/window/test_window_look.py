@@ -1,8 +1,11 @@
 """Every state fits the smallest window in both languages, and the main button never moves."""
 
+import subprocess
+
 import pytest
 
 from support import BUILD, CHECKOUT
+from support.pictures import png
 from support.window import GTK_ENV
 
 EXAMPLE = CHECKOUT / "resources/example/outrider.ini"
@@ -34,6 +37,8 @@ def test_nothing_is_cut_short(machine, display, language, fonts):
     assert len(scenes) > 40
     assert {name: cut for name, cut in scenes.items() if cut and "long-" not in name} == {}
     assert [name for name, cut in scenes.items() if "[GtkBox]" in cut] == [], "dialogs stick out"
+    assert scenes["long-title"].count("January" if language == "en" else "января") == 1, \
+        "only its card cuts a title"
 
 
 def test_a_long_name_is_all_that_gives_way(machine, display):
@@ -43,3 +48,13 @@ def test_a_long_name_is_all_that_gives_way(machine, display):
     scenes = cut_short(machine, display, profile, "--scene", "ready", "--scene", "installing",
                        LANGUAGE="ru")
     assert set(scenes.values()) == {f"[{name}]"}
+
+
+def test_white_art_is_dark_where_the_tagline_ends(machine, display):
+    png(machine.home / "snow.png", (255, 255, 255))
+    profile = machine.home / "outrider.ini"
+    profile.write_text(EXAMPLE.read_text().replace("\nheadline", "\nart = snow.png\nheadline", 1))
+    cut_short(machine, display, profile, "--scene", "ready", "--into", machine.home)
+    row = subprocess.check_output(["convert", machine.home / "ready.png", "-crop", "900x1+0+200",
+                                   "-depth", "8", "gray:-"])
+    assert row[445] <= 110 and row[890] == 255

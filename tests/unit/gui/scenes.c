@@ -247,6 +247,19 @@ static void long_news(Model *model)
         "Начался зимний сезон: сорок новых карт, два клана и полностью переработанный рейтинг");
 }
 
+static void wordy_title(Model *model)
+{
+    ready(model);
+    FeedNews *news = model->feed->news->pdata[0];
+    news->title = (char *)in_language(
+        "The great winter update is here: forty new cards, two clans, a reworked ranked ladder, "
+        "balance changes for every deck, and gifts for all the players who sign in before the "
+        "fifteenth of January",
+        "Большое зимнее обновление «Долгая ночь»: сорок новых карт, два клана, рейтинговый сезон, "
+        "исправления баланса и подарки всем игрокам, которые зайдут в игру до пятнадцатого января "
+        "будущего года");
+}
+
 static void offline(Model *model)
 {
     checking(model);
@@ -493,8 +506,10 @@ const Scene scenes[] = {
     {"settings-bundle", menu_entry_offer, NULL, DIALOG_SETTINGS},
     {"pinned", pinned_on_beta},
     {"long-texts", long_texts},
+    {"long-notice", long_texts, NULL, DIALOG_NOTICE},
     {"long-news", long_news},
     {"long-article", long_news, NULL, DIALOG_ARTICLE},
+    {"long-title", wordy_title, NULL, DIALOG_ARTICLE},
     {"no-news", no_news},
     {"no-news-list", no_news, "win.page::news"},
     {"season", season},
