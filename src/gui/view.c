@@ -9,7 +9,7 @@
 #include "gui/dialogs/settings.h"
 #include "gui/dialogs/sign_in.h"
 #include "gui/model/model_feed.h"
-#include "gui/model/notice_links.h"
+#include "format/web_address.h"
 #include "gui/pages/home.h"
 #include "gui/pages/news.h"
 #include "gui/pages/notes.h"
@@ -118,7 +118,7 @@ static void show_notice(OutriderView *self)
     for (; count > NOTICE_LINES; count--)
         g_clear_pointer(&paragraphs[count - 1], g_free);
     g_autofree char *beginning = g_strjoinv("\n", paragraphs);
-    g_autofree char *markup = notice_links_markup(beginning);
+    g_autofree char *markup = web_address_markup(beginning);
     gtk_label_set_lines(self->notice_text, NOTICE_LINES + 1 - (int)count);
     gtk_label_set_markup(self->notice_text, markup);
 }

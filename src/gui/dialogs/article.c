@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 #include "gui/dialogs/dialog.h"
-#include "gui/model/notice_links.h"
+#include "format/web_address.h"
 #include "gui/widgets/markdown_view.h"
 #include "gui/widgets/picture.h"
 #include "gui/widgets/reader.h"
@@ -58,7 +58,7 @@ GtkWidget *outrider_article_new_for_notice(OutriderController *controller)
     widget_set_accessible_name(self->reader, title);
     widget_show_text(self->date, NULL);
     const char *notice = outrider_controller_view_state(controller)->notice;
-    g_autofree char *markup = notice_links_markup(notice ? notice : "");
+    g_autofree char *markup = web_address_markup(notice ? notice : "");
     GtkLabel *text =
         g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0F, "wrap",
                      TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL);

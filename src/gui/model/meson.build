@@ -18,7 +18,6 @@ gui_model_sources = files(
   'model_prerequisites.c',
   'model_results.c',
   'model_set_aside.c',
-  'notice_links.c',
   'out_of_sight.c',
   'model_stop_game.c',
   'plain_words.c',

@@ -2,7 +2,7 @@
 #include "base/when.h"
 #include "gui/model/model_clock.h"
 #include "gui/model/model_messages.h"
-#include "gui/model/notice_links.h"
+#include "format/web_address.h"
 #include "script.h"
 
 #define HOUR G_GINT64_CONSTANT(3600)
@@ -41,7 +41,7 @@ static void test_addresses_become_links(void)
          "file:///etc/passwd, https://, me@www.a.example"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *markup = notice_links_markup(cases[i][0]);
+        g_autofree char *markup = web_address_markup(cases[i][0]);
         g_assert_cmpstr(markup, ==, cases[i][1]);
     }
 }
@@ -62,7 +62,7 @@ static void test_any_notice_keeps_its_text(void)
         g_autoptr(GString) kept = g_string_new(NULL);
         for (int i = 0; i < 12; i++)
             g_string_append(text, parts[g_rand_int_range(dice, 0, G_N_ELEMENTS(parts))]);
-        g_autofree char *markup = notice_links_markup(text->str);
+        g_autofree char *markup = web_address_markup(text->str);
         g_autofree char *document = g_strconcat("<p>", markup, "</p>", NULL);
         const GMarkupParser parser = {.text = keep_text};
         g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, kept, NULL);
