@@ -1,5 +1,6 @@
 #include "gui/view.h"
 
+#include "format/web_address.h"
 #include "gui/dialogs/article.h"
 #include "gui/dialogs/components.h"
 #include "gui/dialogs/dialog.h"
@@ -9,7 +10,6 @@
 #include "gui/dialogs/settings.h"
 #include "gui/dialogs/sign_in.h"
 #include "gui/model/model_feed.h"
-#include "format/web_address.h"
 #include "gui/pages/home.h"
 #include "gui/pages/news.h"
 #include "gui/pages/notes.h"

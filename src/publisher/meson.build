@@ -44,6 +44,7 @@ publisher_sources = files(
   'ops/keys.c',
   'ops/locking.c',
   'ops/lookup.c',
+  'ops/news_edit.c',
   'ops/notes.c',
   'ops/probe.c',
   'ops/promote.c',

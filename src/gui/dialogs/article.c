@@ -1,8 +1,8 @@
 #include "gui/dialogs/article.h"
 
 #include "base/units.h"
-#include "gui/dialogs/dialog.h"
 #include "format/web_address.h"
+#include "gui/dialogs/dialog.h"
 #include "gui/widgets/markdown_view.h"
 #include "gui/widgets/picture.h"
 #include "gui/widgets/reader.h"

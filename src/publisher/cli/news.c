@@ -2,7 +2,7 @@
 #include "publisher/cli/common.h"
 #include "publisher/cli/describe_channel.h"
 #include "publisher/cli/values.h"
-#include "publisher/ops/channel_edit.h"
+#include "publisher/ops/news_edit.h"
 
 /* The options are named as the pictures are. */
 static gboolean read_picture(const Call *call, const char *name, Notes *notes, GError **error)
@@ -49,15 +49,14 @@ static gboolean add(Call *call, Repository *repository, const GPtrArray *heads, 
     news.scheduled = call_has(call, "at");
     if (!read_time(call, "at", &news.date, error))
         return FALSE;
-    g_autofree char *id =
-        call_has(call, "id")
-            ? g_strdup(call_value(call, "id"))
-            : channel_edit_name_news(repository, heads, &news, call_value(call, "at"), error);
+    g_autofree char *id = call_has(call, "id") ? g_strdup(call_value(call, "id"))
+                                               : news_edit_name(repository, heads, &news,
+                                                                call_value(call, "at"), error);
     if (!id)
         return FALSE;
     news.id = id;
     call_set_text(call, "id", id);
-    return channel_edit_add_news(repository, heads, &news, error);
+    return news_edit_add(repository, heads, &news, error);
 }
 
 static gboolean run_add(Call *call, GError **error)
@@ -99,8 +98,8 @@ const Command command_news_add = {
 
 static gboolean pin(Call *call, Repository *repository, const GPtrArray *heads, GError **error)
 {
-    return channel_edit_pin_news(repository, heads, call_value(call, "id"),
-                                 !call_has(call, "clear"), error);
+    return news_edit_pin(repository, heads, call_value(call, "id"), !call_has(call, "clear"),
+                         error);
 }
 
 static gboolean run_pin(Call *call, GError **error)
@@ -130,7 +129,7 @@ const Command command_news_pin = {
 static gboolean take_down(Call *call, Repository *repository, const GPtrArray *heads,
                           GError **error)
 {
-    return channel_edit_remove_news(repository, heads, call_value(call, "id"), error);
+    return news_edit_remove(repository, heads, call_value(call, "id"), error);
 }
 
 static gboolean run_remove(Call *call, GError **error)

@@ -17,7 +17,7 @@ gboolean init_check_mirror(const char *url, GError **error)
     return url_is_mirror(url) ||
            fail(error, FAIL_USAGE,
                 _("“%s” is not a mirror's address. Give one that starts with https://, http:// or "
-                  "file://."),
+                  "file://, and has no spaces."),
                 url);
 }
 
@@ -25,7 +25,8 @@ gboolean init_check_account_url(const char *url, GError **error)
 {
     return (url_is_web(url) && url_is_secure(url)) ||
            fail(error, FAIL_USAGE,
-                _("Passwords cannot be sent to “%s”. Give an address that starts with https://."),
+                _("Passwords cannot be sent to “%s”. Give an address that starts with https://, "
+                  "and has no spaces."),
                 url);
 }
 

@@ -4,7 +4,7 @@
 #include "publisher/build/advice.h"
 #include "publisher/make/lock.h"
 #include "publisher/make/pack.h"
-#include "publisher/ops/channel_edit.h"
+#include "publisher/ops/news_edit.h"
 #include "publisher/repository/locks.h"
 #include "publisher/repository/picture_objects.h"
 #include "publisher/repository/recipes.h"
@@ -360,9 +360,8 @@ static gboolean keep_locked_news(const Publish *publish, ChannelHead *head, cons
         return TRUE;
     gint64 now = repository_now(publish->repository);
     const LockedStore *locked = locks_open(publish->repository, head, error);
-    return locked &&
-           channel_edit_release_news(publish->repository, head,
-                                     MAX(rollout_for(publish, head, version).start, now), error);
+    return locked && news_edit_release(publish->repository, head,
+                                       MAX(rollout_for(publish, head, version).start, now), error);
 }
 
 gboolean publish_offer(Publish *publish, ChannelHead *head, Release *release, GError **error)

@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 #include "fetch/documents.h"
-#include "publisher/ops/channel_edit.h"
+#include "publisher/ops/news_edit.h"
 #include "publisher/repository/locks.h"
 #include "publisher/repository/reachable.h"
 
@@ -69,7 +69,7 @@ static gboolean publish_key(Repository *repository, ChannelHead *head, GError **
                         _("Going on because of --force: %s was to stay locked until %s."),
                         next->release.version, units_iso(next->start).text);
     if (!publish_notes(head, repository_progress(repository), error) ||
-        !channel_edit_release_news(repository, head, now, error))
+        !news_edit_release(repository, head, now, error))
         return FALSE;
     next->lock->key = g_strdup(secret_hex(&head->locked->key).text);
     next->release.date = now;

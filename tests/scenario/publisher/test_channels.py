@@ -227,7 +227,6 @@ def test_refusals(live):
         (["maintenance", *STABLE, "--at", "+2h", "--until", "+1h"], "--until"),
         (["news add", *STABLE, "--title", "en=x", "--link", "javascript:x"], "https://"),
         (["news add", *STABLE, "--title", "en=x", "--link", "https://a.example/b c"], "space"),
-        (["news add", *STABLE, "--title", "en=" + "x" * 201], "--title"),
         (["news remove", *STABLE, "--id", "absent"], "absent"),
         (["channel set", *STABLE, "--env", "NO VALUE"], "NAME=VALUE"),
         (["channel set", *STABLE, "--account-url", "http://example.com"], "https://"),

@@ -1,8 +1,8 @@
 /* The banner and the toast: times in words, links, and messages that hide nothing. */
 #include "base/when.h"
+#include "format/web_address.h"
 #include "gui/model/model_clock.h"
 #include "gui/model/model_messages.h"
-#include "format/web_address.h"
 #include "script.h"
 
 #define HOUR G_GINT64_CONSTANT(3600)

@@ -1,7 +1,7 @@
 /* The names of news items that were given none, as time passes. */
 #include "studio.h"
 
-#include "publisher/ops/channel_edit.h"
+#include "publisher/ops/news_edit.h"
 
 #define WEEK (HOUR * 24 * 7)
 
@@ -14,9 +14,9 @@ static guint add_for_next_week(const Studio *studio)
     g_autoptr(Texts) title = NULL;
     texts_set(&title, "en", "Double XP");
     News news = {.date = studio_clock() + WEEK, .title = title, .scheduled = TRUE};
-    g_autofree char *id = channel_edit_name_news(repository, heads, &news, "+7d", NULL);
+    g_autofree char *id = news_edit_name(repository, heads, &news, "+7d", NULL);
     news.id = id;
-    g_assert_true(channel_edit_add_news(repository, heads, &news, NULL));
+    g_assert_true(news_edit_add(repository, heads, &news, NULL));
     g_assert_true(repository_commit(repository, NULL));
     return ((const ChannelHead *)heads->pdata[0])->history->news->len;
 }
