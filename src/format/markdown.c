@@ -328,6 +328,7 @@ static void read_html(MarkdownReader *reader, const char *text, gsize size)
 {
     g_autofree char *tag = g_ascii_strdown(text, (gssize)size);
     if (reader->in_comment || g_str_has_prefix(tag, "<!--")) {
+        end_run(reader);
         reader->in_comment = !g_str_has_suffix(tag, "-->");
     } else if (g_strv_contains((const char *[]){"<br>", "<br/>", "<br />", NULL}, tag)) {
         add_text(reader, "\n", 1);

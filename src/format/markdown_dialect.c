@@ -6,9 +6,12 @@
 
 /* What stands before a line's own text in a quote or a list. */
 #define MARGIN " \t>"
+#define LIST_MARKERS "-+*.)0123456789"
 /* The start of a heading, a list item, a rule or a block of HTML. */
 #define BLOCK_START                                                                                \
     "^(?:(?:#{1,6}|[-+*]|\\d{1,9}[.)])(?:\\s|$)|([-*_])(?:\\s*\\1){2,}\\s*$|<!--|</?\\w[^|]*$)"
+/* One byte of Markdown's own that ends a bare address. */
+#define ADDRESS_END "[|`]|(?<=[_*~])(?:\\\\|&(?=#?\\w+;))"
 
 /* Stand-ins, from U+FDD0 on, which Unicode keeps for such use. */
 #define PLAIN_TILDE "\xef\xb7\x90"
@@ -47,7 +50,7 @@ static gboolean ends_table(const char *line, const char *rule)
 /* `fence` is the character of the code block that is open, or 0. */
 static int fence_after(const char *line, int fence)
 {
-    const char *text = line + strspn(line, MARGIN);
+    const char *text = line + strspn(line, fence ? MARGIN : MARGIN LIST_MARKERS);
     gboolean is_fence = g_str_has_prefix(text, "~~~") ||
                         (g_str_has_prefix(text, "```") && !strchr(text + strspn(text, "`"), '`'));
     if (!is_fence || (fence && fence != *text))
@@ -59,9 +62,12 @@ static int fence_after(const char *line, int fence)
 static GString *protect_addresses(const char *line)
 {
     GString *out = g_string_new(NULL);
-    g_autofree char *words = g_strdelimit(g_strdup(line), "|`", ' ');
+    static GRegex *ends;
+    if (g_once_init_enter(&ends))
+        g_once_init_leave(&ends, g_regex_new(ADDRESS_END, 0, 0, NULL));
+    g_autofree char *words = g_regex_replace_literal(ends, line, -1, 0, " ", 0, NULL);
     int done = 0;
-    for (int start = 0, end = 0; web_address_find(words, &start, &end); start = end) {
+    for (int start = 0, end = 0; words && web_address_find(words, &start, &end); start = end) {
         while (strchr("_*~.,:;!?", line[end - 1]))
             end--;
         for (int at = start; at < end; at++) {

@@ -4,7 +4,7 @@
 
 /* Brackets belong to an address only in pairs, and it never ends in a sentence's punctuation. */
 #define INSIDE "[^\\s\\p{C}<>\"«»“”()\\[\\]]"
-#define PAIR "\\(" INSIDE "*\\)"
+#define PAIR "\\(" INSIDE "*\\)|\\[\\w*\\]"
 #define ADDRESS "(?<![\\w@./])(?:https?://|www\\.)(?=\\w)(?:" INSIDE "|" PAIR ")+(?<![.,;:!?'’…—–])"
 
 gboolean web_address_find(const char *text, int *start, int *end)

@@ -63,6 +63,7 @@ static void test_examples(void)
          "|P0(2,1,0) |P0(2,2,0) 8"},
         {"|`a\\|b` c\\||`||`|\n|-|-|\n\n`d\\|e`",
          "P0(0,0,0) <tt>a|b</tt> c||P0(0,1,0) <tt>||</tt>|P0 <tt>d\\|e</tt>"},
+        {"- ```\n  |a\\||\n  |-|\n  ```", "C1• |a\\||\n|-|"},
         {"> |a|\n> |-|\n> # b\n> c", "Q0(0,0,0) a|H0 b|Q0 c"},
         {"- a\n  |b|\n  |-|\n  # c\n- d", "P1• a|P1(0,0,0) b|H1 c|P1• d"},
         {"[a](<https://e.com/My Rules.pdf>)", "P0 <a href=\"https://e.com/My%20Rules.pdf\">a</a>"},
@@ -102,6 +103,9 @@ static void test_bare_addresses(void)
     static const char *const cases[][2] = {
         {"«https://e.com/rules», https://игра.рф/новости.",
          "P0 «" LINK("https://e.com/rules") "», " LINK("https://игра.рф/новости") "."},
+        {"*https://e.com/a*&nbsp;b *https://e.com/c*\\\nd",
+         "P0 <i>" LINK("https://e.com/a") "</i>\u00a0b <i>" LINK("https://e.com/c") "</i>\nd"},
+        {"https://e.com/?a[]=1<!-- b -->c", "P0 " LINK("https://e.com/?a[]=1") "c"},
         {"www.e.com", "P0 <a href=\"https://www.e.com\">www.e.com</a>"},
         {"https://e.com/_a_/*b*/~c/~d\\_e?f&amp;g",
          "P0 " LINK("https://e.com/_a_/*b*/~c/~d_e?f&amp;g")},
