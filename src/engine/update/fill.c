@@ -57,12 +57,13 @@ static gboolean apply_patches(const Fill *fill, GError **error)
         *release->route = install.route;
         return filled;
     }
-    if (release->chain)
-        return chain_apply(release->chain, fill->assembly, &files, fill->progress, error);
-    const PatchStep step = {release->download, release->record, release->patches,
-                            release->table,    release->base,   place->locate_suspect,
-                            place->user};
-    return step_apply(&step, fill->assembly, fill->progress, error);
+    if (release->chain &&
+        !chain_apply(release->chain, fill->assembly, &files, fill->progress, error))
+        return FALSE;
+    const PatchChoice patches = release->chain ? release->direct : release->patches;
+    const PatchStep step = {release->download, release->record,       patches,    release->table,
+                            release->base,     place->locate_suspect, place->user};
+    return !patches.first || step_apply(&step, fill->assembly, fill->progress, error);
 }
 
 static gboolean fetch_chunks(const Fill *fill, GError **error)

@@ -29,6 +29,7 @@ typedef struct {
     const Manifest *base;    /* the build that they start from, unless a chain leads there */
     const PatchTable *table; /* of the first patch, if it has been fetched already */
     Chain *chain;            /* the steps before them; or NULL */
+    PatchChoice direct;      /* from `base`, for what the chain does not make; or zeroed */
     /* Where the patches are from nothing, the link decides as it is measured. */
     gboolean smallest;
     Route *route; /* set to what it has decided */

@@ -13,6 +13,8 @@
 #define INDEX_BYTES 2000
 /* A direct patch under this is not worth a search for a chain. */
 #define SEARCHED_FROM_BYTES 100000
+/* A segment is fetched whole for one file in it, so chunks of this part of a patch beat it. */
+#define LITTLE_LEFT 4
 /* A patch from nothing takes nothing from seeds, so they may be this part of what is missing. */
 #define NEGLIGIBLE_SEEDS 10
 
@@ -188,7 +190,7 @@ static guint64 share(guint64 amount, guint64 part, guint64 whole)
     return part >= whole ? amount : (guint64)((double)amount * (double)part / (double)whole);
 }
 
-guint64 route_as_chunks(const Record *record, guint64 size)
+static guint64 as_chunks(const Record *record, guint64 size)
 {
     return size ? share(record->install_bytes, size, record->size) : 0;
 }
@@ -214,14 +216,19 @@ RouteEstimate route_estimate(const Record *record, const RecordPatch *patch, gui
 {
     if (!need->missing)
         return (RouteEstimate){ROUTE_LOCAL, 0};
-    guint64 chunks = route_as_chunks(record, need->missing);
-    if (!patch || !beats_chunks(patch, other_bytes, chunks, need))
-        return (RouteEstimate){ROUTE_CHUNKS, chunks - share(chunks, need->staged, need->missing)};
+    guint64 chunks = as_chunks(record, need->missing);
+    guint64 chunks_left = chunks - share(chunks, need->staged, need->missing);
+    guint64 patches = patch ? patch->bytes + other_bytes : 0;
+    if (!patch || !beats_chunks(patch, other_bytes, chunks, need) ||
+        (need->inherited && chunks_left + INDEX_BYTES < patches / LITTLE_LEFT))
+        return (RouteEstimate){ROUTE_CHUNKS, chunks_left};
 
+    /* A lost file that the release rewrites is in the patch already. */
+    guint64 rest = need->unpatched.bytes;
+    rest += MIN(as_chunks(record, need->lost), chunks - MIN(chunks, patches + rest));
     /* The patch goes first, so what is staged counts first as its work. */
-    guint64 patched = need->missing - MIN(need->missing, need->unpatched.size);
+    guint64 patched = need->missing - MIN(need->missing, need->unpatched.size + need->lost);
     guint64 beyond = need->staged - MIN(need->staged, patched);
-    guint64 patches = patch->bytes + other_bytes, rest = need->unpatched.bytes;
     if (need->staged)
         patches -= share(patches, need->staged, patched);
     rest -= share(rest, beyond, need->missing - patched);

@@ -57,7 +57,7 @@ typedef struct {
     guint64 download_size;
 } RouteEstimate;
 
-/* Contents that come as chunks even with a patch, as the player lacks what it makes them from. */
+/* Contents that come as chunks even with a patch, as the player lacked their component. */
 typedef struct {
     guint64 size, bytes; /* on disk, and to download */
 } Unpatched;
@@ -68,10 +68,9 @@ typedef struct {
     guint64 seeds;   /* the size of the local files that may hold their chunks */
     guint64 fetched; /* of the patch: its table and what made the manifest */
     Unpatched unpatched;
+    guint64 lost; /* the size of those whose old file is gone, which the patch may have read */
+    gboolean inherited; /* what is staged was made for another release, and not by this patch */
 } RouteNeed;
-
-/* About what this many of the release's bytes take to download as chunks. */
-guint64 route_as_chunks(const Record *record, guint64 size);
 
 /*
  * Patches or chunks. `patch` may be NULL, and `other_bytes` is the download of the other steps of

@@ -75,15 +75,20 @@ void staging_estimate(const Install *install, const Target *target, const Survey
     outcome->wrong_files =
         outcome->files > only_copied ? outcome->files - only_copied : MIN(outcome->files, 1);
     StageStatus status = stage_status(survey);
-    const Unpatched unpatched = {target->unpatched.size + lost,
-                                 target->unpatched.bytes + route_as_chunks(target->record, lost)};
-    const RouteNeed need = {missing, status.complete ? missing : status.staged,
-                            size_of_seeds(target, survey), fetched_of_patch(target), unpatched};
+    const RouteNeed need = {
+        .missing = missing,
+        .staged = status.complete ? missing : status.staged,
+        .seeds = size_of_seeds(target, survey),
+        .fetched = fetched_of_patch(target),
+        .unpatched = target->unpatched,
+        .lost = lost,
+        .inherited = target->inherits,
+    };
     guint64 other_bytes = target->onward ? target->onward->bytes : chain_bytes(target->chain);
     RouteEstimate estimate =
         route_estimate(target->record, target->patches.first, other_bytes, &need);
     if (missing && target->preloaded && target->patches.first) {
-        guint64 bytes = target->patches.first->bytes + unpatched.bytes;
+        guint64 bytes = target->patches.first->bytes + target->unpatched.bytes;
         estimate = (RouteEstimate){ROUTE_PATCH, bytes - MIN(bytes, target->preloaded)};
     }
     outcome->route = estimate.route;
@@ -158,6 +163,7 @@ Stage *staging_fill(Remote *remote, const Install *install, Target *target, Surv
         .base = target->base,
         .table = target->table,
         .chain = target->chain,
+        .direct = target->direct,
         .smallest = target->smallest,
         .route = &outcome->route,
     };

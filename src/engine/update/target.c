@@ -93,6 +93,7 @@ static gboolean choose_chain(Target *target, const Remote *remote, Install *inst
                             conditions, &target->chain, progress, error))
         return FALSE;
     if (target->chain) {
+        target->direct = target->patches;
         target->patches = chain_last_patches(target->chain);
         g_clear_pointer(&target->base, manifest_unref);
         target->base = g_steal_pointer(&base);
@@ -132,6 +133,13 @@ static gboolean choose_patches(Target *target, const Remote *remote, Install *in
     return TRUE;
 }
 
+void target_drop_chain(Target *target)
+{
+    g_clear_pointer(&target->chain, chain_free);
+    target->patches = target->direct;
+    target->direct = (PatchChoice){0};
+}
+
 static Manifest *patch_manifest(Target *target, const Remote *remote, Progress *progress,
                                 GError **error)
 {
@@ -140,7 +148,7 @@ static Manifest *patch_manifest(Target *target, const Remote *remote, Progress *
         Manifest *manifest =
             chain_make_manifest(target->chain, link_speed(remote), progress, error);
         if (!manifest)
-            target->patches = (PatchChoice){0};
+            target_drop_chain(target);
         return manifest;
     }
     target->table = repo_read_patch_table(source, target->patches.first, progress, error);

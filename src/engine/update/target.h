@@ -17,8 +17,10 @@ typedef struct {
     guint64 preloaded; /* the bytes of the first patch that it holds */
 
     gboolean smallest;
+    gboolean inherits;         /* its stage has just taken over another's slots */
     PatchChoice patches;       /* the last step of an update, or the first of a first install */
     Chain *chain;              /* an update's steps before those; or NULL */
+    PatchChoice direct;        /* those that the chain was preferred to; or zeroed */
     const RecordPatch *onward; /* a first install's step after them; or NULL */
     Manifest *base;            /* the build that an update starts from; or NULL */
     Unpatched unpatched;       /* for the components that it lacks */
@@ -31,6 +33,8 @@ Target *target_of_offer(Remote *remote, Install *install, const ReleaseRef *rele
 /* A release that the folder holds or held. FAIL_MISSING when its record is lost. */
 Target *target_of_installed(Remote *remote, Install *install, const Installed *release,
                             Progress *progress, GError **error);
+/* Gives the chain up for the direct patch, or for none. */
+void target_drop_chain(Target *target);
 void target_free(Target *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
 

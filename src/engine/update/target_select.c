@@ -74,4 +74,8 @@ void target_select(Target *target, const Install *install, ComponentSet omitted)
         price_patches(target);
     else if (current && digest_equal(&current->manifest, &target->release.manifest))
         price_additions(target->record, current->omitted & ~omitted);
+    /* The chain was chosen by the bytes of all components. */
+    const RecordPatch *direct = target->direct.first;
+    if (direct && direct->bytes <= chain_bytes(target->chain) + target->patches.first->bytes)
+        target_drop_chain(target);
 }

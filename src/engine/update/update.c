@@ -158,9 +158,9 @@ static gboolean find_room(UpdateRun *run, const Target *target, GError **error)
 
 /*
  * What the channel no longer offers, such as a release whose key was revoked, loses its stage. The
- * files that the offered release has too are kept, so that a hotfix does not restart a download.
+ * files that `heir` has too are kept, so that a hotfix does not restart a download.
  */
-static gboolean drop_stale_stages(UpdateRun *run, const Offer *offer, Survey *survey,
+static gboolean drop_stale_stages(UpdateRun *run, const Offer *offer, Target *heir, Survey *survey,
                                   GError **error)
 {
     const ChannelFile *file = run->remote->file;
@@ -170,7 +170,7 @@ static gboolean drop_stale_stages(UpdateRun *run, const Offer *offer, Survey *su
                            file->unlocked ? file->unlocked->id : *offered};
     if (run->options.dry_run || !install_is_locked(run->install))
         return TRUE;
-    stage_take_from_others(survey, kept, G_N_ELEMENTS(kept));
+    heir->inherits = stage_take_from_others(survey, kept, G_N_ELEMENTS(kept));
     return stage_drop_others(run->install, kept, G_N_ELEMENTS(kept), error);
 }
 
@@ -186,7 +186,11 @@ static gboolean update_run_apply(UpdateRun *run, Target *target, const Offer *of
     select_components(run, target);
     g_autoptr(Survey) survey =
         survey_take(install, target->manifest, run->depth, run->progress, error);
-    if (!survey || (offer && !drop_stale_stages(run, offer, survey, error)))
+    if (!survey)
+        return FALSE;
+    gboolean leaves_them_to_upcoming = offer && offer->upcoming && !survey_changes_tree(survey) &&
+                                       !next_release_is_locked(run->remote->file->next);
+    if (offer && !leaves_them_to_upcoming && !drop_stale_stages(run, offer, target, survey, error))
         return FALSE;
     describe(run, target, survey);
     Outcome *outcome = run->outcome;
@@ -380,8 +384,9 @@ static gboolean apply_pinned(UpdateRun *run, Target *pinned, const char *pin, GE
                                         : fail_with(error, &cause);
 }
 
-static gboolean stage_upcoming(UpdateRun *run, const ReleaseRef *upcoming, GError **error)
+static gboolean stage_upcoming(UpdateRun *run, const Offer *offer, GError **error)
 {
+    const ReleaseRef *upcoming = offer->upcoming;
     Install *install = run->install;
     gboolean wanted = run->options.predownload && !run->options.dry_run;
     if (run->outcome->next_locked)
@@ -400,7 +405,7 @@ static gboolean stage_upcoming(UpdateRun *run, const ReleaseRef *upcoming, GErro
                                    ? NULL
                                    : survey_take(install, target ? target->manifest : begun,
                                                  SURVEY_STAMPS, run->progress, error);
-    if (!survey)
+    if (!survey || (target && !drop_stale_stages(run, offer, target, survey, error)))
         return FALSE;
     run->outcome->next_ready = !survey_changes_tree(survey) || stage_status(survey).complete;
     if (run->outcome->next_ready || !wanted)
@@ -415,14 +420,15 @@ static gboolean stage_upcoming(UpdateRun *run, const ReleaseRef *upcoming, GErro
 }
 
 /* The game is up to date by now, so only a cancel makes this an error. */
-static gboolean look_ahead(UpdateRun *run, const ReleaseRef *upcoming, GError **error)
+static gboolean look_ahead(UpdateRun *run, const Offer *offer, GError **error)
 {
+    const ReleaseRef *upcoming = offer->upcoming;
     run->outcome->next_version = g_strdup(upcoming->version);
     run->outcome->next_start = run->remote->file->next->start;
     run->outcome->next_locked = next_release_is_locked(run->remote->file->next);
     run->outcome->next_late = run->outcome->next_start <= run->remote->now;
     g_autoptr(GError) cause = NULL;
-    if (stage_upcoming(run, upcoming, &cause))
+    if (stage_upcoming(run, offer, &cause))
         return TRUE;
     if (fail_is(cause, FAIL_CANCELLED))
         return fail_with(error, &cause);
@@ -467,7 +473,7 @@ gboolean update_run_follow_channel(UpdateRun *run, GError **error)
     g_clear_pointer(&target, target_free);
     if (!options->dry_run)
         preload_remove_used(remote, run->install);
-    return !offer.upcoming || look_ahead(run, offer.upcoming, error);
+    return !offer.upcoming || look_ahead(run, &offer, error);
 }
 
 void update_run_count_failure(const UpdateRun *run, const GError *cause)

@@ -274,7 +274,7 @@ static GHashTable *index_incoming(const Survey *survey)
     return incoming;
 }
 
-static gboolean take_slots(Survey *survey, const Manifest *other, GError **error)
+static gboolean take_slots(Survey *survey, const Manifest *other, gboolean *took, GError **error)
 {
     g_autoptr(Stage) stage = stage_open(survey, error);
     if (!stage)
@@ -286,24 +286,29 @@ static gboolean take_slots(Survey *survey, const Manifest *other, GError **error
             continue;
         g_autofree char *from = metadata_slot_path(stage->dir, &other->id, old->number);
         g_autofree char *to = metadata_slot_path(stage->dir, &stage->target->id, heir->number);
-        if (fs_type(from) == FS_FILE && fs_type(to) == FS_ABSENT && !fs_rename(from, to, error))
+        if (fs_type(from) != FS_FILE || fs_type(to) != FS_ABSENT)
+            continue;
+        if (!fs_rename(from, to, error))
             return FALSE;
+        *took = TRUE;
     }
     return TRUE;
 }
 
-void stage_take_from_others(Survey *survey, const Digest *manifests, guint count)
+gboolean stage_take_from_others(Survey *survey, const Digest *manifests, guint count)
 {
     const char *dir = install_dir(survey->install);
     g_autofree char *stages = metadata_path(dir, METADATA_STAGES);
     g_auto(GStrv) names = survey->changes_tree ? metadata_list(stages, NULL) : NULL;
+    gboolean took = FALSE;
     for (char **name = names; name && *name; name++) {
         Digest id;
         g_autoptr(Manifest) other = NULL;
         g_autoptr(GError) cause = NULL;
         if (!is_among(*name, manifests, count) && digest_parse(*name, &id))
             log_and_ignore(manifests_load(dir, &id, &other, &cause) &&
-                               (!other || take_slots(survey, other, &cause)),
+                               (!other || take_slots(survey, other, &took, &cause)),
                            &cause);
     }
+    return took;
 }

@@ -46,9 +46,9 @@ gboolean stage_any(const Install *install);
 MUST_CHECK gboolean stage_drop(Install *install, const Digest *manifest, GError **error);
 /*
  * Moves the slots whose contents the survey's target wants into its stage, from the stages of all
- * manifests but these. Needs the lock. A failure costs only their download.
+ * manifests but these. Needs the lock. A failure costs only their download. TRUE if it took any.
  */
-void stage_take_from_others(Survey *survey, const Digest *manifests, guint count);
+gboolean stage_take_from_others(Survey *survey, const Digest *manifests, guint count);
 /* Removes the stages of all manifests but these. Needs the lock. */
 MUST_CHECK gboolean stage_drop_others(Install *install, const Digest *manifests, guint count,
                                       GError **error);

@@ -97,21 +97,40 @@ def test_only_the_smallest_patch_needs_a_new_launcher(studio, player, tmp_path):
     assert_tree(player.dir, new)
 
 
-def test_the_smallest_goes_by_a_chain_where_the_direct_patch_is_plain(studio, player, new_player):
-    words = noise(600_000).hex().encode()
+def zipped(number):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        text = b"z" * number + noise(300_000).hex().encode()
+        archive.writestr(zipfile.ZipInfo("text"), text, zipfile.ZIP_DEFLATED)
+    return {"mods.zip": packed.getvalue()}
 
+
+def test_a_chain_beats_a_plain_direct_patch_which_backs_it_up(studio, new_player, nginx):
     def build(number):
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
-            archive.writestr(zipfile.ZipInfo("text"), b"z" * number + words, zipfile.ZIP_DEFLATED)
-        return game(str(number), {"mods.zip": packed.getvalue()})
+        edited = bytearray(noise(1_000_000, "edited"))
+        edited[::4000] = bytes([number]) * 250
+        return game(str(number), zipped(number) | {"edited": bytes(edited)})
 
-    hasty = new_player()
     studio.push(build(0), "0")
-    player.run("update")
-    hasty.run("update")
+    plain, chained, unlucky = players = [new_player() for _ in range(3)]
+    for player in players:
+        player.run("update")
     for number in range(1, 5):
         studio.push(build(number), str(number))
-    assert hasty.run("update")["downloaded"] > 500_000
-    assert player.run("update", "--smallest")["downloaded"] < 50_000
-    assert_tree(player.dir, build(4))
+    direct = plain.run("update")["downloaded"]
+    needed = {request.path for request in nginx.requests()}
+    assert chained.run("update", "--smallest")["downloaded"] < direct / 4
+    last = [request.path for request in nginx.requests() if request.path not in needed][-1]
+    (studio.repo / last.lstrip("/")).unlink()
+    assert direct < unlucky.run("update", "--smallest")["downloaded"] < 2 * direct
+    for player in players:
+        assert_tree(player.dir, build(4))
+
+
+def test_no_chain_is_taken_for_a_component_that_is_left_out(studio, player):
+    for number in range(5):
+        files = zipped(number) | {"base": noise(40_000, number)}
+        studio.push(game(str(number), files), str(number), "--component", "mods=*.zip")
+        if number == 0:
+            player.run("update")
+    assert player.run("update", "--smallest")["downloaded"] < 60_000

@@ -305,11 +305,26 @@ def test_the_size_of_an_update_counts_a_file_that_is_gone(studio, player):
     assert player.run("update")["downloaded"] < 1_020_000
 
 
-def test_a_hotfix_keeps_what_was_downloaded_of_the_release_before(studio, player):
+def test_a_file_that_is_gone_and_rewritten_is_counted_once(studio, player):
+    more = noise(1_000_000, "more")
+    studio.push(game("1", {"data": noise(1_000_000, 1), "more": more}), "1")
+    player.run("update")
+    studio.push(game("2", {"data": noise(1_000_000, 2), "more": more + b"2"}), "2")
+    (player.dir / "data").unlink()
+    assert player.run("update")["downloaded"] < 1_020_000
+
+
+@pytest.mark.parametrize("installed, schedule", [
+    (False, []), (True, []), (True, ["--at", "2099-01-01 10:00", "--no-encrypt", "--force"])])
+def test_a_hotfix_keeps_what_was_downloaded_before(studio, player, installed, schedule):
+    if installed:
+        studio.push(game("0"), "0")
+        player.run("update")
     files = {f"part{number}": noise(100_000, number) for number in range(10)}
-    studio.push(game("1", files), "1")
-    player.run("update", "--download-only")
+    studio.push(game("1", files), "1", *schedule)
+    assert player.run("update", *([] if schedule else ["--download-only"]))["downloaded"] > 10**6
     fixed = game("2", files | {"a first file": b"moves the slots", "part3": noise(100_000, "new")})
-    studio.push(fixed, "2")
-    assert player.run("update")["downloaded"] < 150_000
-    assert_tree(player.dir, fixed)
+    studio.push(fixed, "2", *schedule)
+    assert 100_000 < player.run("update")["downloaded"] < 150_000
+    assert len(list(player.dir.glob(".outrider/stage/*"))) == bool(schedule)
+    assert_tree(player.dir, game("0") if schedule else fixed)
