@@ -103,18 +103,23 @@ void model_choose_components(Model *model, const ComponentForm *form)
 {
     gboolean for_language = model->dialog == DIALOG_LANGUAGE_COMPONENTS;
     g_autoptr(GStrvBuilder) added = g_strv_builder_new(), removed = g_strv_builder_new();
-    /* What the player has not touched stays unsaid, and so follows the studio and the language. */
+    gboolean begins = model->dialog == DIALOG_COMPONENTS;
+    /*
+     * What the player has not touched stays unsaid, and so follows the studio and the language. But
+     * a language that they confirm for a first install must outlast a change of the window's.
+     */
     for (guint i = 0; i < form->offered->len; i++) {
         const ComponentState *state = form->offered->pdata[i];
         gboolean chosen = (form->chosen & component_bit(i)) != 0;
-        if ((form->shown & component_bit(i)) && (for_language || chosen != state->chosen))
+        gboolean is_said =
+            for_language || chosen != state->chosen || (begins && chosen && *state->language);
+        if ((form->shown & component_bit(i)) && is_said)
             g_strv_builder_add(chosen ? added : removed, state->name);
     }
     g_autoptr(Job) job = job_new(JOB_CHOOSE_COMPONENTS, NULL);
     job->names = g_strv_builder_end(added);
     job->other_names = g_strv_builder_end(removed);
     gboolean changes = job->names[0] || job->other_names[0];
-    gboolean begins = model->dialog == DIALOG_COMPONENTS;
     gboolean declines = for_language && !job->names[0];
     job->then_update =
         !declines && (begins || model_is_installed(model) || model_is_installing(model));

@@ -28,12 +28,20 @@ void model_follow_play_request(Model *model)
     model->play_awaits_exit |= running;
     if (running)
         return;
+    /* The check tells whether resuming would only wait for a connection. */
+    gboolean can_skip_pause = state == STATE_PAUSED && model_is_playable(model);
+    if (can_skip_pause && model->work && model->work->kind == JOB_CHECK)
+        return;
     gboolean late =
         model->play_awaits_exit && model->now - model->play_requested_at > RESTART_SECONDS;
     model->play_requested_at = 0;
     model->play_awaits_exit = FALSE;
     if (late || model->dialog == DIALOG_CRASH)
         return;
+    if (can_skip_pause && model->offline) {
+        model_play(model, TRUE);
+        return;
+    }
     /* With this, a first install takes the default components and asks nothing. */
     model->play_when_ready |= state == STATE_NOT_INSTALLED;
     if (state != STATE_WORKING && state != STATE_RECONNECTING)

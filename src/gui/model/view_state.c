@@ -214,6 +214,12 @@ static void show_maintenance(ViewState *view_state, const Model *model)
                         when_until(model->status->maintenance_end, model->now).text);
 }
 
+static gboolean changes_only_components(const Model *model)
+{
+    return model->outcome && g_strcmp0(model->outcome->version, model->status->version) == 0 &&
+           component_states_change(model->status->components);
+}
+
 static void show_running(ViewState *view_state, const Model *model)
 {
     view_state->button = _("Running");
@@ -224,6 +230,9 @@ static void show_running(ViewState *view_state, const Model *model)
                                                                : _("The game is running"));
     if (model->failure)
         view_state->detail = g_strdelimit(plain_words(model->failure->message), "\n", ' ');
+    else if (model->update_waits && changes_only_components(model))
+        view_state->detail =
+            g_strdup(_("Your choice of components takes effect when the game closes."));
     else if (model->update_waits)
         view_state->detail =
             g_strdup(_("An update is downloaded. It installs when the game closes."));

@@ -80,7 +80,8 @@ GtkWidget *launch_options_menu_new(OutriderController *controller)
 static void add_remedy(GtkBox *list, const char *shape, const char *title, const char *action)
 {
     GtkWidget *name = widget_new_line(title, "title");
-    gtk_widget_set_hexpand(name, TRUE);
+    g_object_set(name, "ellipsize", PANGO_ELLIPSIZE_NONE, "wrap", TRUE, "wrap-mode",
+                 PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
     GtkBox *line = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12));
     gtk_box_append(line, outrider_icon_new(shape));
     gtk_box_append(line, name);

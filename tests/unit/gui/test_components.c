@@ -42,6 +42,28 @@ static void test_a_press_during_the_check_asks_too(void)
     g_assert_true(component_states_find(model_components(model), "hd")->chosen);
 }
 
+static void test_a_language_that_is_confirmed_is_saved(void)
+{
+    g_autoptr(Model) model = script_started(NULL, "1");
+    model->outcome->components = script_components(FALSE);
+    ((ComponentState *)model->outcome->components->pdata[0])->chosen = TRUE;
+    model_press(model);
+    ComponentForm form = model_component_form(model);
+    model_choose_components(model, &form);
+    g_ptr_array_unref(form.offered);
+    assert_saves(model, "voice-ru", NULL);
+    g_assert_cmpint(model_state(model), ==, STATE_WORKING);
+}
+
+static void test_a_removal_beside_the_game_is_no_update(void)
+{
+    g_autoptr(Model) model = script_started("1", "1");
+    model->status->components = script_components(TRUE);
+    ((ComponentState *)model->status->components->pdata[1])->chosen = FALSE;
+    model->game_running = model->update_waits = TRUE;
+    assert_shows(model, detail, "Your choice of components takes effect when the game closes.");
+}
+
 static void test_a_language_is_offered_and_declining_disturbs_nothing(void)
 {
     for (gboolean paused = FALSE; paused <= TRUE; paused++) {
@@ -91,6 +113,8 @@ int main(int argc, char **argv)
     g_test_add_func("/components/early-press", test_a_press_during_the_check_asks_too);
     g_test_add_func("/components/decline",
                     test_a_language_is_offered_and_declining_disturbs_nothing);
+    g_test_add_func("/components/confirm", test_a_language_that_is_confirmed_is_saved);
+    g_test_add_func("/components/running", test_a_removal_beside_the_game_is_no_update);
     g_test_add_func("/components/accept", test_nothing_downloads_before_the_answer);
     g_test_add_func("/components/unchanged", test_an_unchanged_choice_does_nothing);
     return g_test_run();

@@ -1,6 +1,7 @@
 /* A pause that outlasts closing, and a first install that is cancelled or sent elsewhere. */
 #include "gui/model/model_commands.h"
 #include "gui/model/model_dialog.h"
+#include "gui/model/model_play_request.h"
 #include "gui/model/model_results.h"
 #include "script.h"
 
@@ -172,6 +173,21 @@ static void test_a_finished_install_cannot_be_cancelled(void)
     g_assert_cmpint(model->dialog, ==, DIALOG_NONE);
 }
 
+static void test_a_shortcut_resumes_it_unless_offline(void)
+{
+    g_autoptr(Model) online = reopened_after_pause(downloading("1"));
+    model_request_play(online);
+    model_finish(online, script_outcome(online, JOB_CHECK, "2"));
+    g_assert_cmpint(model_state(online), ==, STATE_WORKING);
+    g_assert_true(online->play_when_ready);
+
+    g_autoptr(Model) offline = reopened_after_pause(downloading("1"));
+    model_request_play(offline);
+    script_fail(offline, JOB_CHECK, FAIL_NETWORK, "No connection.");
+    g_assert_cmpint(script_job(offline, JOB_LAUNCH)->mode, ==, PLAY_AS_INSTALLED);
+    g_assert_nonnull(offline->pause);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -182,6 +198,7 @@ int main(int argc, char **argv)
     g_test_add_func("/pause/withdrawn", test_a_withdrawn_release_ends_it);
     g_test_add_func("/pause/refused-start", test_a_refused_start_keeps_it);
     g_test_add_func("/pause/unplugged", test_an_unplugged_drive_keeps_it);
+    g_test_add_func("/pause/shortcut", test_a_shortcut_resumes_it_unless_offline);
     g_test_add_func("/pause/elsewhere", test_a_first_install_goes_elsewhere);
     g_test_add_func("/pause/cancel", test_a_first_install_is_cancelled);
     g_test_add_func("/pause/late-cancel", test_a_finished_install_cannot_be_cancelled);
