@@ -47,8 +47,10 @@ typedef struct {
 
 /* Whether a chain may beat this direct patch by enough to pay for reading the route map. */
 gboolean route_may_be_beaten(const RecordPatch *direct, const RouteConditions *conditions);
-/* Of the ways of two steps or more, the one that should finish soonest, or else the smallest. None
- * unless it beats the target's direct patch. */
+/*
+ * Of the ways of two steps or more, the one that should finish soonest, or else the smallest. None
+ * unless it beats the target's direct patch.
+ */
 RouteWay route_find_way(const RouteMap *map, const Digest *from, const Record *target,
                         const RouteConditions *conditions);
 
