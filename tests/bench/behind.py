@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -41,18 +42,14 @@ def _push_row(name: str, pushes: list[tuple[Cost, int]]) -> list[str]:
     ]
 
 
-def _direct_patches(bench: Rig) -> dict[str, int]:
-    """The size of the live release's patch from each version, with no request counted."""
-    (channel,) = bench.studio.sign("status")["channels"]
-    return {update["from"]: update["bytes"] for update in channel["release"]["updates"]}
-
-
 def _best_direct_patch(scratch: Path, old: Path, new: Path) -> int:
-    """As a push makes it from the live release, for which it does not hurry."""
+    """As a push makes it from the live release, for which it does not hurry. No request counts."""
     with rig(scratch) as bench:
         bench.push(old, "old", "--quick")
         bench.push(new, "new", "--quick")
-        return _direct_patches(bench)["old"]
+        (channel,) = bench.studio.sign("status")["channels"]
+        (update,) = channel["release"]["updates"]
+        return int(update["bytes"])
 
 
 def _update_from(bench: Rig, version: str, build: Path) -> tuple[int, int, Cost]:
@@ -135,12 +132,12 @@ def nightlies(scratch: Path) -> str:
         for night in range(NIGHTLIES + 1):
             game.work_a_day()
             pushes.append(_push(bench, game.folder, str(night)))
+            shutil.copytree(game.folder, bench.work / f"night-{night}")
         print("measuring the updates from each nightly", file=sys.stderr)
         updates = {behind: _update_from(bench, str(NIGHTLIES - behind), game.folder)
                    for behind in range(1, NIGHTLIES + 1)}
-        bench.push(game.folder, str(NIGHTLIES), "--patches", str(NIGHTLIES))
-        patches = _direct_patches(bench)
-    direct = {behind: patches[str(NIGHTLIES - behind)] for behind in updates}
+        direct = {behind: _best_direct_patch(scratch, bench.work / f"night-{NIGHTLIES - behind}",
+                                             game.folder) for behind in updates}
 
     def row(name: str, behind: int) -> list[str]:
         size, steps, cost = updates[behind]
