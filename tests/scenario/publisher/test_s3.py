@@ -222,7 +222,7 @@ class TestMinio:
             studio.start("push", studio.repo, build, *words, "--version", version)
             for version, build in builds.items()
         ]
-        assert sorted(push.wait(None).code for push in pushes) in ([0, 0], [0, 7])
+        assert sorted(push.wait(None).last.get("exit", 0) for push in pushes) in ([0, 0], [0, 7])
         player = Player(new_machine("player"), studio.profile)
         version = player.run("update")["version"]
         assert_tree(player.dir, builds[version])

@@ -122,7 +122,7 @@ def test_of_two_pushes_at_once_none_is_lost(s3, studio):
         version: studio.start("push", studio.repo, studio.build(tree), *words, "--version", version)
         for version, tree in {"1": V1, "2": V2}.items()
     }
-    codes = {version: push.wait(None).code for version, push in pushes.items()}
+    codes = {version: push.wait(None).last.get("exit", 0) for version, push in pushes.items()}
     assert sorted(codes.values()) in ([0, 0], [0, 7])
     for version, code in codes.items():
         folder = studio.machine.home / f"export-{version}"
