@@ -190,9 +190,12 @@ static guint64 share(guint64 amount, guint64 part, guint64 whole)
     return part >= whole ? amount : (guint64)((double)amount * (double)part / (double)whole);
 }
 
-static guint64 as_chunks(const Record *record, guint64 size)
+guint64 route_as_chunks(const Record *record, guint component, guint64 size)
 {
-    return size ? share(record->install_bytes, size, record->size) : 0;
+    RecordComponent part = {.size = record->size, .install_bytes = record->install_bytes};
+    if (component && component <= record->components->len)
+        part = g_array_index(record->components, RecordComponent, component - 1);
+    return size ? share(part.install_bytes, size, part.size) : 0;
 }
 
 /* `chunks` is an upper bound: what the seeds would save is known only once they have been read. */
@@ -216,7 +219,7 @@ RouteEstimate route_estimate(const Record *record, const RecordPatch *patch, gui
 {
     if (!need->missing)
         return (RouteEstimate){ROUTE_LOCAL, 0};
-    guint64 chunks = as_chunks(record, need->missing);
+    guint64 chunks = route_as_chunks(record, 0, need->missing);
     guint64 chunks_left = chunks - share(chunks, need->staged, need->missing);
     guint64 patches = patch ? patch->bytes + other_bytes : 0;
     if (!patch || !beats_chunks(patch, other_bytes, chunks, need) ||
@@ -225,7 +228,7 @@ RouteEstimate route_estimate(const Record *record, const RecordPatch *patch, gui
 
     /* A lost file that the release rewrites is in the patch already. */
     guint64 rest = need->unpatched.bytes;
-    rest += MIN(as_chunks(record, need->lost), chunks - MIN(chunks, patches + rest));
+    rest += MIN(route_as_chunks(record, 0, need->lost), chunks - MIN(chunks, patches + rest));
     /* The patch goes first, so what is staged counts first as its work. */
     guint64 patched = need->missing - MIN(need->missing, need->unpatched.size + need->lost);
     guint64 beyond = need->staged - MIN(need->staged, patched);

@@ -74,6 +74,9 @@ typedef struct {
     gboolean inherited; /* what is staged was made for another release, and not by this patch */
 } RouteNeed;
 
+/* About what `size` bytes of the component with this number, or with 0 of any, take as chunks. */
+guint64 route_as_chunks(const Record *record, guint component, guint64 size);
+
 /*
  * Patches or chunks. `patch` may be NULL, and `other_bytes` is the download of the other steps of
  * its way. Never ROUTE_NONE.

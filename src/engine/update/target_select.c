@@ -3,16 +3,6 @@
 #include "fetch/layout.h"
 #include "format/selection.h"
 
-/* About what `size` bytes of the component with this number, or of the base game, take as chunks.
- */
-static guint64 as_chunks(const Record *record, guint number, guint64 size)
-{
-    RecordComponent part = {.size = record->size, .install_bytes = record->install_bytes};
-    if (number && number <= record->components->len)
-        part = g_array_index(record->components, RecordComponent, number - 1);
-    return (guint64)((double)size * (double)part.install_bytes / (double)MAX(part.size, 1));
-}
-
 /* What a patch would keep of, or make from, components that the player lacked. */
 static Unpatched find_unpatched(const Target *target)
 {
@@ -27,7 +17,7 @@ static Unpatched find_unpatched(const Target *target)
         ComponentSet needs = kept ? kept->components : layout_find(output, &entry->hash)->reads;
         if (!components_are_needed(needs, target->base->omitted)) {
             unpatched.size += entry->size;
-            unpatched.bytes += as_chunks(target->record, entry->component, entry->size);
+            unpatched.bytes += route_as_chunks(target->record, entry->component, entry->size);
         }
     }
     return unpatched;
